@@ -1,0 +1,1 @@
+"""A model name and date to a contract."""

@@ -1,0 +1,1 @@
+"""Plan files and the user's own folder."""

@@ -1,0 +1,1 @@
+"""Usage files to records to buckets."""
