@@ -1,0 +1,45 @@
+"""The small types that routes and the finished log share."""
+
+from enum import IntFlag
+from typing import NamedTuple
+
+LIFETIMES = ("5m", "30m", "1h", "12h")
+NO_LIFETIME = ""
+
+
+class Unknown(IntFlag):
+    """What a record does not reveal. Any flag makes it incomplete."""
+
+    ORDINARY = 1
+    WRITE = 2
+    READ = 4
+    OUTPUT = 8
+    LIFETIME = 16
+
+
+class Service(NamedTuple):
+    """What decides a row's rates, but for its date and size. Text is empty where not reported."""
+
+    route: str
+    model: str
+    """As the log spells it."""
+    provider: str = ""
+    """Who bills: openai, azure, anthropic, google, aws, deepseek, openrouter, digitalocean, or
+    whatever else a gateway or the user's own column names. Empty: go by the model."""
+    tier: str = ""
+    """Empty for standard; else batch, flex, priority or the provider's own word, in lower case."""
+    speed: str = ""
+    """Empty for standard, or fast."""
+    region: str = ""
+    """Empty for global; else where inference was pinned, such as us."""
+    counts_writes: bool = True
+    """False where writes have no counter and no price, so that a miss is ordinary input."""
+
+
+class Problem(NamedTuple):
+    """Why a line was rejected. The cause names fields and counts, and never quotes text."""
+
+    file: str
+    line: int
+    """From 1; 0 where the cause concerns the whole file."""
+    cause: str
