@@ -1,0 +1,110 @@
+"""What a provider charges, and on what caching terms."""
+
+import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from cacheworth.model.base import NUMBER, Frozen, Name, Notes, Share, Tokens, require_distinct
+from cacheworth.model.buckets import Rates
+
+MAX_WRITE_MULTIPLIER = 100
+
+Writes = Literal["prefix", "prompt"]
+Price = Annotated[float, Field(ge=0, le=1e9), NUMBER]
+InputPrice = Annotated[float, Field(ge=1e-9, le=1e9), NUMBER]
+WriteMultiplier = Annotated[float, Field(ge=1, le=MAX_WRITE_MULTIPLIER), NUMBER]
+Factor = Annotated[float, Field(ge=0.001, le=1000), NUMBER]
+
+
+class Lifetime(Frozen):
+    """One way of keeping an entry. `None` is a term that is not known."""
+
+    name: Name
+    write_multiplier: WriteMultiplier
+    minutes: Annotated[float, Field(ge=0.01, le=1e6), NUMBER] | None = None
+    read_renews: bool | None = None
+    storage_price_per_hour: Price = 0
+
+
+class Factors(Frozen):
+    """Multiples of the standard prices. Writes follow `input`; reads need not."""
+
+    input: Factor
+    read: Factor
+    output: Factor
+
+
+class LongContext(Factors):
+    """The factors for the whole of a request whose input is over the threshold."""
+
+    above_tokens: Tokens
+
+
+class Source(Frozen):
+    """Where some of a contract's figures came from, and when they were read."""
+
+    covers: Notes
+    origin: Notes
+    as_of: datetime.date
+
+
+class Contract(Frozen):
+    """Prices are for a million tokens, in the plan's currency."""
+
+    name: Name
+    input_price: InputPrice
+    output_price: Price
+    read_discount: Share
+    lifetime: Name | None = None
+    """The lifetime in use; the first, if none is named."""
+    minimum_prefix_tokens: Tokens | None = None
+    default_writes: Writes | None = None
+    model: Annotated[str, Field(max_length=200)] | None = None
+    """The catalogue entry that it was made from."""
+    negotiated: bool = False
+    """Its figures were changed after listing, so a refresh leaves them alone."""
+    notes: Notes = ""
+    lifetimes: Annotated[tuple[Lifetime, ...], Field(min_length=1, max_length=8)]
+    batch: Factors | None = None
+    long_context: Annotated[tuple[LongContext, ...], Field(max_length=8)] = ()
+    sources: Annotated[tuple[Source, ...], Field(max_length=20)] = ()
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        names = [lifetime.name for lifetime in self.lifetimes]
+        require_distinct("lifetime", names)
+        if self.lifetime is not None and self.lifetime not in names:
+            raise ValueError(
+                f"“{self.name}” has no lifetime “{self.lifetime}”; it offers {', '.join(names)}"
+            )
+        thresholds = [tier.above_tokens for tier in self.long_context]
+        if thresholds != sorted(set(thresholds)):
+            raise ValueError("long-context tiers must be in rising order of above_tokens")
+        return self
+
+    @property
+    def lifetime_in_use(self) -> Lifetime:
+        return next((one for one in self.lifetimes if one.name == self.lifetime), self.lifetimes[0])
+
+    @property
+    def write_multiplier(self) -> float:
+        return self.lifetime_in_use.write_multiplier
+
+    def with_write_multiplier(self, multiplier: float) -> Self:
+        used = self.lifetime_in_use
+        changed = used.but(write_multiplier=multiplier)
+        return self.but(lifetimes=[changed if one is used else one for one in self.lifetimes])
+
+    def rates(self, request_input_tokens: float = 0, *, batch: bool = False) -> Rates:
+        """The rates for one request of this size. Leave the size out for an aggregate."""
+        ordinary, output = self.input_price, self.output_price
+        read = ordinary * (1 - self.read_discount)
+        reached = [tier for tier in self.long_context if request_input_tokens > tier.above_tokens]
+        for factors in (reached[-1] if reached else None, self.batch if batch else None):
+            if factors is not None:
+                ordinary *= factors.input
+                read *= factors.read
+                output *= factors.output
+        write = {one.name: ordinary * one.write_multiplier for one in self.lifetimes}
+        return Rates(ordinary, write, read, output)
