@@ -1,0 +1,97 @@
+"""Reads genai-prices: its providers, and one model's prices on a date. Nothing else of it is used."""
+
+from __future__ import annotations
+
+import datetime
+import importlib.util
+import sys
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+CHECKED_ON = datetime.date(2027, 1, 2)
+"""When the oldest genai-prices that we accept was last compared with other sources."""
+
+
+class Price(NamedTuple):
+    base: float
+    steps: tuple[tuple[int, float], ...] = ()
+    """The price of a whole request whose input is over each threshold."""
+
+    def above(self, tokens: int) -> float:
+        return next((price for start, price in reversed(self.steps) if start <= tokens), self.base)
+
+    def times(self, factor: float) -> Price:
+        return Price(self.base * factor, tuple((at, price * factor) for at, price in self.steps))
+
+
+Card = dict[str, Price]
+"""Prices under genai-prices' names, such as `input_mtok`. What is unpriced is absent."""
+
+
+@cache
+def providers() -> dict[str, Provider]:
+    # The package's own __init__ loads an updater and an HTTP client, which is half of its import
+    # time. So its data is imported under a package that has not been run.
+    spec = None if "genai_prices" in sys.modules else importlib.util.find_spec("genai_prices")
+    if spec:
+        sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        from genai_prices.data import providers as listed
+    finally:
+        if spec:
+            del sys.modules[spec.name]
+    return {provider.id: provider for provider in listed}
+
+
+def _card(prices: object) -> Card:
+    return {
+        name: Price(float(price.base), tuple((one.start, float(one.price)) for one in price.tiers))
+        if hasattr(price, "tiers")
+        else Price(float(price))
+        for name, price in vars(prices).items()
+        if price is not None
+    }
+
+
+def _schedule(model: ModelInfo) -> list[tuple[Any, object]]:
+    if isinstance(model.prices, list):
+        return [(one.constraint, one.prices) for one in model.prices]
+    return [(None, model.prices)]
+
+
+def _start(constraint: object) -> datetime.date:
+    return getattr(constraint, "start_date", datetime.date.min)
+
+
+def standard_card(model: ModelInfo, day: datetime.date, *, peak: bool = False) -> Card:
+    """The last price whose conditions hold, as genai-prices orders them."""
+    schedule = _schedule(model)
+    for constraint, prices in reversed(schedule):
+        if peak if hasattr(constraint, "start_time") else _start(constraint) <= day:
+            return _card(prices)
+    return _card(schedule[0][1]) if schedule else {}
+
+
+def tier_card(model: ModelInfo, day: datetime.date, tier: str) -> Card:
+    """Only the prices that the tier changes: empty if it is not listed on that day."""
+    changed: Card = {}
+    for variant in reversed(model.price_variants or ()):
+        if list(variant.when.values()) == [tier] and _start(variant.constraint) <= day:
+            changed |= _card(variant.prices)
+    return changed
+
+
+def price_dates(model: ModelInfo) -> set[datetime.date]:
+    constraints = [constraint for constraint, _ in _schedule(model)]
+    constraints += [variant.constraint for variant in model.price_variants or ()]
+    return {_start(constraint) for constraint in constraints} - {datetime.date.min}
+
+
+def peak_hours(model: ModelInfo) -> list[tuple[datetime.time, datetime.time]]:
+    """The start and end of each daily period at a higher price, in UTC."""
+    return [
+        (one.start_time, one.end_time) for one, _ in _schedule(model) if hasattr(one, "start_time")
+    ]

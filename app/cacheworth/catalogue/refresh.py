@@ -1,0 +1,47 @@
+"""Brings a contract up to today's list."""
+
+from cacheworth.catalogue import listing as listed
+from cacheworth.catalogue.listing import NOTES_LEAD, TYPED, Figure, tidy
+from cacheworth.catalogue.lookup import find
+from cacheworth.model.contract import Contract
+
+
+def _figures_of(contract: Contract, currency_per_usd: float) -> dict[Figure, float]:
+    """The contract's own figures, in the units in which they are typed."""
+    usd = 1 / currency_per_usd
+    figures = {
+        listed.INPUT: contract.input_price * usd,
+        listed.OUTPUT: contract.output_price * usd,
+        listed.READ: contract.rates().read * usd,
+    }
+    if contract.minimum_prefix_tokens is not None:
+        figures[listed.MINIMUM] = contract.minimum_prefix_tokens
+    for one in contract.lifetimes:
+        figures[listed.write_figure(one.name)] = one.write_multiplier
+        figures[listed.storage_figure(one.name)] = one.storage_price_per_hour * usd
+    return figures
+
+
+def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | None:
+    """Today's contract, or None if this one is negotiated or not in the catalogue.
+
+    It keeps the name, the lifetime in use, the user's notes, and the figures that the list still
+    lacks. It is an `InputError` if today's list and those figures together make no bill.
+    """
+    listing = find(contract.model) if contract.model and not contract.negotiated else None
+    if listing is None:
+        return None
+    typed = {one.covers: one for one in contract.sources if one.origin == TYPED}
+    own = _figures_of(contract, currency_per_usd)
+    kept = {
+        figure.key: own[figure] if currency_per_usd != 1 else tidy(own[figure])
+        for figure, value in listing.figures.items()
+        if value is None and figure in own and figure.label in typed
+    }
+    fresh = listing.contract(contract.lifetime_in_use.name, kept, currency_per_usd)
+    notes = [line for line in contract.notes.splitlines() if not line.startswith(NOTES_LEAD)]
+    return fresh.but(
+        name=contract.name,
+        notes="\n".join([fresh.notes, *notes]).strip(),
+        sources=[typed[one.covers] if one.origin == TYPED else one for one in fresh.sources],
+    )

@@ -1,0 +1,115 @@
+"""The picker's search: every model, ranked once, filtered at each keystroke."""
+
+import datetime
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from cacheworth.catalogue.assembly import Variant, assemble, terms_of, today
+from cacheworth.catalogue.listing import Listing
+from cacheworth.catalogue.lookup import find, has_peak
+from cacheworth.catalogue.price_list import standard_card
+from cacheworth.catalogue.rate_files import rate_file
+from cacheworth.catalogue.routes import Entry, entries, route_ids, route_name
+
+_MAKERS = ("anthropic", "openai", "google", "deepseek")
+_OTHER_MAKERS = ("x-ai", "mistral", "moonshotai", "zai", "minimax", "cohere", "meta")
+_NOT_GENERAL_TEXT = re.compile(
+    "audio|image|tts|live|realtime|transcri|embed|banana|omni|robotics|decision|search|genie"
+    "|healthcare|law|cyber|rosalind|computer|ft[:-]"
+)
+_VERSION = re.compile(r"(?<!\d)(\d)(?:[.-](\d\d?)(?![\db]))?(?![\db])")
+
+
+class _Row(NamedTuple):
+    entry: Entry
+    variant: Variant
+    text: str
+    """Its words, each with a space before and after."""
+    version: tuple[int, int]
+    rank: tuple[object, ...]
+    current: bool
+
+
+def _words(text: str) -> list[str]:
+    """Runs of letters or of digits, so that 5.5, 5-5 and gpt5 need no care."""
+    return re.findall(r"\d+|[^\W\d_]+", text.casefold())
+
+
+def _row(entry: Entry, variant: Variant, day: datetime.date) -> _Row:
+    card = standard_card(entry.listed, day)
+    numbers = _VERSION.search(entry.model)
+    major, minor = (int(numbers[1]), int(numbers[2] or 0)) if numbers else (0, 0)
+    file = rate_file(entry.route)
+    if entry.route in _MAKERS:
+        standing = 0
+    else:
+        standing = 1 if entry.route in _OTHER_MAKERS else 2 if file else 3
+    usable = {"input_mtok", "output_mtok", "cache_read_mtok"} <= card.keys()
+    special = bool(_NOT_GENERAL_TEXT.search(entry.model) or entry.listed.deprecated)
+    rank = ("input_mtok" not in card, standing, bool(variant.words), special, not usable)
+    names = entry.model, *variant.words, entry.route, route_name(entry.route), entry.listed.name
+    text = "|".join(f" {' '.join(_words(name))} " for name in names if name)
+    current = standing == 0 and usable and not special and not variant.words
+    return _Row(entry, variant, text, (major, minor), (*rank, -major, -minor), current)
+
+
+def _variants(entry: Entry, day: datetime.date) -> list[Variant]:
+    """Makers' regional and peak prices are offered too; batch belongs to a workload."""
+    variants = [Variant()]
+    if entry.route in _MAKERS:
+        regions = terms_of(entry, day).facts.region_factors or {}
+        variants += [Variant(region=region) for region in regions if region != "any"]
+        variants += [Variant(peak=True)] if has_peak(entry, day) else []
+    return variants
+
+
+@lru_cache(maxsize=1)
+def _index(day: datetime.date) -> list[_Row]:
+    rows = [
+        _row(entry, variant, day)
+        for route in route_ids()
+        for entry in entries(route).values()
+        for variant in _variants(entry, day)
+    ]
+    return sorted(rows, key=lambda row: row.rank)
+
+
+def _current(rows: list[_Row]) -> list[_Row]:
+    """Each maker's models of its last two generations, taking turns from the newest down."""
+    turns: list[tuple[int, int, _Row]] = []
+    for order, maker in enumerate(_MAKERS):
+        own = [row for row in rows if row.current and row.entry.route == maker]
+        # DeepSeek's newest has no number in its name.
+        own.sort(key=lambda row: row.version != (0, 0) or "flash" not in row.entry.model)
+        newest = max(row.version[0] for row in own)
+        recent = [row for row in own if row is own[0] or row.version[0] >= newest - 1]
+        turns += [(place, order, row) for place, row in enumerate(recent)]
+    return [row for *_, row in sorted(turns, key=lambda turn: turn[:2])]
+
+
+def search(query: str, limit: int | None = 60) -> list[Listing]:
+    """The best matches first. Each word may be the start of one, and come in any order."""
+    day = today()
+    rows = _index(day)
+    phrases = list(dict.fromkeys(" " + " ".join(_words(word)) for word in query.split()))
+    if not query.strip():
+        return [assemble(row.entry, day, row.variant) for row in _current(rows)[:limit]]
+    for phrase in phrases:
+        rows = [row for row in rows if phrase.strip() and phrase in row.text]
+    # Whole words come before mere beginnings, and words in the typed order before the rest.
+    whole = f" {' '.join(_words(query))} "
+    numbers = [phrase + " " for phrase in phrases if phrase[-1].isdigit()]
+    rows.sort(
+        key=lambda row: (
+            not row.text.startswith(whole + "|") or row.rank[:2] != (False, 0),
+            not all(number in row.text for number in numbers),
+            bool(numbers) and whole not in row.text,
+        )
+    )
+    listings = [assemble(row.entry, day, row.variant) for row in rows[:limit]]
+    # An id from a log, such as a dated one, may share no words with its entry.
+    named = find(query) if len(phrases) == 1 else None
+    if named and (not listings or named.key.lower() == query.strip().lower()):
+        listings = [named, *(one for one in listings if one.key != named.key)]
+    return listings[:limit]
