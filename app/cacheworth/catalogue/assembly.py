@@ -53,6 +53,21 @@ def _scaled(card: Card, factor: float) -> Card:
     }
 
 
+def _standard(entry: Entry, day: datetime.date, facts: Facts, *, peak: bool) -> Card:
+    if peak and facts.peak_factor:
+        return _scaled(standard_card(entry.listed, day), facts.peak_factor)
+    return standard_card(entry.listed, day, peak=peak)
+
+
+def has_peak(entry: Entry, day: datetime.date) -> bool:
+    """Whether some hours cost more under the price list of that day."""
+    return (
+        bool(peak_hours(entry.listed))
+        and terms_of(entry, day).facts.peak_days != ()
+        and standard_card(entry.listed, day, peak=True) != standard_card(entry.listed, day)
+    )
+
+
 def _in_tier(entry: Entry, day: datetime.date, standard: Card, tier: str, facts: Facts) -> Card:
     if entry.has_tiers and (changed := tier_card(entry.listed, day, tier)):
         return standard | changed
@@ -111,12 +126,10 @@ def _listed_multiplier(card: Card, write_price: str | None) -> float | None:
 
 
 def _peak_caveat(entry: Entry, day: datetime.date, facts: Facts, peak: bool) -> list[str]:
+    if not has_peak(entry, day):
+        return []
     hours = peak_hours(entry.listed)
-    if not hours or facts.peak_days == ():
-        return []
-    low, high = (standard_card(entry.listed, day, peak=one)[_INPUT].base for one in (False, True))
-    if low == high:
-        return []
+    low, high = (_standard(entry, day, facts, peak=one)[_INPUT].base for one in (False, True))
     periods = " and ".join(f"{start:%H:%M}–{end:%H:%M}" for start, end in hours)
     days = ", ".join(facts.peak_days) if facts.peak_days else "every day"
     return [
@@ -129,7 +142,8 @@ def _peak_caveat(entry: Entry, day: datetime.date, facts: Facts, peak: bool) -> 
 def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
     facts, sources, ruled = terms_of(entry, day)
     caveats = [*_peak_caveat(entry, day, facts, variant.peak), *ruled]
-    card = standard = standard_card(entry.listed, day, peak=variant.peak)
+    day = min(day, facts.prices_as_of or day)
+    card = standard = _standard(entry, day, facts, peak=variant.peak)
     batch = None
     if variant.tiers:
         tier, *more = variant.tiers
@@ -153,10 +167,12 @@ def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
     elif base[_READ] > base[_INPUT]:
         del base[_READ]
         caveats.insert(0, "The listed cache read price is above the input price, and is not used.")
+    if _READ not in base and (batch or _long_context(card)):
+        caveats.append("A read price that you type follows input in batch and long context.")
     if facts.lifetimes is None:
         caveats.append("How long an entry lasts is not known.")
     if facts.minimum_prefix_tokens is None:
-        caveats.append("The minimum prefix is not known; a short prefix may not be cached.")
+        caveats.append("No minimum prefix is listed; a short prefix may not be cached.")
     if entry.listed.deprecated:
         caveats.append("The provider has deprecated this model.")
     return Listing(

@@ -5,11 +5,19 @@ import math
 import re
 from typing import get_args
 
-from cacheworth.catalogue.assembly import PEAK, REGION_SUFFIX, Variant, assemble, terms_of, today
+from cacheworth.catalogue.assembly import (
+    PEAK,
+    REGION_SUFFIX,
+    Variant,
+    assemble,
+    has_peak,
+    terms_of,
+    today,
+)
 from cacheworth.catalogue.listing import Listing
-from cacheworth.catalogue.price_list import peak_hours, price_dates, standard_card
+from cacheworth.catalogue.price_list import peak_hours, price_dates
 from cacheworth.catalogue.rate_files import Weekday, rate_file
-from cacheworth.catalogue.routes import Entry, resolve
+from cacheworth.catalogue.routes import Entry, entries, resolve
 
 MAX_ID_CHARACTERS = 2048
 _STANDARD = {"", "default", "standard", "auto", "unspecified"}
@@ -19,9 +27,9 @@ _WEEKDAYS = get_args(Weekday)
 
 def _entry(model: str, provider: str | None) -> tuple[Entry | None, list[str]]:
     """The entry, and the words that follow it in a key."""
-    name, *words = model.strip().lower().split("+")
     if len(model) > MAX_ID_CHARACTERS:
         return None, []
+    name, *words = model.strip().lower().split("+")
     return resolve(name, (provider or "").strip().lower()), words
 
 
@@ -37,10 +45,6 @@ def _in_utc(at: datetime.datetime | float | None) -> datetime.datetime | None:
     if at is None or math.isnan(at):
         return None
     return datetime.datetime.fromtimestamp(0, datetime.UTC) + datetime.timedelta(seconds=at)
-
-
-def has_peak(entry: Entry, day: datetime.date) -> bool:
-    return standard_card(entry.listed, day, peak=True) != standard_card(entry.listed, day)
 
 
 def _is_peak(entry: Entry, at: datetime.datetime) -> bool:
@@ -75,9 +79,12 @@ def find(
             region = word.removesuffix(REGION_SUFFIX)
         elif word != PEAK:
             tiers.add(_tier(word))
+    tiers -= {"", entry.model.partition(":")[2]}
+    if tiers:
+        tiers -= set(terms_of(entry, day).facts.standard_tiers or ())
     peak = PEAK in words or (moment is not None and _is_peak(entry, moment))
     variant = Variant(
-        tuple(sorted(one for one in tiers if one and not entry.model.endswith(f":{one}"))),
+        tuple(sorted(tiers)),
         "" if region in _GLOBAL else region,
         peak and has_peak(entry, day),
     )
@@ -95,9 +102,8 @@ def price_changes(model: str, provider: str | None, start: float, end: float) ->
     if entry is None or first is None or last is None:
         return []
     dates = price_dates(entry.listed)
-    for sibling in ("batch",):
-        other = resolve(f"{entry.model}:{sibling}".lower(), entry.route)
-        dates |= price_dates(other.listed) if other else set()
+    if batch := entries(entry.route).get(f"{entry.model}:batch".lower()):
+        dates |= price_dates(batch.listed)
     if file := rate_file(entry.route):
         dates |= {day for rule in file.rules_for(entry.model) for day in (rule.since, rule.before)}
     moments = {datetime.datetime.combine(day, datetime.time(), datetime.UTC) for day in dates}

@@ -1,4 +1,4 @@
-"""Reads genai-prices: its providers, and one model's prices on a date. Nothing else of it is used."""
+"""Reads genai-prices: its providers, and one model's prices on a date."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def providers() -> dict[str, Provider]:
         from genai_prices.data import providers as listed
     finally:
         if spec:
-            del sys.modules[spec.name]
+            sys.modules.pop(spec.name, None)
     return {provider.id: provider for provider in listed}
 
 

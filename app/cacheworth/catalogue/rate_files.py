@@ -17,6 +17,11 @@ from cacheworth.model.contract import Factor, Price, Source, WriteMultiplier, Wr
 Weekday = Literal["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 
 
+def dashed(model: str) -> str:
+    """One spelling for ids that differ only in case, or in dots for hyphens."""
+    return model.lower().replace(".", "-")
+
+
 class Reference(Frozen):
     origin: Annotated[str, Field(min_length=1)]
     as_of: datetime.date
@@ -50,6 +55,12 @@ class Facts(Frozen):
     """By where inference is pinned; `any` stands for every region."""
     peak_days: tuple[Weekday, ...] | None = None
     """The days on which listed peak hours apply, if not all."""
+    peak_factor: Factor | None = None
+    """Replaces the listed peak price, which has no history, by a multiple of the off-peak one."""
+    standard_tiers: tuple[str, ...] | None = None
+    """Tiers that this route reports but bills at the standard price."""
+    prices_as_of: datetime.date | None = None
+    """Later changes in a borrowed price list do not reach this route."""
 
 
 COVERS = {
@@ -60,13 +71,16 @@ COVERS = {
     "batch_factor": "batch",
     "region_factors": "regional prices",
     "peak_days": "peak days",
+    "peak_factor": "peak prices",
+    "standard_tiers": "tiers",
+    "prices_as_of": "price history",
 }
 
 
 class Rule(Facts):
     source: str
     models: re.Pattern[str] = re.compile("")
-    """Searched for in the model's id, in lower case and with hyphens for dots."""
+    """Searched for in the model's dashed id."""
     since: datetime.date = datetime.date.min
     before: datetime.date = datetime.date.max
     minimum_from: str | None = None
@@ -104,6 +118,8 @@ class Terms(NamedTuple):
 class RateFile(Frozen):
     name: Name
     aliases: tuple[str, ...] = ()
+    current: re.Pattern[str] | None = None
+    """The ids of a maker's current models, which are offered before anything is typed."""
     sources: dict[str, Reference]
     borrowed: tuple[Borrowed, ...] = ()
     models: tuple[OwnModel, ...] = ()
@@ -120,8 +136,7 @@ class RateFile(Frozen):
         return self
 
     def rules_for(self, model: str) -> list[Rule]:
-        spelling = model.lower().replace(".", "-")
-        return [rule for rule in self.rules if rule.models.search(spelling)]
+        return [rule for rule in self.rules if rule.models.search(dashed(model))]
 
     def terms(self, model: str, day: datetime.date) -> Terms:
         """The rules that hold on that day, a later rule's fact replacing an earlier one's."""

@@ -1,7 +1,7 @@
 """Brings a contract up to today's list."""
 
 from cacheworth.catalogue import listing as listed
-from cacheworth.catalogue.listing import NOTES_LEAD, TYPED, Figure, tidy
+from cacheworth.catalogue.listing import NOTES_LEAD, TYPED, Figure
 from cacheworth.catalogue.lookup import find
 from cacheworth.model.contract import Contract
 
@@ -34,7 +34,7 @@ def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | Non
     typed = {one.covers: one for one in contract.sources if one.origin == TYPED}
     own = _figures_of(contract, currency_per_usd)
     kept = {
-        figure.key: own[figure] if currency_per_usd != 1 else tidy(own[figure])
+        figure.key: own[figure]
         for figure, value in listing.figures.items()
         if value is None and figure in own and figure.label in typed
     }

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from cacheworth.catalogue.price_list import CHECKED_ON, providers
-from cacheworth.catalogue.rate_files import Borrowed, OwnModel, rate_file, rate_paths
+from cacheworth.catalogue.rate_files import Borrowed, OwnModel, dashed, rate_file, rate_paths
 from cacheworth.model.contract import Source
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Bedrock puts the maker, and often a region, before a model's name.
 _BEDROCK_ID = re.compile(r"arn:aws[\w-]*:bedrock:|([a-z-]+\.)?(?!gpt|llama)[a-z]+\.[a-z]")
+_OPENROUTER_ENDINGS = (":free", ":batch", ":thinking", ":beta", ":online", ":nitro", "-fast")
 # genai-prices files all that Vertex sells under Google, whose own API has only these.
 _GOOGLES_OWN = re.compile(r"gem(ini|ma)(?!.*maas)|genie")
 
@@ -91,14 +92,26 @@ def entries(route: str) -> dict[str, Entry]:
     return found
 
 
+def _plain(model: str) -> str:
+    """Resellers write claude-4.5-sonnet for claude-sonnet-4-5."""
+    return re.sub(r"claude-(\d(?:-\d)?)-([a-z]+)", r"claude-\2-\1", dashed(model))
+
+
+@cache
+def _by_plain_id(route: str) -> dict[str, Entry]:
+    return {_plain(model): entry for model, entry in entries(route).items()}
+
+
 def _route_called(name: str) -> str | None:
     if name in providers() or name in rate_paths():
         return name
     for route in rate_paths():
         if (file := rate_file(route)) and name in file.aliases:
             return route
-    matching = (one for one in providers().values() if one.provider_match)
-    return next((one.id for one in matching if one.provider_match.is_match(name)), None)  # type: ignore[union-attr]
+    for provider in providers().values():
+        if provider.provider_match and provider.provider_match.is_match(name):
+            return provider.id
+    return None
 
 
 def _on_route(route: str, model: str) -> Entry | None:
@@ -107,8 +120,8 @@ def _on_route(route: str, model: str) -> Entry | None:
     sold = entries(route)
     # The last part of a path is the id in an ARN, in `models/…` and after a gateway's prefix.
     for spelling in dict.fromkeys((model, model.partition("/")[2], model.rpartition("/")[2])):
-        if spelling in sold:
-            return sold[spelling]
+        if entry := sold.get(spelling) or _by_plain_id(route).get(_plain(spelling)):
+            return entry
         for price_list in _price_lists(route):
             provider = providers()[price_list.provider]
             listed = provider.find_model(spelling.removeprefix(price_list.prefix))
@@ -118,9 +131,11 @@ def _on_route(route: str, model: str) -> Entry | None:
 
 
 def _likely_routes(model: str) -> Iterator[tuple[str, str]]:
-    """For an id that comes with no provider: each route to try, and the id there."""
+    """For an id that comes with no provider: each route to try in turn, and the id there."""
     head, slash, rest = model.partition("/")
     if slash and (route := _route_called(head)):
+        if model.endswith(_OPENROUTER_ENDINGS) and rest not in entries(route):
+            yield "openrouter", model
         yield route, rest
     if _BEDROCK_ID.match(model):
         yield "aws", model
@@ -136,7 +151,9 @@ def _likely_routes(model: str) -> Iterator[tuple[str, str]]:
                 yield provider.id, model
         # genai-prices does not claim ids such as chatgpt-4o-latest and computer-use-preview.
         yield "openai", model
-        yield "digitalocean", model
+    sellers = [route for route in route_ids() if model in entries(route)]
+    if len(sellers) == 1:
+        yield sellers[0], model
 
 
 @lru_cache(maxsize=4096)

@@ -3,13 +3,14 @@
 import datetime
 import re
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
-from cacheworth.catalogue.assembly import Variant, assemble, terms_of, today
+from cacheworth.catalogue.assembly import Variant, assemble, has_peak, terms_of, today
 from cacheworth.catalogue.listing import Listing
-from cacheworth.catalogue.lookup import find, has_peak
+from cacheworth.catalogue.lookup import find
 from cacheworth.catalogue.price_list import standard_card
-from cacheworth.catalogue.rate_files import rate_file
+from cacheworth.catalogue.rate_files import dashed, rate_file
 from cacheworth.catalogue.routes import Entry, entries, route_ids, route_name
 
 _MAKERS = ("anthropic", "openai", "google", "deepseek")
@@ -26,7 +27,6 @@ class _Row(NamedTuple):
     variant: Variant
     text: str
     """Its words, each with a space before and after."""
-    version: tuple[int, int]
     rank: tuple[object, ...]
     current: bool
 
@@ -47,11 +47,13 @@ def _row(entry: Entry, variant: Variant, day: datetime.date) -> _Row:
         standing = 1 if entry.route in _OTHER_MAKERS else 2 if file else 3
     usable = {"input_mtok", "output_mtok", "cache_read_mtok"} <= card.keys()
     special = bool(_NOT_GENERAL_TEXT.search(entry.model) or entry.listed.deprecated)
-    rank = ("input_mtok" not in card, standing, bool(variant.words), special, not usable)
+    recent = bool(file and file.current and file.current.search(dashed(entry.model)))
+    current = recent and usable and not special and not variant.words
+    unpriced = "input_mtok" not in card
+    rank = unpriced, standing, bool(variant.words), special, not usable, not current, -major, -minor
     names = entry.model, *variant.words, entry.route, route_name(entry.route), entry.listed.name
     text = "|".join(f" {' '.join(_words(name))} " for name in names if name)
-    current = standing == 0 and usable and not special and not variant.words
-    return _Row(entry, variant, text, (major, minor), (*rank, -major, -minor), current)
+    return _Row(entry, variant, text, rank, current)
 
 
 def _variants(entry: Entry, day: datetime.date) -> list[Variant]:
@@ -76,16 +78,9 @@ def _index(day: datetime.date) -> list[_Row]:
 
 
 def _current(rows: list[_Row]) -> list[_Row]:
-    """Each maker's models of its last two generations, taking turns from the newest down."""
-    turns: list[tuple[int, int, _Row]] = []
-    for order, maker in enumerate(_MAKERS):
-        own = [row for row in rows if row.current and row.entry.route == maker]
-        # DeepSeek's newest has no number in its name.
-        own.sort(key=lambda row: row.version != (0, 0) or "flash" not in row.entry.model)
-        newest = max(row.version[0] for row in own)
-        recent = [row for row in own if row is own[0] or row.version[0] >= newest - 1]
-        turns += [(place, order, row) for place, row in enumerate(recent)]
-    return [row for *_, row in sorted(turns, key=lambda turn: turn[:2])]
+    """The makers take turns, so that the first screen has the newest of each."""
+    own = ([row for row in rows if row.current and row.entry.route == maker] for maker in _MAKERS)
+    return [row for turn in zip_longest(*own) for row in turn if row]
 
 
 def search(query: str, limit: int | None = 60) -> list[Listing]:
@@ -97,7 +92,7 @@ def search(query: str, limit: int | None = 60) -> list[Listing]:
         return [assemble(row.entry, day, row.variant) for row in _current(rows)[:limit]]
     for phrase in phrases:
         rows = [row for row in rows if phrase.strip() and phrase in row.text]
-    # Whole words come before mere beginnings, and words in the typed order before the rest.
+    # A maker's exact id leads. Then "5" is not "50", and "opus 5" is rather 5.x than 4.5.
     whole = f" {' '.join(_words(query))} "
     numbers = [phrase + " " for phrase in phrases if phrase[-1].isdigit()]
     rows.sort(
@@ -110,6 +105,6 @@ def search(query: str, limit: int | None = 60) -> list[Listing]:
     listings = [assemble(row.entry, day, row.variant) for row in rows[:limit]]
     # An id from a log, such as a dated one, may share no words with its entry.
     named = find(query) if len(phrases) == 1 else None
-    if named and (not listings or named.key.lower() == query.strip().lower()):
+    if named:
         listings = [named, *(one for one in listings if one.key != named.key)]
     return listings[:limit]
