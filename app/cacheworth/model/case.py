@@ -43,7 +43,7 @@ class Origin(StrEnum):
     EDITED = "edited"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     """Token figures are for an average request, or for a day when requests are not counted."""
 
@@ -164,6 +164,17 @@ class Case:
                 raise InputError("Output is free in this contract, so its share stays 0%")
             value *= self._output_tokens_worth_the_input / (1 - value)
         return self.edited(**{EDIT_OF[which]: value})
+
+    def with_lifetime(self, name: str) -> "Case":
+        """Another lifetime brings its own write multiplier."""
+        if name == self.contract.lifetime_in_use.name:
+            return self
+        named = name == self.named_contract.lifetime_in_use.name
+        return self.edited(lifetime=None if named else name, write_multiplier=None)
+
+    def linked(self, which: Input) -> "Case":
+        """This case with one slider following its workload or contract again."""
+        return self.edited(**{EDIT_OF[which]: None})
 
     def origin(self, which: Input) -> Origin:
         edit = getattr(self.scenario.edits, EDIT_OF[which])

@@ -195,6 +195,22 @@ def _order_after(order: Order | None, old: Workload, new: Workload) -> Order | N
     return Order(before=tuple(before), after=(*after, *added[len(renamed) :]))
 
 
+def reset_scenario(plan: Plan, name: str, saved: Plan) -> Plan:
+    """Puts back one scenario, its workload and its contract. Other work stays."""
+    if name not in (one.name for one in saved.scenarios):
+        return replace_scenario(plan, name, plan.scenario(name).but(edits=Edits()))
+    was = saved.case(name)
+    if was.workload.name in (one.name for one in plan.workloads):
+        plan = replace_workload(plan, was.workload.name, was.workload, name)
+    else:
+        plan = add_workload(plan, was.workload)
+    if was.named_contract.name in (one.name for one in plan.contracts):
+        plan = replace_contract(plan, was.named_contract.name, was.named_contract, name)
+    else:
+        plan = add_contract(plan, was.named_contract)
+    return with_case(plan, was)
+
+
 def reordered(case: Case, order: Order) -> Case:
     """The case with its parts moved. Edits that the new order decides are linked again."""
     moved = case.edited(order=order, prefix_tokens=None)

@@ -96,8 +96,12 @@ class Outcome:
         return saving_of(self.bill.input, self.uncached.input)
 
     @property
+    def uncached_input_price(self) -> float:
+        return self.uncached.input / (self.case.input_tokens * self.case.requests_per_day) * MILLION
+
+    @property
     def effective_input_price(self) -> float:
-        return self.bill.input / (self.case.input_tokens * self.case.requests_per_day) * MILLION
+        return self.uncached_input_price * self.bill.input / self.uncached.input
 
     @property
     def cacheable_share(self) -> float:

@@ -1,0 +1,22 @@
+"""`cacheworth [PLAN]`: opens the window."""
+
+import argparse
+
+from cacheworth.cli.shared import add_optional_plan
+from cacheworth.cli.system_libraries import require_qt
+from cacheworth.storage import toml_file
+from cacheworth.storage.plans import locate, parse_plan
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_optional_plan(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path = locate(arguments.plan)
+    content = toml_file.read_bytes(path)
+    plan = parse_plan(content, path.name)
+    require_qt(window=True)
+    from cacheworth.ui.start import run_window
+
+    return run_window(plan, path, content)

@@ -1,0 +1,91 @@
+"""Saving against hit rate."""
+
+from cacheworth.model.outcome import Outcome, Prospect
+from cacheworth.model.result import Result
+from cacheworth.model.scenario import Input
+from cacheworth.report.charts.marks import (
+    Area,
+    Chart,
+    Dot,
+    Label,
+    Line,
+    Side,
+    along,
+    fitted_axis,
+    percent_tick,
+    share_axis,
+)
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Tone
+
+
+def saving_phrase(saving: float, formats: Formats) -> str:
+    if not saving:
+        return "saves nothing"
+    return f"{'saves' if saving > 0 else 'loses'} {formats.percent(abs(saving))}"
+
+
+def break_even_chart(result: Result, formats: Formats) -> Chart:
+    outcome, reference = result.outcome, result.other_reference
+    savings = [outcome.floor, outcome.ceiling, reference.saving if reference else 0]
+    chart = Chart(
+        "Break-even",
+        "Saving against no cache",
+        share_axis(Input.HIT_RATE.label, formats),
+        fitted_axis(savings, percent_tick(formats), headroom=0.12),
+    )
+    _add_curve(chart, outcome)
+    _add_this_scenario(chart, outcome, formats)
+    if outcome.case.ceiling_known:
+        _add_bounds(chart, outcome, formats)
+    if reference:
+        at = (reference.case.hit_rate if reference.case.caching else 0, reference.saving)
+        name = reference.case.name
+        name = name if len(name) <= 24 else name[:23] + "…"
+        text = f"{name}: {formats.change(-reference.saving)}" if reference.saving else name
+        chart.dots.insert(0, Dot(at, Tone.MUTED, "hollow"))
+        chart.labels.append(Label(text, [at], Tone.MUTED, ("se", "ne", "nw", "sw", "e", "w")))
+    return chart
+
+
+def _add_curve(chart: Chart, outcome: Outcome) -> None:
+    crossing = outcome.break_even_hit_rate
+    if crossing != 0:
+        end = (1.0, outcome.ceiling) if crossing is None else (crossing, 0.0)
+        loss = [(0.0, outcome.floor), end]
+        chart.areas.append(Area([(0, 0), *loss, (end[0], 0)], Tone.BAD, "hatched"))
+        chart.lines.append(Line(loss, Tone.BAD if min(outcome.floor, end[1]) < 0 else Tone.MUTED))
+    if crossing is not None:
+        gain = [(crossing, 0.0), (1.0, outcome.ceiling)]
+        chart.areas.append(Area([*gain, (1, 0)], Tone.GOOD))
+        chart.lines.append(Line(gain, Tone.GOOD))
+
+
+def _add_this_scenario(chart: Chart, outcome: Outcome, formats: Formats) -> None:
+    case = outcome.case
+    saving = outcome.saving if case.caching else outcome.saving_at(case.hit_rate)
+    at = (case.hit_rate, saving)
+    text = f"{formats.percent(case.hit_rate, short=True)} {saving_phrase(saving, formats)}"
+    chart.dots.append(Dot(at, Tone.ACCENT, "large" if case.caching else "hollow"))
+    chart.labels.append(
+        Label(text if case.caching else f"If on, {text}", [at], Tone.ACCENT, bold=True)
+    )
+
+
+def _add_bounds(chart: Chart, outcome: Outcome, formats: Formats) -> None:
+    crossing = outcome.break_even_hit_rate
+    if crossing is None:
+        nothing = outcome.prospect is Prospect.NOTHING_TO_CACHE
+        anchors = [(x, 0.0) for x in (0.5, 0.25, 0.75)]
+        text = "Nothing to cache" if nothing else "Never pays"
+        chart.labels.append(Label(text, anchors, sides=("n", "s"), bold=True))
+    else:
+        text = f"Break-even {formats.percent(crossing)}" if crossing else "Never loses"
+        chart.dots.insert(0, Dot((crossing, 0), Tone.INK))
+        sides: tuple[Side, ...] = ("se", "nw", "ne", "sw", "s", "n")
+        chart.labels.append(Label(text, [(crossing, 0)], Tone.INK, sides, bold=True))
+    if outcome.prospect is not Prospect.NOTHING_TO_CACHE:
+        level = [(0.0, outcome.ceiling), (1.0, outcome.ceiling)]
+        chart.lines.insert(0, Line(level, Tone.MUTED, "dotted"))
+        text, anchors = f"Ceiling {formats.percent(outcome.ceiling)}", along(level, 0, 0.35, 0.7)
+        chart.labels.append(Label(text, anchors, Tone.MUTED, ("ne", "se"), bold=True))

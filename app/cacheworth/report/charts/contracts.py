@@ -1,0 +1,63 @@
+"""Break-even hit rate against write multiplier, for a few read discounts."""
+
+from cacheworth.analysis.curves import break_even_by_terms
+from cacheworth.model.result import Result
+from cacheworth.model.scenario import Input
+from cacheworth.report.charts.marks import (
+    Axis,
+    Chart,
+    Dot,
+    Label,
+    Line,
+    Side,
+    along,
+    fitted_axis,
+    share_axis,
+)
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Tone
+
+_USUAL_DISCOUNTS = (0.25, 0.5, 0.9)
+_TOO_CLOSE = 0.12
+_SAMPLES = 20
+
+
+def contracts_chart(result: Result, formats: Formats) -> Chart:
+    outcome, case = result.outcome, result.case
+    premium = fitted_axis([2, case.write_multiplier - 1], str)
+    ticks = tuple((1 + value, formats.multiplier(1 + value)) for value, _ in premium.ticks)
+    chart = Chart(
+        "Contracts",
+        "Break-even hit rate",
+        Axis(1, 1 + premium.high, ticks, Input.WRITE_MULTIPLIER.label),
+        share_axis("Break-even hit rate", formats, grid=True),
+    )
+    if not outcome.cacheable_share or not case.ceiling_known:
+        text = "Nothing to cache" if case.ceiling_known else "Prefix not known"
+        chart.labels.append(Label(text, [(1 + premium.high / 2, 0.5)], sides=("n",), bold=True))
+        return chart
+
+    crossing = outcome.break_even_hit_rate
+    here = (case.write_multiplier, 1 if crossing is None else crossing)
+    text = "never pays" if crossing is None else formats.percent(crossing)
+    chart.dots.append(Dot(here, Tone.ACCENT, "hollow" if crossing is None else "large"))
+    chart.labels.append(
+        Label(f"This scenario: {text}", [here], Tone.ACCENT, ("se", "e", "nw", "sw", "s"), True)
+    )
+    break_even = break_even_by_terms(case)
+    # The curves bend most just above 1×.
+    multipliers = [1 + premium.high * (n / _SAMPLES) ** 2 for n in range(_SAMPLES + 1)]
+    others = [one for one in _USUAL_DISCOUNTS if abs(one - case.read_discount) > _TOO_CLOSE]
+    for discount in (case.read_discount, *others):
+        curve = [(w, h) for w in multipliers if (h := break_even(discount, w)) is not None]
+        visible = [point for point in curve if point[1] <= 1]
+        if len(visible) < 2:
+            continue
+        own = discount == case.read_discount
+        tone = Tone.ACCENT if own else Tone.MUTED
+        chart.lines.append(Line(curve, tone, "solid" if own else "thin"))
+        anchors = along(visible, *(1 + (visible[-1][0] - 1) * part for part in (1, 0.8, 0.6, 0.4)))
+        sides: tuple[Side, ...] = ("se", "sw", "nw") if own else ("nw", "se")
+        text = f"{formats.percent(discount, short=True)} off"
+        chart.labels.append(Label(text, anchors, tone, sides))
+    return chart

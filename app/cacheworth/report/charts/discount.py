@@ -1,0 +1,40 @@
+"""The steps from the advertised discount down to the real saving."""
+
+from cacheworth.analysis.curves import discount_steps
+from cacheworth.model.result import Result
+from cacheworth.report.charts.marks import Area, Axis, Chart, Label, box, fitted_axis, percent_tick
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Tone
+
+
+def discount_chart(result: Result, formats: Formats) -> Chart:
+    outcome, case = result.outcome, result.case
+    steps = discount_steps(outcome)
+    prefix, hits = (
+        formats.percent(one, short=True) for one in (outcome.cacheable_share, case.hit_rate)
+    )
+    rest = formats.percent(1 - outcome.uncached.input / outcome.uncached.total)
+    rows = [
+        (steps.of_a_read, "off a read", "as advertised"),
+        (steps.of_input, "off input", f"{prefix} of it can be read"),
+        (steps.of_the_bill, "off the bill", f"{rest} of it is not input"),
+        (steps.at_this_hit_rate, "saved", f"at {hits} hits" if case.caching else "caching is off"),
+    ]
+    if not case.ceiling_known:
+        rows = [rows[0], (outcome.input_saving, "off input", "as measured"), rows[-1]]
+    x = fitted_axis([1, *(row[0] for row in rows)], percent_tick(formats))
+    chart = Chart("Discount to bill", "Where the discount goes", x, Axis(-len(rows), 0))
+    before = 0.0
+    for index, (share, words, reason) in enumerate(rows):
+        top, bottom = -index - 0.45, -index - 0.85
+        tone = Tone.GOOD if index == len(rows) - 1 else Tone.ACCENT
+        if share < 0:
+            tone, words = Tone.BAD, words.replace("off", "added to").replace("saved", "lost")
+        if before > max(share, 0):
+            chart.areas.append(Area(box(max(share, 0), before, bottom, top), Tone.MUTED))
+        chart.areas.append(Area(box(0, share, bottom, top), tone, "solid"))
+        text = f"{formats.percent(abs(share), short=True)} {words}"
+        chart.labels.append(Label(text, [(x.low, top)], tone, ("ne",), bold=True))
+        chart.labels.append(Label(reason, [(x.high, top)], Tone.MUTED, ("nw",)))
+        before = share
+    return chart

@@ -1,0 +1,79 @@
+"""What each input means in this case, and where the contract's figures come from."""
+
+import datetime
+
+from cacheworth.model.case import Origin
+from cacheworth.model.contract import Contract
+from cacheworth.model.outcome import Outcome
+from cacheworth.model.scenario import SLIDERS, Input
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Table
+
+WRITES_WORDS = {
+    "prefix": "The prefix",
+    "prompt": "The whole prompt",
+    "nothing": "Nothing (cache off)",
+}
+
+
+def meaning(outcome: Outcome, which: Input, formats: Formats) -> str:
+    """Says what the value is a share of."""
+    case = outcome.case
+    tokens = formats.count if case.input_tokens < 1e6 else formats.compact
+    if which is Input.PREFIX_SHARE:
+        return f"{tokens(case.prefix_tokens)} of {tokens(case.input_tokens)} input tokens"
+    if which is Input.HIT_RATE:
+        return f"of the prefix; {formats.percent(outcome.token_hit_rate)} of all input"
+    if which is Input.OUTPUT_SHARE:
+        output = formats.count if case.output_tokens < 1e5 else formats.compact
+        return f"of the uncached bill: {output(case.output_tokens)} tokens"
+    if which is Input.REQUESTS_PER_DAY:
+        return (
+            f"{formats.count(case.requests_per_day * formats.period.days)} a {formats.period.word}"
+        )
+    rates = case.groups[0].rates
+    if which is Input.READ_DISCOUNT:
+        return f"a read costs {formats.exact_money(rates.read)} a million"
+    write = rates.write[case.contract.lifetime_in_use.name]
+    return f"a write costs {formats.exact_money(write)} a million in all"
+
+
+def inputs_table(outcome: Outcome, formats: Formats) -> Table:
+    case = outcome.case
+    counted = () if case.workload.requests_per_day is None else (Input.REQUESTS_PER_DAY,)
+    return Table(
+        [],
+        [
+            [
+                which.label,
+                formats.input(which, case.value(which)),
+                meaning(outcome, which, formats),
+                case.origin(which).value,
+            ]
+            for which in (*SLIDERS, *counted)
+        ],
+        text_columns=4,
+    )
+
+
+def age(as_of: datetime.date) -> str:
+    days = (datetime.date.today() - as_of).days
+    if days < 0:
+        return as_of.isoformat()
+    ago = {0: "today", 1: "1 day old"}.get(days, f"{days} days old")
+    return f"{as_of.isoformat()}, {ago}"
+
+
+def provenance(contract: Contract) -> str:
+    if contract.negotiated:
+        return "Negotiated rates"
+    if contract.model and contract.sources:
+        return f"List prices for {contract.model} ({age(contract.sources[0].as_of)})"
+    return contract.notes.partition("\n")[0] or "Typed rates"
+
+
+def rates_line(outcome: Outcome) -> str:
+    case = outcome.case
+    terms = (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER)
+    edited = any(case.origin(which) is Origin.EDITED for which in terms)
+    return provenance(case.contract) + (", edited" if edited else "")

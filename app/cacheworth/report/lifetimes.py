@@ -1,0 +1,62 @@
+"""The choice of lifetime in words."""
+
+from cacheworth.analysis.lifetimes import Flip, LifetimeChoice, Option
+from cacheworth.model.case import Case
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Table, Words, change_words, quoted
+
+
+def _name(option: Option | None) -> str:
+    return option.lifetime.name if option else "no cache"
+
+
+def lifetime_verdict(choice: LifetimeChoice, formats: Formats) -> str:
+    if not choice.options:
+        return "No estimate can be made yet."
+    now = choice.requests_per_day
+    winner = choice.winner(now)
+    if winner is None:
+        return "Estimate: no cache is cheapest at this traffic."
+    saving = winner.saving(now)
+    money = formats.a_period(saving * winner.outcome.uncached.total)
+    return (
+        f"Estimate: the {_name(winner)} lifetime wins, saving {money} ({formats.percent(saving)})."
+    )
+
+
+def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], formats: Formats) -> str:
+    if case.workload.requests_per_day is None:
+        return "Bucket totals need a request count first: add one on the Prompt tab."
+    now, sentences = choice.requests_per_day, []
+    for flip in [one for one in flips if one.requests_per_day <= now][-1:]:
+        volume = formats.count(flip.requests_per_day)
+        sentences.append(f"Below {volume} requests a day, {_name(flip.below)} wins.")
+    for flip in [one for one in flips if one.requests_per_day > now][:1]:
+        volume = formats.count(flip.requests_per_day)
+        sentences.append(f"Above {volume} requests a day, {_name(flip.above)} wins.")
+    if choice.options and not flips:
+        sentences.append("The choice is the same at any traffic.")
+    if choice.unknown:
+        names = quoted([one.name for one in choice.unknown])
+        sentences.append(
+            f"The length or renewal of {names} is unknown: add it on the Contract tab."
+        )
+    if case.layout and case.layout.only_retries_hit(case.writes):
+        sentences.append("This holds once the prompt’s order is mended.")
+    return " ".join(sentences)
+
+
+def lifetimes_table(choice: LifetimeChoice, formats: Formats) -> Table:
+    now = choice.requests_per_day
+    rows: list[list[Words]] = [
+        [
+            option.lifetime.name,
+            formats.multiplier(option.lifetime.write_multiplier),
+            formats.percent(option.hit_rate(now)),
+            change_words(-option.saving(now), formats),
+        ]
+        for option in choice.options
+    ]
+    winner = choice.winner(now)
+    best = next((row for row, one in enumerate(choice.options) if one is winner), None)
+    return Table(["Lifetime", "Write", "Hit rate", "Bill"], rows, best)

@@ -1,0 +1,92 @@
+"""Things about a scenario that its reader should know before trusting or acting on it."""
+
+from cacheworth.analysis.prompt_advice import (
+    OrderAdvice,
+    advise_padding,
+    cost_of_default_writes,
+    under_minimum,
+)
+from cacheworth.model.outcome import Outcome
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import quoted
+
+
+def notices(outcome: Outcome, formats: Formats) -> list[str]:
+    """The most pressing first."""
+    case, contract, workload = outcome.case, outcome.case.contract, outcome.case.workload
+    found = []
+    if workload.batch and contract.batch is None:
+        found.append("The batch price is unknown, so this is at full price.")
+    if case.layout and case.layout.only_retries_hit(case.writes):
+        found.append("No two prefixes are alike, so only retries hit.")
+    if under_minimum(outcome):
+        found.append(padding_answer(outcome, formats))
+    elif workload.pooled and 0 < case.prefix_tokens < (contract.minimum_prefix_tokens or 0):
+        found.append("The average prefix is under this contract’s minimum.")
+    if (default := cost_of_default_writes(case)) and default.with_breakpoint > 0:
+        text = "This model writes the whole prompt by default. Left on, that adds "
+        text += formats.a_period(default.with_breakpoint)
+        if default.without_breakpoint is not None:
+            text += f" ({formats.for_period(default.without_breakpoint)} with no breakpoint)"
+        found.append(text + ".")
+    if contract.lifetime_in_use.storage_price_per_hour and case.caching:
+        traffic = workload.traffic
+        text = (
+            f"Storage adds {formats.a_period(outcome.bill.storage)}: "
+            f"{formats.count(traffic.distinct_prefixes)} stored for "
+            f"{formats.plural(traffic.active_hours, 'hour')} a day."
+        )
+        if workload.requests_per_day is None:
+            text = "Storage is unknown and left out: it needs a request count."
+        found.append(text)
+    if contract.minimum_prefix_tokens is None and not workload.pooled:
+        found.append("The minimum prefix is unknown, so none is applied.")
+    return found
+
+
+def padding_answer(outcome: Outcome, formats: Formats) -> str:
+    minimum = formats.count(outcome.case.contract.minimum_prefix_tokens or 0)
+    padding = advise_padding(outcome)
+    if padding is None:
+        return f"No turn’s prefix reaches the {minimum}-token minimum, so it earns nothing."
+    start = (
+        f"Under the {minimum}-token minimum. Padding it by {formats.count(padding.tokens)} would"
+    )
+    money = formats.a_period(abs(padding.saving))
+    if padding.pays_from_hit_rate is None:
+        return f"{start} cost {money} more, and never pays."
+    pays = f"it pays above {formats.percent(padding.pays_from_hit_rate)} hits"
+    return f"{start} {f'save {money}' if padding.saving > 0 else f'cost {money} more'}; {pays}."
+
+
+def order_faults(advice: OrderAdvice, formats: Formats) -> list[str]:
+    def costs(amount_per_day: float) -> str:
+        if amount_per_day <= 0:
+            return "Mending that alone would save nothing here."
+        return f"That costs {formats.a_period(amount_per_day)}."
+
+    faults = []
+    if advice.varying_in_prefix:
+        names = [part.name for part in advice.varying_in_prefix]
+        faults.append(
+            f"{quoted(names)} {'varies' if len(names) == 1 else 'vary'} before the breakpoint, "
+            f"so only retries hit. {costs(advice.retries_cost)}"
+        )
+    if advice.lacks_breakpoint:
+        faults.append(
+            f"No breakpoint ends the stable part, so only retries hit. {costs(advice.retries_cost)}"
+        )
+    if advice.stranded:
+        tokens = formats.count(sum(part.tokens for part in advice.stranded))
+        faults.append(
+            f"{tokens} stable tokens in {quoted([part.name for part in advice.stranded])} are "
+            f"stranded outside the prefix. {costs(advice.stranded_cost)}"
+        )
+    return faults
+
+
+def order_proposal(advice: OrderAdvice, formats: Formats) -> str:
+    if advice.recovered <= 0:
+        return "No other order is cheaper."
+    how = "Stable parts first, then the breakpoint," if advice.best.before else "No breakpoint"
+    return f"{how} recovers {formats.a_period(advice.recovered)}."

@@ -1,0 +1,78 @@
+"""Toned text and tables, which the window, the memo and the command line each show their way."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from cacheworth.report.formats import Formats
+
+
+class Tone(Enum):
+    """What a colour means. The words say it too, so nothing rests on colour alone."""
+
+    INK = auto()
+    MUTED = auto()
+    ACCENT = auto()
+    GOOD = auto()
+    BAD = auto()
+    CAUTION = auto()
+    OTHER = auto()
+    """One more series, with no verdict attached."""
+
+    @classmethod
+    def of_saving(cls, saving: float) -> "Tone":
+        return cls.GOOD if saving > 0 else cls.BAD if saving < 0 else cls.INK
+
+
+class Span(NamedTuple):
+    text: str
+    tone: Tone | None = None
+    """None takes the tone of whatever shows it."""
+    bold: bool = False
+
+
+Words = str | Span | list[Span]
+"""Always plain text: nothing in it is ever read as markup."""
+
+
+def spans(words: Words) -> list[Span]:
+    if isinstance(words, str):
+        return [Span(words)]
+    return [words] if isinstance(words, Span) else words
+
+
+def plain(words: Words) -> str:
+    return "".join(span.text for span in spans(words))
+
+
+def change_words(change: float, formats: Formats) -> Span:
+    return Span(formats.change(change), Tone.of_saving(-change))
+
+
+def quoted(names: list[str], most: int = 3) -> str:
+    shown = [f"“{name}”" for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most} more")
+    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    """Empty for a table without one."""
+    rows: list[list[Words]]
+    highlighted_row: int | None = None
+    text_columns: int = 1
+    """This many columns read from the left; the rest are figures, set to the right."""
+
+    def as_text(self) -> str:
+        lines = [[plain(cell) for cell in row] for row in self.rows]
+        lines = [self.header, *lines] if self.header else lines
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join(
+            "  ".join(
+                cell.ljust(width) if column < self.text_columns else cell.rjust(width)
+                for column, (cell, width) in enumerate(zip(line, widths, strict=True))
+            ).rstrip()
+            for line in lines
+        )

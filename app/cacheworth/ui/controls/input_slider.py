@@ -1,0 +1,74 @@
+"""One of the five inputs: its label, typed field, slider and meaning."""
+
+from cacheworth.model.case import Origin
+from cacheworth.model.scenario import Input
+from cacheworth.report.inputs import meaning
+from cacheworth.report.text import Tone
+from cacheworth.report.typed import Unit
+from cacheworth.ui import theme
+from cacheworth.ui.controls.buttons import button
+from cacheworth.ui.controls.feedback import attempt
+from cacheworth.ui.controls.fields import NumberField
+from cacheworth.ui.controls.layout import column, row
+from cacheworth.ui.controls.slider import Slider
+from cacheworth.ui.controls.text import Text
+from cacheworth.ui.document import Document
+from cacheworth.ui.view import View
+
+# Low, high and an arrow key's step. A field takes values past the slider's ends.
+_TRACKS = {Input.OUTPUT_SHARE: (0, 0.99, 0.01), Input.WRITE_MULTIPLIER: (1, 3, 0.05)}
+_SHARE_TRACK = (0, 1, 0.01)
+
+_EXPLANATIONS = {
+    Input.PREFIX_SHARE: "The share of input tokens before the breakpoint: the part to be cached.",
+    Input.HIT_RATE: "The share of prefix tokens that are read and not written. The tick on the "
+    "track is break-even. Dashboards show the token hit rate: reads over all input.",
+    Input.OUTPUT_SHARE: "Output’s share of the token bill with no cache. It is never discounted.",
+    Input.READ_DISCOUNT: "How much cheaper a read is than ordinary input.",
+    Input.WRITE_MULTIPLIER: "The whole price of a write over ordinary input. Free writes are 1×.",
+}
+
+
+class InputSlider(View):
+    """`bare` leaves out where the value comes from, for the back of a room."""
+
+    def __init__(self, document: Document, which: Input, *, bare: bool = False) -> None:
+        super().__init__(document)
+        self._which, self._bare = which, bare
+        self.field = NumberField(f"{which.label} value", Unit.of(which), self._move, width=76)
+        self.slider = Slider(which.label, *_TRACKS.get(which, _SHARE_TRACK))
+        self.slider.moved.connect(self._slide)
+        self.slider.held.connect(document.hold)
+        self._meaning = Text(pixels=theme.SMALL, tone=Tone.MUTED)
+        self._origin = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
+        self._link = button("edited ↺", self._link_again, "link", f"Link {which.label} again")
+        self._link.hide()
+        label = Text(which.label, bold=True)
+        label.explain(_EXPLANATIONS[which])
+        heading = row(label, (self._origin, 1), self._link, self.field)
+        self.setLayout(column(heading, self.slider, self._meaning, gap=0))
+
+    def _move(self, value: float) -> None:
+        self.document.move(self._which, value)
+
+    def _slide(self, value: float) -> None:
+        if not attempt(self.slider, lambda: self._move(value)):
+            self.refresh()
+
+    def _link_again(self) -> None:
+        case = self.document.result.case.linked(self._which)
+        self.document.apply_case(case, f"Link {self._which.label.lower()}")
+
+    def refresh(self) -> None:
+        outcome, formats = self.document.result.outcome, self.document.formats
+        case, which = outcome.case, self._which
+        marked = which is Input.HIT_RATE and case.ceiling_known and not self._bare
+        self.field.show_value(case.value(which), formats)
+        self.slider.show_value(
+            case.value(which), (outcome.break_even_hit_rate or None) if marked else None
+        )
+        self._meaning.show_words(meaning(outcome, which, formats))
+        if not self._bare:
+            origin = case.origin(which)
+            self._origin.show_words("" if origin is Origin.EDITED else origin.value)
+            self._link.setVisible(origin is Origin.EDITED)

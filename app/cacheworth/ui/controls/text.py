@@ -1,0 +1,127 @@
+"""Text that is never read as markup, and that never resizes the layout as it changes."""
+
+import html
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from cacheworth.report.text import Tone, Words, plain, spans
+from cacheworth.ui import theme
+from cacheworth.ui.controls.layout import scale_of, sized
+
+_SMALLEST_SHRINK = 0.78
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it is always given escaped markup."""
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def width_of(words: Words, pixels: int, bold: bool = False) -> float:
+    return sum(
+        theme.metrics(pixels, bold or span.bold).horizontalAdvance(span.text)
+        for span in spans(words)
+    )
+
+
+def draw_words(
+    painter: QPainter,
+    area: QRectF,
+    words: Words,
+    pixels: int,
+    tone: Tone = Tone.INK,
+    *,
+    bold: bool = False,
+    right: bool = False,
+) -> None:
+    """One line, centred on the area's height. To fit, it first shrinks and then is elided."""
+    width = width_of(words, pixels, bold)
+    if width > area.width() + 0.5:
+        pixels = int(pixels * max(area.width() / width, _SMALLEST_SHRINK))
+        width = width_of(words, pixels, bold)
+    x = max(area.right() - width, area.left()) if right else area.left()
+    baseline = round(area.center().y() + theme.metrics(pixels).capHeight() / 2)
+    for span in spans(words):
+        metrics, text = theme.metrics(pixels, bold or span.bold), span.text
+        if width > area.width() + 0.5:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.right() - x)
+        painter.setFont(theme.font(pixels, bold or span.bold))
+        painter.setPen(theme.colours.of(span.tone or tone))
+        painter.drawText(QPointF(x, baseline), text)
+        if text != span.text:
+            break
+        x += metrics.horizontalAdvance(text)
+
+
+class Text(QLabel):
+    """One line. Made with words, it asks for their width; made empty, it takes what is left."""
+
+    def __init__(
+        self,
+        words: Words = "",
+        pixels: int = theme.BODY,
+        tone: Tone = Tone.INK,
+        *,
+        bold: bool = False,
+        right: bool = False,
+    ) -> None:
+        super().__init__()
+        self._pixels, self._tone, self._bold, self._right = pixels, tone, bold, right
+        self._words: Words = words
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(plain(words))
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Preferred if words else policy.Ignored, policy.Fixed)
+        sized(self, height=round(pixels * 1.35))
+
+    def show_words(self, words: Words) -> None:
+        if words != self._words:
+            self._words = words
+            self.setText(plain(words))
+            self.update()
+
+    def _scaled_pixels(self) -> int:
+        return round(self._pixels * scale_of(self))
+
+    def sizeHint(self) -> QSize:
+        return QSize(int(width_of(self._words, self._scaled_pixels(), self._bold)) + 2, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            area, pixels = QRectF(self.rect()), self._scaled_pixels()
+            draw_words(
+                painter, area, self._words, pixels, self._tone, bold=self._bold, right=self._right
+            )
+
+    def enterEvent(self, event: QEvent) -> None:
+        if not self.property("explained"):
+            cut = self.sizeHint().width() > self.width() + 2
+            self.setToolTip(tooltip(self.text()) if cut else "")
+
+    def explain(self, text: str) -> None:
+        self.setProperty("explained", bool(text))
+        self.setToolTip(tooltip(text))
+
+
+def caption(text: str) -> Text:
+    """The small capitals that head a group."""
+    return Text(text.upper(), 11, Tone.MUTED, bold=True)
+
+
+def paragraph(
+    text: str = "", pixels: int = theme.BODY, tone: Tone = Tone.INK, *, bold: bool = False
+) -> QLabel:
+    """Wrapping text, in one of the style sheet's sizes: 12, 13, 14, 15 or 17."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(True)
+    label.setMinimumWidth(1)
+    label.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+    for name, value in (("type", str(pixels)), ("tone", tone.name.lower()), ("bold", bold)):
+        label.setProperty(name, value)
+    return label

@@ -1,0 +1,88 @@
+"""The few things that need a window of their own: questions, messages and short forms."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QPushButton, QWidget
+
+from cacheworth.ui.controls.buttons import button, literal
+from cacheworth.ui.controls.feedback import attempt
+from cacheworth.ui.controls.fields import commit_typing
+from cacheworth.ui.controls.layout import STRETCH, column, rescale, row, sized
+from cacheworth.ui.controls.text import paragraph
+
+CANCEL = "Cancel"
+
+
+class Dialog(QDialog):
+    """A title, a body and a row of answers, of which the last is the default."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        body: QWidget | QLayout,
+        answers: Sequence[str],
+        *,
+        width: int = 460,
+        on_default: Callable[[], object] | None = None,
+    ) -> None:
+        """`on_default` runs before closing; if it refuses its input, the dialog stays open."""
+        super().__init__(parent.window())
+        self.answer: str | None = None
+        self._on_default, self._default = on_default, answers[-1]
+        self.buttons: dict[str, QPushButton] = {}
+        for one in answers:
+            self.buttons[one] = button(literal(one), None)
+            self.buttons[one].clicked.connect(lambda _=False, one=one: self._finish(one))
+        self.buttons[self._default].setDefault(True)
+        self.setWindowTitle("Cacheworth")
+        heading, choices = paragraph(title, 17, bold=True), row(STRETCH, *self.buttons.values())
+        self.setLayout(column(heading, (body, 1), choices, gap=14, margins=(22, 18, 22, 18)))
+        rescale(sized(self, width))
+
+    def _finish(self, answer: str) -> None:
+        if answer == self._default:
+            source = self.buttons[answer]
+            if not commit_typing() or (self._on_default and not attempt(source, self._on_default)):
+                return
+        self.answer = None if answer == CANCEL else answer
+        self.accept()
+
+    def run(self) -> str | None:
+        """The answer chosen; None for Cancel or Escape."""
+        self.exec()
+        self.deleteLater()
+        return self.answer
+
+
+def ask(parent: QWidget, title: str, text: str, answers: Sequence[str]) -> str | None:
+    return Dialog(parent, title, paragraph(text), answers).run()
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    ask(parent, title, text, ["OK"])
+
+
+def ask_name(parent: QWidget, title: str, name: str, apply: Callable[[str], object]) -> None:
+    field = QLineEdit(name)
+    field.setAccessibleName("Name")
+    field.selectAll()
+    dialog = Dialog(parent, title, field, [CANCEL, "OK"], on_default=lambda: apply(field.text()))
+    field.setFocus()
+    dialog.run()
+
+
+def ask_save_path(parent: QWidget, title: str, suggestion: Path, kind: str) -> Path | None:
+    """The suggestion's suffix is added to a name that lacks one, before asking to replace."""
+    dialog = QFileDialog(parent.window(), title, str(suggestion), f"{kind} (*{suggestion.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    chosen = dialog.selectedFiles() if dialog.exec() else []
+    dialog.deleteLater()
+    return Path(chosen[0]) if chosen else None
+
+
+def file_name_for(name: str, suffix: str) -> str:
+    words = "".join(letter if letter.isalnum() else " " for letter in name.lower()).split()
+    return ("-".join(words) or "plan") + suffix

@@ -1,0 +1,123 @@
+"""The open plan, its result and its history: the one place that the window's state lives."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QLocale, QObject, Signal
+
+from cacheworth.model.case import Case
+from cacheworth.model.editing import with_case
+from cacheworth.model.period import Period
+from cacheworth.model.plan import Plan
+from cacheworth.model.result import Result
+from cacheworth.model.scenario import Input
+from cacheworth.report.formats import Formats
+
+
+class _Step(NamedTuple):
+    label: str
+    before: Result
+    after: Result
+
+
+def local_formats() -> Formats:
+    locale = QLocale()
+    # Digits are always Latin here, so other scripts' marks would not sit with them.
+    if locale.decimalPoint() != ",":
+        return Formats()
+    return Formats(decimal_mark=",", group_mark=locale.groupSeparator() or ".")
+
+
+class Document(QObject):
+    changed = Signal()
+    """The plan, the scenario shown or the period changed, or a gesture ended."""
+    announced = Signal(str)
+    """A short word on something just done, for the foot of the window."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__()
+        self.formats = local_formats()
+        self.load(plan)
+
+    def load(self, plan: Plan, *, unsaved: bool = False) -> None:
+        """Starts afresh on another plan."""
+        self.saved = plan
+        self._never_saved = unsaved
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+        self.held = self._gesture_has_step = False
+        self.formats = self.formats.opening(plan)
+        self._show(Result.of(plan))
+
+    @property
+    def plan(self) -> Plan:
+        return self.result.plan
+
+    @property
+    def scenario_name(self) -> str:
+        return self.result.case.name
+
+    @property
+    def unsaved(self) -> bool:
+        return self._never_saved or self.plan != self.saved
+
+    def mark_saved(self) -> None:
+        self.saved, self._never_saved = self.plan, False
+        self.changed.emit()
+
+    def _show(self, result: Result) -> None:
+        self.result = result
+        self.formats = self.formats.for_plan(result.plan)
+        self.changed.emit()
+
+    def select(self, scenario_name: str) -> None:
+        self._show(Result.of(self.plan, scenario_name))
+
+    def set_period(self, period: Period) -> None:
+        self.formats = replace(self.formats, period=period)
+        self.changed.emit()
+
+    def apply(self, plan: Plan, label: str, select: str | None = None) -> None:
+        """Makes an edit, as one undo step or as part of the gesture in progress."""
+        result = Result.of(plan, select or self.scenario_name)
+        if plan != self.plan:
+            before = self._done.pop().before if self._gesture_has_step else self.result
+            changed = before.plan != plan
+            if changed:
+                self._done.append(_Step(label, before, result))
+            self._gesture_has_step = self.held and changed
+            self._undone.clear()
+        self._show(result)
+
+    def apply_case(self, case: Case, label: str) -> None:
+        self.apply(with_case(self.plan, case), label)
+
+    def move(self, which: Input, value: float) -> None:
+        self.apply_case(self.result.case.moved(which, value), which.label)
+
+    def hold(self, held: bool) -> None:
+        """Brackets a gesture: its edits are one step, and axes keep still until it ends."""
+        if held != self.held:
+            self.held, self._gesture_has_step = held, False
+            if not held:
+                self.changed.emit()
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._done[-1].label if self._done else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._undone[-1].label if self._undone else None
+
+    def undo(self) -> None:
+        if self._done:
+            self._gesture_has_step = False
+            self._undone.append(self._done.pop())
+            self._show(self._undone[-1].before)
+
+    def redo(self) -> None:
+        if self._undone:
+            self._gesture_has_step = False
+            self._done.append(self._undone.pop())
+            self._show(self._done[-1].after)

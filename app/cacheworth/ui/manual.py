@@ -1,0 +1,49 @@
+"""Shows the manual's pages offline."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+
+from cacheworth.bundled import bundled
+from cacheworth.ui.controls.layout import row, sized
+from cacheworth.ui.dialogs import Dialog
+
+PAGES = {
+    "Using the planner": "planner.md",
+    "The arithmetic": "arithmetic.md",
+    "Rates": "rates.md",
+    "Usage logs": "usage-logs.md",
+    "Log formats": "log-formats.md",
+    "Proposals and exports": "proposals.md",
+    "Plans and commands": "plans-and-commands.md",
+    "Limits": "limits.md",
+}
+
+
+def show_manual(window: QWidget) -> None:
+    folder = bundled("docs")
+    browser = QTextBrowser()
+    browser.setAccessibleName("Manual")
+    browser.setOpenLinks(False)
+    browser.document().setDocumentMargin(16)
+    contents = sized(QListWidget(), 190, 520)
+    contents.setAccessibleName("Contents")
+    contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    contents.addItems(list(PAGES))
+
+    def open_page(file_name: str) -> None:
+        page = folder / file_name
+        if file_name.endswith(".md") and page.is_file():
+            # Screenshots are of the window that the reader already has open.
+            lines = page.read_text(encoding="utf-8").splitlines()
+            browser.setMarkdown("\n".join(line for line in lines if not line.startswith("![")))
+
+    def follow(link: QUrl) -> None:
+        if link.fileName() in PAGES.values():
+            contents.setCurrentRow(list(PAGES.values()).index(link.fileName()))
+        elif link.isRelative():
+            open_page(link.fileName())
+
+    contents.currentTextChanged.connect(lambda title: open_page(PAGES[title]))
+    browser.anchorClicked.connect(follow)
+    contents.setCurrentRow(0)
+    Dialog(window, "Manual", row(contents, (browser, 1), gap=12), ["Close"], width=1080).run()

@@ -1,0 +1,104 @@
+"""Opening and saving the document, without ever losing work."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from cacheworth.errors import InputError
+from cacheworth.model.editing import starter_plan
+from cacheworth.model.plan import Plan
+from cacheworth.storage import preferences, toml_file
+from cacheworth.storage.plans import is_example, parse_plan, save_plan
+from cacheworth.ui.controls.fields import commit_typing
+from cacheworth.ui.dialogs import CANCEL, ask, ask_save_path, file_name_for, tell
+from cacheworth.ui.document import Document
+
+_KIND = "Cacheworth plans"
+
+
+class PlanFiles:
+    def __init__(self, window: QWidget, document: Document) -> None:
+        self._window, self._document = window, document
+        self.path: Path | None = None
+        """None for an example or a plan that has never been saved."""
+        self._on_disk = b""
+
+    @property
+    def folder(self) -> Path:
+        recent = [self.path] if self.path else preferences.load().recent_plans
+        return recent[0].parent if recent else Path.cwd()
+
+    def adopt(
+        self, plan: Plan, path: Path | None, content: bytes = b"", *, unsaved: bool = False
+    ) -> None:
+        self.path = None if path is None or is_example(path) else path.absolute()
+        self._on_disk = content
+        self._document.load(plan, unsaved=unsaved)
+        if self.path:
+            preferences.remember_plan(self.path)
+
+    def new(self) -> None:
+        if self.may_discard():
+            self.adopt(starter_plan(), None)
+
+    def browse(self) -> None:
+        kinds = f"{_KIND} (*.toml);;All files (*)"
+        chosen, _ = QFileDialog.getOpenFileName(self._window, "Open plan", str(self.folder), kinds)
+        if chosen:
+            self.open(Path(chosen))
+
+    def open(self, path: Path) -> None:
+        try:
+            # Checked before asking about unsaved work, and read again after, which may save it.
+            parse_plan(toml_file.read_bytes(path), path.name)
+            if self.may_discard():
+                content = toml_file.read_bytes(path)
+                self.adopt(parse_plan(content, path.name), path, content)
+        except InputError as error:
+            tell(self._window, "That plan was not opened", f"{error}.")
+
+    def save(self) -> bool:
+        if not commit_typing():
+            return False
+        if self.path is None:
+            return self.save_as()
+        if self._changed_on_disk(self.path):
+            text = f"Something else changed {self.path.name} after it was opened here."
+            answers = [CANCEL, "Replace it", "Save a copy…"]
+            answer = ask(self._window, "The file has changed", text, answers)
+            if answer != "Replace it":
+                return answer is not None and self.save_as()
+        return self._write(self.path)
+
+    def _changed_on_disk(self, path: Path) -> bool:
+        try:
+            return toml_file.read_bytes(path) != self._on_disk
+        except InputError:
+            return path.exists()
+
+    def save_as(self) -> bool:
+        suggestion = self.path or self.folder / file_name_for(self._document.plan.name, ".toml")
+        path = ask_save_path(self._window, "Save plan as", suggestion, _KIND)
+        return path is not None and self._write(path)
+
+    def _write(self, path: Path) -> bool:
+        document = self._document
+        try:
+            self._on_disk = save_plan(document.plan.but(opens_first=document.scenario_name), path)
+        except InputError as error:
+            tell(self._window, "The plan was not saved", f"{error}. Your work is still open.")
+            return False
+        self.path = path.absolute()
+        preferences.remember_plan(self.path)
+        document.mark_saved()
+        document.announced.emit(f"Saved {path.name}")
+        return True
+
+    def may_discard(self) -> bool:
+        """Asks about unsaved work. True when it is safe to go on."""
+        commit_typing()
+        if not self._document.unsaved:
+            return True
+        text = f"“{self._document.plan.name}” has changes that are not saved."
+        answer = ask(self._window, "Save your changes?", text, ["Discard", CANCEL, "Save"])
+        return answer == "Discard" or (answer == "Save" and self.save())

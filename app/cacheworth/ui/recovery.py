@@ -1,0 +1,94 @@
+"""Keeps a copy of unsaved work, and offers it back after a crash.
+
+Each running window holds a lock beside its copy, so a copy with no live lock was left by a crash.
+"""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from cacheworth.errors import InputError
+from cacheworth.model.plan import Plan
+from cacheworth.storage.files import user_folder
+from cacheworth.storage.plans import load_plan, save_plan
+from cacheworth.ui.dialogs import ask
+from cacheworth.ui.document import Document
+from cacheworth.ui.plan_files import PlanFiles
+
+_DELAY_MS = 400
+
+
+def _lock_for(copy: Path) -> QLockFile:
+    lock = QLockFile(str(copy.with_suffix(".lock")))
+    # Only a dead owner frees a lock, never its age.
+    lock.setStaleLockTime(0)
+    return lock
+
+
+class Recovery(QObject):
+    def __init__(self, window: QWidget, document: Document, files: PlanFiles) -> None:
+        super().__init__(window)
+        self._window, self._document, self._files = window, document, files
+        self._copy = user_folder() / "unsaved" / f"{secrets.token_hex(8)}.toml"
+        self._lock = _lock_for(self._copy)
+        self._kept: Plan | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self.keep)
+        document.changed.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive() and not self._document.held:
+            self._timer.start()
+
+    def keep(self) -> bool:
+        document = self._document
+        if not document.unsaved:
+            self.discard()
+        elif document.plan is not self._kept and not document.held:
+            try:
+                self._copy.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                if not self._lock.isLocked():
+                    self._lock.tryLock(0)
+                save_plan(document.plan.but(opens_first=document.scenario_name), self._copy)
+            except (OSError, InputError):
+                document.announced.emit("No crash copy could be written, so save your work")
+                return False
+            self._kept = document.plan
+        return True
+
+    def discard(self) -> None:
+        self._timer.stop()
+        self._kept = None
+        with suppress(OSError):
+            self._copy.unlink()
+        self._lock.unlock()
+
+    def offer(self) -> None:
+        """Restores at most one copy; any other is offered at the next start."""
+        for copy in sorted(self._copy.parent.glob("[!.]*.toml")):
+            lock = _lock_for(copy)
+            if not lock.tryLock(0):
+                continue
+            try:
+                if self._offer_one(copy):
+                    return
+            finally:
+                lock.unlock()
+
+    def _offer_one(self, copy: Path) -> bool:
+        try:
+            plan = load_plan(copy)
+        except InputError:
+            return False
+        text = f"Cacheworth stopped before your changes to “{plan.name}” were saved."
+        answers = ["Discard", "Later", "Restore"]
+        answer = ask(self._window, "Restore unsaved work?", text, answers)
+        if answer == "Restore":
+            self._files.adopt(plan, None, unsaved=True)
+        if answer == "Discard" or (answer == "Restore" and self.keep()):
+            with suppress(OSError):
+                copy.unlink()
+        return answer == "Restore"

@@ -1,0 +1,121 @@
+"""Colours, type and the style sheet. Sizes are pixels at 1280×720, times the window's scale."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
+from PySide6.QtWidgets import QApplication
+
+from cacheworth.bundled import bundled
+from cacheworth.report.text import Tone
+
+FAMILY = "Inter"
+SMALL, BODY, LEAD, HEADLINE = 12, 14, 15, 26
+
+
+@dataclass(frozen=True)
+class Colours:
+    page: str
+    card: str
+    border: str
+    grid: str
+    highlight: str
+    on_accent: str
+    ink: str
+    muted: str
+    accent: str
+    good: str
+    bad: str
+    caution: str
+    other: str
+
+    def of(self, tone: Tone, opacity: float = 1) -> QColor:
+        colour = QColor(getattr(self, tone.name.lower()))
+        colour.setAlphaF(opacity)
+        return colour
+
+
+LIGHT = Colours(
+    page="#f3f4f6",
+    card="#ffffff",
+    border="#dadee5",
+    grid="#edeff3",
+    highlight="#e6ebfc",
+    on_accent="#ffffff",
+    ink="#1b2233",
+    muted="#596273",
+    accent="#2456d6",
+    good="#0b7668",
+    bad="#c2410c",
+    caution="#8f5a00",
+    other="#8a3fc4",
+)
+DARK = Colours(
+    page="#12151c",
+    card="#1b202a",
+    border="#363e4d",
+    grid="#262c38",
+    highlight="#25314f",
+    on_accent="#0d1322",
+    ink="#e9ecf3",
+    muted="#a2abbb",
+    accent="#84a8ff",
+    good="#45cdb5",
+    bad="#ff9362",
+    caution="#eebc5c",
+    other="#cfa0f7",
+)
+
+colours = LIGHT
+"""The colours in force. Read it as `theme.colours` when painting, since it is replaced."""
+
+
+@cache
+def _load_fonts() -> None:
+    for file in sorted((bundled("resources") / "fonts").glob("*.otf")):
+        QFontDatabase.addApplicationFont(str(file))
+
+
+@cache
+def font(pixels: int, bold: bool = False) -> QFont:
+    _load_fonts()
+    made = QFont(FAMILY)
+    made.setPixelSize(max(pixels, 1))
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made
+
+
+@cache
+def metrics(pixels: int, bold: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(pixels, bold))
+
+
+def use(new: Colours) -> None:
+    """Sets the application's palette. Each window then sets its own style sheet."""
+    global colours
+    colours = new
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(new.card), QColor(new.page))
+    for roles, colour in (
+        ((role.Base, role.Button, role.ToolTipBase), new.card),
+        ((role.Window, role.AlternateBase), new.page),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), new.ink),
+        ((role.Highlight, role.Link, role.Accent), new.accent),
+        ((role.HighlightedText,), new.on_accent),
+        ((role.PlaceholderText,), new.muted),
+    ):
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, one, new.of(Tone.MUTED, 0.6))
+    QApplication.setPalette(palette)
+    QApplication.setFont(font(BODY))
+
+
+def style_sheet(scale: float) -> str:
+    sheet = (bundled("resources") / "style.qss").read_text(encoding="utf-8")
+    sheet = re.sub(r"@(\w+)", lambda name: getattr(colours, name[1]), sheet)
+    return re.sub(r"(\d+)pt", lambda size: f"{round(int(size[1]) * scale)}px", sheet)

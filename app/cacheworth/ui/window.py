@@ -1,0 +1,179 @@
+"""The main window: a document, its files, and the pages that show it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+
+from cacheworth import __version__
+from cacheworth.model.plan import Plan
+from cacheworth.storage import preferences
+from cacheworth.ui import menus, scaling, scenario_actions, theme
+from cacheworth.ui.controls.layout import column, holding
+from cacheworth.ui.controls.stack import LazyStack
+from cacheworth.ui.dialogs import tell
+from cacheworth.ui.document import Document
+from cacheworth.ui.footer import Footer
+from cacheworth.ui.pages.explore.page import ExplorePage
+from cacheworth.ui.pages.page import Page
+from cacheworth.ui.plan_files import PlanFiles
+from cacheworth.ui.recovery import Recovery
+from cacheworth.ui.sharing import Sharing
+from cacheworth.ui.top_bar import TopBar
+
+
+class Window(QMainWindow):
+    def __init__(self, plan: Plan, path: Path | None = None, content: bytes = b"") -> None:
+        super().__init__()
+        self.appearance = preferences.load().appearance
+        self.resize(scaling.WIDTH, scaling.HEIGHT)
+        self.setMinimumSize(scaling.MIN_WIDTH, scaling.MIN_HEIGHT)
+        self._apply_appearance()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_appearance)
+
+        self.document = Document(plan)
+        self.document.setParent(self)
+        self.files = PlanFiles(self, self.document)
+        self.recovery = Recovery(self, self.document, self.files)
+        self.sharing = Sharing(self)
+        builders = {
+            "Explore": lambda: ExplorePage(self.document),
+            "Measure": self._build_measure,
+            "Propose": self._build_propose,
+            "Learn": self._build_learn,
+        }
+        self.pages = LazyStack(builders)
+        self.bar = TopBar(self.document, list(builders), self.turn_to, self.present)
+        self.footer = Footer(self.document, lambda: self.page.footnote())
+        self.setCentralWidget(holding(column(self.bar, (self.pages, 1), self.footer, gap=0)))
+        self._build_menus()
+        self.setAcceptDrops(True)
+        self.document.changed.connect(self._show_state)
+        self.turn_to("Explore")
+        self.files.adopt(plan, path, content)
+        self.page.setFocus()
+
+    # The other pages, and all that they import, wait until they are asked for.
+    def _build_measure(self) -> QWidget:
+        from cacheworth.ui.pages.measure.page import MeasurePage
+
+        return MeasurePage(self.document)
+
+    def _build_propose(self) -> QWidget:
+        from cacheworth.ui.pages.propose.page import ProposePage
+
+        return ProposePage(self.document)
+
+    def _build_learn(self) -> QWidget:
+        from cacheworth.ui.pages.learn.page import LearnPage
+
+        return LearnPage(self.document)
+
+    def _build_menus(self) -> None:
+        self.menus: dict[str, QMenu] = {}
+        for title, entries in menus.menus(self).items():
+            self.menus[title] = self.menuBar().addMenu(title)
+            menus.fill(self.menus[title], entries, self)
+        export = QMenu(self)
+        menus.fill_on_opening(export, self.sharing.export_entries, self)
+        self.bar.attach_menus(self.menus["&Scenario"], export)
+        self._undo, self._redo, *_ = self.menus["&Edit"].actions()
+
+    def _show_state(self) -> None:
+        document, path = self.document, self.files.path
+        name = path.name if path else document.plan.name
+        title = f"{name}{' •' if document.unsaved else ''} – Cacheworth"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+        for action, verb, label in (
+            (self._undo, "&Undo", document.undo_label),
+            (self._redo, "&Redo", document.redo_label),
+        ):
+            action.setEnabled(label is not None)
+            action.setText(f"{verb} {label.lower()}" if label else verb)
+
+    @property
+    def page(self) -> Page:
+        page = self.pages.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def turn_to(self, name: str) -> Page:
+        first_visit = name not in self.pages.built
+        self.pages.turn_to(name)
+        if first_visit:
+            self.page.turn_requested.connect(self.turn_to)
+            self.page.footnote_changed.connect(self.footer.refresh)
+        self.bar.tabs.show_current(name)
+        self.bar.choices.setVisible(self.page.shows_the_plan)
+        self.footer.refresh()
+        return self.page
+
+    def add_scenario(self, *, from_totals: bool = False) -> None:
+        if scenario_actions.add(self, self.document, from_totals=from_totals):
+            explore = self.turn_to("Explore")
+            assert isinstance(explore, ExplorePage)
+            explore.open_details("Prompt")
+
+    def present(self) -> None:
+        from cacheworth.ui.present import present
+
+        present(self, self.page)
+
+    def open_manual(self) -> None:
+        from cacheworth.ui.manual import show_manual
+
+        show_manual(self)
+
+    def about(self) -> None:
+        text = (
+            "What an LLM prompt cache is really worth. It uses no network and reads only the "
+            "files that you give it.\n\nBuilt with Qt for Python (LGPL 3). List prices come from "
+            "genai-prices (MIT). Set in Inter (SIL Open Font License)."
+        )
+        tell(self, f"Cacheworth {__version__}", text)
+
+    def set_appearance(self, appearance: preferences.Appearance) -> None:
+        self.appearance = appearance
+        preferences.change(appearance=appearance)
+        self._apply_appearance()
+
+    def _apply_appearance(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_is_dark if self.appearance == "System" else self.appearance == "Dark"
+        theme.use(theme.DARK if dark else theme.LIGHT)
+        scaling.restyle(self, scaling.scale_for(self.width(), self.height()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        scaling.restyle(self, scaling.scale_for(self.width(), self.height()))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # A dialog opened inside the drop would freeze the program that the files came from.
+        QTimer.singleShot(0, self, lambda: self.take_files(paths))
+
+    def take_files(self, paths: list[Path]) -> None:
+        plans = [path for path in paths if path.suffix.lower() == ".toml"]
+        if plans:
+            self.files.open(plans[0])
+        if logs := [path for path in paths if path not in plans]:
+            self.turn_to("Measure").take_files(logs)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self.recovery.discard()
+        for page in self.pages.built.values():
+            page.close()
