@@ -56,9 +56,9 @@ def dependencies():
     return found
 
 
-def modules_outside(distributions):
+def other_modules():
     """What else is installed. Optional imports would pull in the test and lint tools."""
-    kept = {*distributions, "cacheworth", "pyinstaller"}
+    kept = {*installed, "cacheworth", "pyinstaller"}
     return [
         module
         for module, owners in metadata.packages_distributions().items()
@@ -100,6 +100,14 @@ def in_use(entries):
     ]
 
 
+def outside_wheels(binaries):
+    """Those that came from Python itself or from the system."""
+    wheels = {Path(one.locate_file("")).resolve() for one in installed.values()}
+    for name, source, kind in binaries:
+        if kind != "SYMLINK" and wheels.isdisjoint(Path(source).resolve().parents):
+            yield name, Path(source), kind
+
+
 def output_of(*command):
     """Empty if the tool is absent or fails."""
     if not shutil.which(command[0]):
@@ -135,25 +143,23 @@ def notices_of_library(library):
     return title or library.name, {file.name: file for file in files if file.is_file()}
 
 
-def notices(distributions, binaries):
+def notices(binaries):
     """Component and version to its notices, by file name."""
     homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     python = [home / "LICENSE.txt" for home in homes if (home / "LICENSE.txt").is_file()]
     qt = {file.name: file for file in (RESOURCES / "licences").iterdir()}
     found = {
         f"Python {sys.version.split()[0]}": {file.name: file for file in python},
-        f"Qt {distributions['pyside6-essentials'].version} with PySide6 and Shiboken": qt,
+        f"Qt {installed['pyside6-essentials'].version} with PySide6 and Shiboken": qt,
         "Inter font": {"OFL.txt": RESOURCES / "fonts" / "OFL.txt"},
     }
     # PyInstaller's launcher is part of the program.
-    packages = distributions | {"pyinstaller": metadata.distribution("pyinstaller")}
+    packages = installed | {"pyinstaller": metadata.distribution("pyinstaller")}
     for name, one in packages.items():
         if name not in ("pyside6-essentials", "shiboken6"):
             found[f"{name} {one.version}"] = notices_of_distribution(one)
-    covered = {Path(one.locate_file("")).resolve() for one in distributions.values()}
-    for _, source, kind in binaries:
-        library = Path(source)
-        if kind == "BINARY" and covered.isdisjoint(library.resolve().parents):
+    for _, library, kind in outside_wheels(binaries):
+        if kind == "BINARY":
             title, files = notices_of_library(library)
             if files or not library.is_relative_to(sys.base_prefix):
                 found[title] = files
@@ -216,7 +222,7 @@ analysis = Analysis(
     [str(PACKAGE / "__main__.py")],
     pathex=[str(PACKAGE.parent)],
     hiddenimports=own_modules(),
-    excludes=UNUSED_MODULES + modules_outside(installed),
+    excludes=UNUSED_MODULES + other_modules(),
     # genai-prices reads its own version when it is imported.
     datas=[*own_data(), *copy_metadata("genai-prices")],
 )
@@ -231,7 +237,7 @@ bundle = COLLECT(*programs, binaries, data, name="cacheworth", upx=False)
 
 # Beside the program, where people look, and not among its libraries.
 licences = Path(bundle.name, "licences")
-write_notices(notices(installed, binaries), licences)
+write_notices(notices(binaries), licences)
 
 if MACOS:
     files = [path for path in licences.rglob("*") if path.is_file()]
@@ -243,5 +249,9 @@ if MACOS:
         version=VERSION,
     )
 elif not WINDOWS:
+    # A self-built Python carries 30 MB of debugging data. Stripping would break numpy's libraries.
+    for name, _, _ in outside_wheels(binaries):
+        if "python" in name:
+            output_of("strip", "--strip-debug", Path(bundle.name, "_internal", name))
     # A Linux program holds no icon, so a desktop entry needs a file to point at.
     shutil.copy(RESOURCES / "icons" / "cacheworth.png", bundle.name)
