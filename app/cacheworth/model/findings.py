@@ -1,7 +1,104 @@
-"""What a plan keeps from the Measure page."""
+"""What a plan keeps from the Measure page: alert limits and a before-and-after verdict."""
 
-from cacheworth.model.base import Frozen
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from cacheworth.model.base import NUMBER, Frozen, Money, Name, Notes, Share, Tokens
+from cacheworth.model.contract import Price
+
+Tally = Annotated[float, Field(ge=0, le=1e15), NUMBER]
+Verdict = Literal["adopt", "inspect", "provisional"]
+
+
+class Thresholds(Frozen):
+    """A limit that is `None` follows the scenario."""
+
+    cached_share_drop: Share = 0.1
+    break_even: Share | None = None
+    effective_price: Price | None = None
+    prefix_share: Share | None = None
+    least_requests: Annotated[float, Field(ge=1, le=1e12), NUMBER] = 30
+    """An hour with fewer requests is not judged."""
+
+
+class Side(Frozen):
+    """One side of a comparison. `None` is a figure that is not known."""
+
+    name: Name
+    tasks: Tally | None = None
+    attempts: Tally | None = None
+    accepted: Tally | None = None
+    ordinary_tokens: Tokens = 0
+    written_tokens: Tokens = 0
+    read_tokens: Tokens = 0
+    output_tokens: Tokens = 0
+    input_cost: Money = 0
+    input_cost_without_cache: Money = 0
+    output_cost: Money = 0
+    other_charges: Money = 0
+    left_out_share: Share = 0
+    """The share of its records that were rejected, incomplete or unpriced."""
+    first_token_seconds: Tally | None = None
+    task_seconds: Tally | None = None
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        if self.tasks is not None and (self.accepted or 0) > self.tasks:
+            raise ValueError(f"more tasks are accepted than the {self.tasks:,.0f} that were run")
+        return self
+
+    @property
+    def input_tokens(self) -> float:
+        return self.ordinary_tokens + self.written_tokens + self.read_tokens
+
+    @property
+    def cost(self) -> float | None:
+        """All of it: failed attempts and tools too."""
+        total = self.input_cost + self.output_cost + self.other_charges
+        return None if self.left_out_share == 1 else total
+
+    @property
+    def cost_per_accepted_task(self) -> float | None:
+        return self.cost / self.accepted if self.accepted and self.cost is not None else None
+
+    @property
+    def acceptance_rate(self) -> float | None:
+        return self.accepted / self.tasks if self.tasks and self.accepted is not None else None
+
+
+class Checklist(Frozen):
+    """`None` is a question that has no answer yet."""
+
+    same_model: bool | None = None
+    same_tier: bool | None = None
+    same_kinds_of_task: bool | None = None
+    same_prompt_sizes: bool | None = None
+    parallel_load: bool | None = None
+    idle_gaps: bool | None = None
+    cold_caches: bool | None = None
+    edited_prompts: bool | None = None
+
+
+class Comparison(Frozen):
+    verdict: Verdict = "provisional"
+    reason: Notes = ""
+    """The verdict as it was last worded. It is worked out again whenever it is shown."""
+    accepted_means: Notes = ""
+    least_accepted: Tally = 100
+    currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] = "USD"
+    typed: bool = False
+    before: Side
+    after: Side
+    from_logs: Checklist = Checklist()
+    answers: Checklist = Checklist()
+    """The user's own, which outrank what the logs tell."""
+
+    def answer(self, question: str) -> bool | None:
+        own: bool | None = getattr(self.answers, question)
+        return getattr(self.from_logs, question) if own is None else own
 
 
 class Findings(Frozen):
-    """Alert thresholds and the last before-and-after verdict."""
+    thresholds: Thresholds = Thresholds()
+    comparison: Comparison | None = None

@@ -1,0 +1,53 @@
+"""The alerts to set for a scenario, each as one sentence."""
+
+from cacheworth.model.result import Result
+from cacheworth.report.formats import Formats
+from cacheworth.review.watches import HOURS_RUNNING, MEDIAN_DAYS, Limits, Watch
+
+TITLES = {
+    Watch.CACHED_SHARE: "Cached share",
+    Watch.BREAK_EVEN: "Break-even",
+    Watch.EFFECTIVE_PRICE: "Effective input price",
+    Watch.PREFIX_SHARE: "Prefix share",
+}
+
+
+def watch_rules(result: Result, formats: Formats) -> list[tuple[str, str]]:
+    """Each watch's title and rule, with the plan's own limits where it has them."""
+    limits = Limits.of(result)
+    rules = (
+        _cached_share(limits, formats),
+        _break_even(result, limits, formats),
+        f"Input costs over {formats.money(limits.effective_price or 0)} a million tokens "
+        f"for {HOURS_RUNNING} hours running.",
+        _prefix_share(limits, formats),
+    )
+    return list(zip(TITLES.values(), rules, strict=True))
+
+
+def _cached_share(limits: Limits, formats: Formats) -> str:
+    points = formats.plural(limits.cached_share_drop * 100, "point")
+    rule = f"An hour’s token hit rate is more than {points} under its {MEDIAN_DAYS}-day median"
+    if limits.cached_share is None:
+        return f"{rule}; this scenario’s is too low to fall that far."
+    return f"{rule}: below about {formats.percent(limits.cached_share)}."
+
+
+def _break_even(result: Result, limits: Limits, formats: Formats) -> str:
+    if limits.break_even:
+        limit = formats.percent(limits.break_even)
+        return f"An hour’s hit rate, measured against the plan’s prefix, is under {limit}."
+    if not result.case.ceiling_known:
+        return "No limit: the scenario’s prefix is not known."
+    if limits.break_even is None:
+        return "No limit: this scenario does not pay at any hit rate."
+    if result.plan.findings.thresholds.break_even == 0:
+        return "No limit: it is set to 0%."
+    return "No limit: this scenario loses no money at any hit rate."
+
+
+def _prefix_share(limits: Limits, formats: Formats) -> str:
+    if not limits.prefix_share:
+        return "Follow it weekly, since the ceiling falls with it. It pages nobody."
+    limit = formats.percent(limits.prefix_share)
+    return f"A week’s prefix share is under {limit}, which lowers the ceiling. It pages nobody."
