@@ -12,6 +12,8 @@ from cacheworth.model.outcome import Outcome
 _SAMPLES = 72
 # Savings closer than this are a tie, which the lifetime with the cheaper write takes.
 _TIE = 1e-9
+# Half of the last digit that a percentage usually shows.
+_TOO_CLOSE_TO_TELL = 0.0005
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Flip(NamedTuple):
     requests_per_day: float
     below: Option | None
     above: Option | None
+    level: bool
+    """From here the two are too close to tell apart, and `above` risks less on a miss."""
 
 
 @dataclass(frozen=True)
@@ -59,15 +63,28 @@ class LifetimeChoice:
         return best
 
     def flips(self) -> list[Flip]:
-        found = []
+        found: list[Flip] = []
         winners = [(volume, self.winner(volume)) for volume in self.volumes]
         for (low, below), (high, above) in pairwise(winners):
-            if below is not above:
-                for _ in range(24):
-                    middle = math.sqrt(low * high)
-                    low, high = (middle, high) if self.winner(middle) is below else (low, middle)
-                found.append(Flip(high, below, above))
+            if below is above:
+                continue
+            level = bool(below and above and _lead(above, below, self.volumes[-1]) < _TIE)
+            if level:
+                low = next(
+                    (n for n in self.volumes[::-1] if _lead(below, above, n) > _TOO_CLOSE_TO_TELL),
+                    low,
+                )
+            for _ in range(28):
+                middle = math.sqrt(low * high)
+                ahead = _lead(below, above, middle) > (_TOO_CLOSE_TO_TELL if level else 0)
+                low, high = (middle, high) if ahead else (low, middle)
+            found.append(Flip(high, below, above, level))
         return found
+
+
+def _lead(one: Option | None, other: Option | None, requests_per_day: float) -> float:
+    ours, theirs = (each.saving(requests_per_day) if each else 0.0 for each in (one, other))
+    return ours - theirs
 
 
 def choose_lifetime(case: Case) -> LifetimeChoice:

@@ -1,9 +1,13 @@
 """Brings a contract up to today's list."""
 
+from typing import TypeVar
+
 from cacheworth.catalogue import listing as listed
 from cacheworth.catalogue.listing import NOTES_LEAD, TYPED, Figure
 from cacheworth.catalogue.lookup import find
-from cacheworth.model.contract import Contract
+from cacheworth.model.contract import Contract, Lifetime
+
+Terms = TypeVar("Terms", Contract, Lifetime)
 
 
 def _figures_of(contract: Contract, currency_per_usd: float) -> dict[Figure, float]:
@@ -20,6 +24,11 @@ def _figures_of(contract: Contract, currency_per_usd: float) -> dict[Figure, flo
         figures[listed.write_figure(one.name)] = one.write_multiplier
         figures[listed.storage_figure(one.name)] = one.storage_price_per_hour * usd
     return figures
+
+
+def _gaps_filled(fresh: Terms, own: Terms, *fields: str) -> Terms:
+    """Terms that the list lacks keep what the user gave for them."""
+    return fresh.but(**{one: getattr(own, one) for one in fields if getattr(fresh, one) is None})
 
 
 def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | None:
@@ -40,8 +49,13 @@ def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | Non
     }
     fresh = listing.contract(contract.lifetime_in_use.name, kept, currency_per_usd)
     notes = [line for line in contract.notes.splitlines() if not line.startswith(NOTES_LEAD)]
-    return fresh.but(
+    own_lifetimes = {one.name: one for one in contract.lifetimes}
+    return _gaps_filled(fresh, contract, "minimum_prefix_tokens", "batch").but(
         name=contract.name,
+        lifetimes=[
+            _gaps_filled(one, own_lifetimes.get(one.name, one), "minutes", "read_renews")
+            for one in fresh.lifetimes
+        ],
         notes="\n".join([fresh.notes, *notes]).strip(),
         sources=[typed[one.covers] if one.origin == TYPED else one for one in fresh.sources],
     )

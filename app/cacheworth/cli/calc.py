@@ -53,6 +53,8 @@ def _number(flag: str, text: str, unit: Unit) -> float:
 def _with_inputs(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
     if arguments.model is not None:
         plan = _with_model(plan, name, arguments)
+    elif arguments.figure:
+        raise InputError("--figure goes with --model")
     if arguments.distinct_prefixes is not None:
         if arguments.hit_rate is not None:
             raise InputError("give --hit-rate or --distinct-prefixes, not both")
@@ -74,7 +76,20 @@ def _with_inputs(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
 
 
 def _with_model(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
-    raise NotImplementedError
+    from cacheworth.catalogue import find
+
+    listing = find(arguments.model)
+    if listing is None:
+        raise InputError(f"no model is named “{arguments.model}”; `cacheworth rates` searches")
+    figures = {}
+    for pair in arguments.figure:
+        key, _, text = pair.partition("=")
+        figures[key] = _number("figure", text, Unit.NUMBER)
+    if lacking := [one for one in listing.missing(arguments.lifetime) if one.key not in figures]:
+        asks = "; ".join(f"--figure {one.key}=N ({one.label})" for one in lacking)
+        raise InputError(f"{listing.name} is not fully priced. Give {asks}")
+    contract = listing.contract(arguments.lifetime, figures, plan.rate_from_usd())
+    return editing.adopt_contract(plan, name, contract)
 
 
 def _as_json(result: Result) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Edits that keep a plan's names and links whole. Each returns a new, validated plan."""
 
+import math
 from collections.abc import Iterable
 
 from cacheworth.errors import InputError
@@ -120,6 +121,14 @@ def use_contract(plan: Plan, scenario_name: str, contract_name: str) -> Plan:
     return replace_scenario(plan, scenario_name, scenario)
 
 
+def adopt_contract(plan: Plan, scenario_name: str, contract: Contract) -> Plan:
+    """Uses a contract from outside the plan, adding it unless the plan has that very one."""
+    if contract in plan.contracts:
+        return use_contract(plan, scenario_name, contract.name)
+    plan = add_contract(plan, contract)
+    return use_contract(plan, scenario_name, plan.contracts[-1].name)
+
+
 def use_workload(plan: Plan, scenario_name: str, workload_name: str) -> Plan:
     """Pairs a scenario with another workload, whose own figures then hold."""
     scenario = plan.scenario(scenario_name)
@@ -158,9 +167,12 @@ def replace_workload(plan: Plan, name: str, new: Workload, shown_in: str | None 
     changed = [field for field in fields if getattr(old, field) != getattr(new, field)]
     if old.prompt.by_turn(old.writes) != new.prompt.by_turn(old.writes):
         changed.append("prefix_tokens")
-    # Edited counts are for one request, or for a whole day when requests are not counted.
+    # Edited counts are for one request, so they follow when the same totals are shared out anew.
     rescale = (old.requests_per_day or 1) / (new.requests_per_day or 1)
-    recounted = (old.requests_per_day is None) != (new.requests_per_day is None)
+    sizes = [one.prompt.by_turn(one.writes).mean_input for one in (old, new)]
+    recounted = "requests_per_day" in changed and math.isclose(sizes[0] * rescale, sizes[1])
+    if recounted:
+        changed = []
 
     def follow(scenario: Scenario) -> Scenario:
         if scenario.workload != name:

@@ -83,6 +83,16 @@ class Plan(Frozen):
     def scenario(self, name: str) -> Scenario:
         return _find("scenario", self.scenarios, name)
 
+    def rate_from_usd(self) -> float:
+        if self.currency == "USD":
+            return 1
+        if self.currency_per_usd is None:
+            raise InputError(
+                f"List prices are in USD and this plan is in {self.currency}: "
+                "it needs an exchange rate (currency_per_usd)"
+            )
+        return self.currency_per_usd
+
     @property
     def first_scenario(self) -> str:
         return self.opens_first or self.scenarios[0].name

@@ -77,6 +77,17 @@ class Order(Frozen):
     before: tuple[Name, ...]
     after: tuple[Name, ...]
 
+    @property
+    def sequence(self) -> list[str | None]:
+        """The names in order, with `None` for the breakpoint."""
+        return [*self.before, None, *self.after]
+
+    def moved(self, item: str | None, place: int) -> "Order":
+        sequence = [one for one in self.sequence if one != item]
+        sequence.insert(max(place, 0), item)
+        split, names = sequence.index(None), tuple(filter(None, sequence))
+        return Order(before=names[:split], after=names[split:])
+
 
 class Layout(Frozen):
     """A request's parts in order."""

@@ -2,8 +2,8 @@
 
 import datetime
 
-from cacheworth.model.case import Origin
-from cacheworth.model.contract import Contract
+from cacheworth.model.case import Case, Origin
+from cacheworth.model.contract import Contract, Source
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.scenario import SLIDERS, Input
 from cacheworth.report.formats import Formats
@@ -56,12 +56,34 @@ def inputs_table(outcome: Outcome, formats: Formats) -> Table:
     )
 
 
+def average_request(outcome: Outcome, formats: Formats) -> str:
+    case = outcome.case
+    sentence = (
+        f"An average request has {formats.count(case.input_tokens)} input tokens, of which "
+        f"{formats.count(case.prefix_tokens)} ({formats.percent(case.prefix_share)}) are prefix."
+    )
+    if len(case.turns.input) > 1:
+        sentence += f" The last turn has {formats.count(case.turns.input[-1])}."
+    return sentence
+
+
+def workload_edits(case: Case) -> str:
+    """Says where a scenario has left the named workload, whose figures a form shows."""
+    own = (Input.PREFIX_SHARE, Input.HIT_RATE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
+    edited = [which.label.lower() for which in own if case.origin(which) is Origin.EDITED]
+    return f"This scenario has its own {', '.join(edited)}" if edited else ""
+
+
 def age(as_of: datetime.date) -> str:
     days = (datetime.date.today() - as_of).days
     if days < 0:
         return as_of.isoformat()
     ago = {0: "today", 1: "1 day old"}.get(days, f"{days} days old")
     return f"{as_of.isoformat()}, {ago}"
+
+
+def source_lines(sources: tuple[Source, ...]) -> list[str]:
+    return [f"{one.covers}: {one.origin} ({age(one.as_of)})" for one in sources]
 
 
 def provenance(contract: Contract) -> str:

@@ -30,10 +30,14 @@ def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], forma
     now, sentences = choice.requests_per_day, []
     for flip in [one for one in flips if one.requests_per_day <= now][-1:]:
         volume = formats.count(flip.requests_per_day)
+        if flip.level:
+            tied = f"{_name(flip.above)} and {_name(flip.below)}"
+            sentences.append(f"Here {tied} save alike, and the cheaper write risks less.")
         sentences.append(f"Below {volume} requests a day, {_name(flip.below)} wins.")
     for flip in [one for one in flips if one.requests_per_day > now][:1]:
         volume = formats.count(flip.requests_per_day)
-        sentences.append(f"Above {volume} requests a day, {_name(flip.above)} wins.")
+        ending = "saves as much" if flip.level else "wins"
+        sentences.append(f"Above {volume} requests a day, {_name(flip.above)} {ending}.")
     if choice.options and not flips:
         sentences.append("The choice is the same at any traffic.")
     if choice.unknown:

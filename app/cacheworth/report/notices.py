@@ -26,8 +26,8 @@ def notices(outcome: Outcome, formats: Formats) -> list[str]:
     if (default := cost_of_default_writes(case)) and default.with_breakpoint > 0:
         text = "This model writes the whole prompt by default. Left on, that adds "
         text += formats.a_period(default.with_breakpoint)
-        if default.without_breakpoint is not None:
-            text += f" ({formats.for_period(default.without_breakpoint)} with no breakpoint)"
+        if (default.without_breakpoint or 0) > default.with_breakpoint:
+            text += f" ({formats.for_period(default.without_breakpoint or 0)} with no breakpoint)"
         found.append(text + ".")
     if contract.lifetime_in_use.storage_price_per_hour and case.caching:
         traffic = workload.traffic

@@ -21,6 +21,7 @@ class Unit(Enum):
     MULTIPLIER = "2x"
     COUNT = "42k"
     MONEY = "12k"
+    NUMBER = "2"
 
     @classmethod
     def of(cls, which: Input) -> "Unit":
@@ -30,6 +31,8 @@ class Unit(Enum):
     def write(self, value: float, formats: Formats) -> str:
         if self is Unit.COUNT:
             return formats.number(value, 2 if value >= 1 else 6, at_least=0)
+        if self is Unit.NUMBER:
+            return formats.number(value, 6, at_least=0)
         if self is Unit.MULTIPLIER:
             return formats.multiplier(value)
         return formats.percent(value) if self is Unit.PERCENT else formats.exact_money(value)
@@ -44,6 +47,7 @@ def read_typed(text: str, unit: Unit, formats: Formats, *, bare_is_fraction: boo
         Unit.PERCENT: ["%"],
         Unit.MULTIPLIER: ["x", "×", "*"],
         Unit.COUNT: [],
+        Unit.NUMBER: ["$", "x", "×"],
         Unit.MONEY: [formats.currency.lower(), CURRENCY_SIGNS.get(formats.currency, "$")],
     }[unit]
     sign = next((one for one in signs if plain.count(one) == 1), "")

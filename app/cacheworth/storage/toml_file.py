@@ -1,5 +1,6 @@
 """Small TOML files that a person may read and edit."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,16 @@ def decode(content: bytes) -> str:
     return str(decoded)
 
 
+def _has_deep_key(line: str) -> bool:
+    """Notes are long lines with many full stops, so quoted text is left out."""
+    unquoted = re.sub(r'"(?:[^"\\]|\\.)*+"?', "", line)
+    return any(key.count(".") > MAX_KEY_DEPTH for key in re.split("[=,]", unquoted))
+
+
 def parse(text: str) -> dict[str, Any]:
     # The parser's time grows with the square of a dotted key's depth.
     for number, line in enumerate(text.split("\n"), 1):
-        if line.partition("=")[0].count(".") > MAX_KEY_DEPTH:
+        if line.count(".") > MAX_KEY_DEPTH and _has_deep_key(line):
             raise InputError(f"line {number} is nested too deeply")
     try:
         return tomllib.loads(text)

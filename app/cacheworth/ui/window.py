@@ -96,7 +96,7 @@ class Window(QMainWindow):
             (self._undo, "&Undo", document.undo_label),
             (self._redo, "&Redo", document.redo_label),
         ):
-            action.setEnabled(label is not None)
+            action.setEnabled(label is not None and self.page.shows_the_plan)
             action.setText(f"{verb} {label.lower()}" if label else verb)
 
     @property
@@ -112,8 +112,12 @@ class Window(QMainWindow):
             self.page.turn_requested.connect(self.turn_to)
             self.page.footnote_changed.connect(self.footer.refresh)
         self.bar.tabs.show_current(name)
+        # Otherwise the focus would land, and show, on the page's first control.
+        if not self.bar.isAncestorOf(self.focusWidget() or self):
+            self.page.setFocus()
         self.bar.choices.setVisible(self.page.shows_the_plan)
         self.footer.refresh()
+        self._show_state()
         return self.page
 
     def add_scenario(self, *, from_totals: bool = False) -> None:
@@ -123,7 +127,7 @@ class Window(QMainWindow):
             explore.open_details("Prompt")
 
     def present(self) -> None:
-        from cacheworth.ui.present import present
+        from cacheworth.ui.present.opening import present
 
         present(self, self.page)
 
@@ -175,5 +179,6 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.recovery.discard()
-        for page in self.pages.built.values():
-            page.close()
+        windows = [one for one in self.findChildren(QWidget) if one.isWindow()]
+        for part in (*self.pages.built.values(), *windows):
+            part.close()

@@ -1,12 +1,13 @@
 """Paints a chart description on any surface: a widget, a picture or a PDF page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import get_args
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
-from cacheworth.report.charts.marks import Area, Chart, Dot, Label, Line, Point
+from cacheworth.report.charts.marks import Area, Chart, Dot, Label, Line, Point, Side
 from cacheworth.report.text import Tone
 from cacheworth.ui import theme
 from cacheworth.ui.charts.labels import Box, Placer, Segment
@@ -29,6 +30,8 @@ class ChartPainter:
     def __init__(self, chart: Chart, area: QRectF, scale: float, colours: theme.Colours) -> None:
         self.chart, self._area, self._scale, self._colours = chart, area, scale, colours
         self._tick_pixels = round(theme.SMALL * scale)
+        self._label_pixels = round(_LABEL_PIXELS * scale)
+        self._leading = self._label_pixels * 1.3
         advance = theme.metrics(self._tick_pixels).horizontalAdvance
         x, y = chart.x, chart.y
         left = max((advance(text) + 7 * scale for _, text in y.ticks), default=0)
@@ -41,7 +44,6 @@ class ChartPainter:
         self._x_scale = self.plot.width() / (x.high - x.low)
         self._y_scale = self.plot.height() / (y.high - y.low)
         self._left, self._bottom = self.plot.left(), self.plot.bottom()
-        self.label_boxes: list[Box] = []
 
     def pixel(self, point: Point) -> Point:
         x = self._left + (point[0] - self.chart.x.low) * self._x_scale
@@ -109,13 +111,26 @@ class ChartPainter:
         for line in self.chart.lines:
             self._paint_line(painter, line)
         painter.restore()
-        dots = [self._paint_dot(painter, dot) for dot in self.chart.dots]
-        plot = self.plot
-        room = Box(plot.left() + 1, plot.top() - 8 * self._scale, plot.right(), plot.bottom())
-        placer = Placer(room, dots, self._segments(), 7 * self._scale)
-        self.label_boxes = []
+        for dot in self.chart.dots:
+            self._paint_dot(painter, dot)
+        for label, box, crossed in self.placed_labels():
+            self._paint_label(painter, label, box, crossed)
+
+    def placed_labels(self) -> Iterator[tuple[Label, Box, bool]]:
+        """Each label that has room, with its box and whether a curve runs through that."""
+        plot, scale, dots = self.plot, self._scale, []
+        for dot in self.chart.dots:
+            (x, y), reach = self._pinned(dot.at), _DOT_RADII[dot.style] * scale * 0.8
+            dots.append(Box(x - reach, y - reach, x + reach, y + reach))
+        room = Box(plot.left() + 1, plot.top() - 8 * scale, plot.right(), plot.bottom())
+        placer = Placer(room, dots, self._segments(), 7 * scale)
         for label in self.chart.labels:
-            self._paint_label(painter, label, placer)
+            metrics, lines = theme.metrics(self._label_pixels, label.bold), label.text.split("\n")
+            size = (max(map(metrics.horizontalAdvance, lines)), self._leading * len(lines))
+            anchors = [self._pinned(point) for point in label.anchors]
+            placed = placer.place(size, anchors, label.sides)
+            if placed := placed or placer.place(size, anchors[:1], get_args(Side)):
+                yield label, *placed
 
     def _paint_area(self, painter: QPainter, area: Area) -> None:
         polygon = self._polygon(area.points)
@@ -157,7 +172,7 @@ class ChartPainter:
         painter.setPen(pen)
         painter.drawPolyline(self._polygon(line.points))
 
-    def _paint_dot(self, painter: QPainter, dot: Dot) -> Box:
+    def _paint_dot(self, painter: QPainter, dot: Dot) -> None:
         (x, y), radius = self._pinned(dot.at), _DOT_RADII[dot.style] * self._scale
         ink, paper = self._colours.of(dot.tone), QColor(self._colours.card)
         hollow = dot.style == "hollow"
@@ -171,8 +186,6 @@ class ChartPainter:
             painter.drawPolygon([QPointF(*corner) for corner in corners])
         else:
             painter.drawEllipse(QPointF(x, y), radius, radius)
-        reach = radius * 0.8
-        return Box(x - reach, y - reach, x + reach, y + reach)
 
     def _segments(self) -> list[Segment]:
         segments: list[Segment] = []
@@ -185,22 +198,13 @@ class ChartPainter:
             segments.append((self.plot.left(), zero, self.plot.right(), zero))
         return segments
 
-    def _paint_label(self, painter: QPainter, label: Label, placer: Placer) -> None:
-        pixels = round(_LABEL_PIXELS * self._scale)
-        metrics, lines = theme.metrics(pixels, label.bold), label.text.split("\n")
-        leading = pixels * 1.3
-        size = (max(map(metrics.horizontalAdvance, lines)), leading * len(lines))
-        placed = placer.place(size, [self._pinned(point) for point in label.anchors], label.sides)
-        if placed is None:
-            return
-        box, crossed = placed
-        self.label_boxes.append(box)
+    def _paint_label(self, painter: QPainter, label: Label, box: Box, crossed: bool) -> None:
         if crossed:
-            painter.fillRect(
-                QRectF(box.left - 2, box.top, size[0] + 4, size[1]), self._colours.card
-            )
-        painter.setFont(theme.font(pixels, label.bold))
+            corners = QPointF(box.left - 2, box.top), QPointF(box.right + 2, box.bottom)
+            painter.fillRect(QRectF(*corners), self._colours.card)
+        painter.setFont(theme.font(self._label_pixels, label.bold))
         painter.setPen(self._colours.of(label.tone))
-        for index, text in enumerate(lines):
-            baseline = box.top + leading * (index + 0.5) + metrics.capHeight() / 2
+        cap_height = theme.metrics(self._label_pixels).capHeight()
+        for index, text in enumerate(label.text.split("\n")):
+            baseline = box.top + self._leading * (index + 0.5) + cap_height / 2
             painter.drawText(QPointF(box.left, round(baseline)), text)

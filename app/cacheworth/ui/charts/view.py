@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cacheworth.report.charts.marks import Chart
 from cacheworth.ui import theme
+from cacheworth.ui.charts.labels import Box
 from cacheworth.ui.charts.painter import ChartPainter
 from cacheworth.ui.controls.layout import scale_of
 
@@ -21,10 +22,10 @@ class ChartView(QWidget):
     dragged = Signal(float)
     held = Signal(bool)
 
-    def __init__(self, *, draggable: bool = False) -> None:
+    def __init__(self, *, draggable: bool = False, zoom: float = 1) -> None:
         super().__init__()
         self.chart: Chart | None = None
-        self.draggable = draggable
+        self.draggable, self._zoom = draggable, zoom
         self._grab_offset: float | None = None
         self._backdrop: tuple[object, QPixmap] | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -45,7 +46,9 @@ class ChartView(QWidget):
     def chart_painter(self) -> ChartPainter | None:
         if self.chart is None:
             return None
-        return ChartPainter(self.chart, QRectF(self.rect()), scale_of(self), theme.colours)
+        return ChartPainter(
+            self.chart, QRectF(self.rect()), scale_of(self) * self._zoom, theme.colours
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         drawing = self.chart_painter()
@@ -68,6 +71,11 @@ class ChartView(QWidget):
                 drawing.paint_axes(painter)
             self._backdrop = key, picture
         return self._backdrop[1]
+
+    def label_boxes(self) -> list[Box]:
+        """Where the labels land at this size."""
+        drawing = self.chart_painter()
+        return [box for _, box, _ in drawing.placed_labels()] if drawing else []
 
     def handle_position(self) -> QPointF | None:
         drawing = self.chart_painter()

@@ -24,7 +24,7 @@ from cacheworth.ui.controls.fields import commit_typing
 from cacheworth.ui.controls.layout import row, scale_of, sized
 from cacheworth.ui.controls.text import width_of
 
-Look = Literal["plain", "primary", "link", "icon", "tab", "page", "segment"]
+Look = Literal["plain", "primary", "link", "icon", "tab", "page", "segment", "choice"]
 
 
 def literal(text: str) -> str:
@@ -40,7 +40,8 @@ def button(
     made.setProperty("look", look)
     made.setAutoDefault(False)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
-    made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    if look != "choice":
+        made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     # Focus marks are for the keyboard; a click leaves none behind.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setAccessibleName(name)

@@ -1,5 +1,7 @@
 """One of the five inputs: its label, typed field, slider and meaning."""
 
+from PySide6.QtCore import Qt
+
 from cacheworth.model.case import Origin
 from cacheworth.model.scenario import Input
 from cacheworth.report.inputs import meaning
@@ -37,6 +39,9 @@ class InputSlider(View):
         self._which, self._bare = which, bare
         self.field = NumberField(f"{which.label} value", Unit.of(which), self._move, width=76)
         self.slider = Slider(which.label, *_TRACKS.get(which, _SHARE_TRACK))
+        if bare:
+            # There the arrow keys step through the show, even after a drag.
+            self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.moved.connect(self._slide)
         self.slider.held.connect(document.hold)
         self._meaning = Text(pixels=theme.SMALL, tone=Tone.MUTED)

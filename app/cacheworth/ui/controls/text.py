@@ -10,7 +10,8 @@ from cacheworth.report.text import Tone, Words, plain, spans
 from cacheworth.ui import theme
 from cacheworth.ui.controls.layout import scale_of, sized
 
-_SMALLEST_SHRINK = 0.78
+_SMALLEST_SHRINK = 0.75
+_SMALLEST_PIXELS = 11
 
 
 def tooltip(text: str) -> str:
@@ -38,7 +39,8 @@ def draw_words(
     """One line, centred on the area's height. To fit, it first shrinks and then is elided."""
     width = width_of(words, pixels, bold)
     if width > area.width() + 0.5:
-        pixels = int(pixels * max(area.width() / width, _SMALLEST_SHRINK))
+        shrunk = int(pixels * max(area.width() / width, _SMALLEST_SHRINK))
+        pixels = max(shrunk, min(pixels, _SMALLEST_PIXELS))
         width = width_of(words, pixels, bold)
     x = max(area.right() - width, area.left()) if right else area.left()
     baseline = round(area.center().y() + theme.metrics(pixels).capHeight() / 2)

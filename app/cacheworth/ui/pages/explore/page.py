@@ -34,12 +34,12 @@ class ExplorePage(Page):
         )
 
     def _build_details(self) -> QWidget:
-        from cacheworth.ui.pages.explore.details import DetailsPanel
+        from cacheworth.ui.pages.explore.details.panel import DetailsPanel
 
         return DetailsPanel(self.document, lambda: self.stack.turn_to("results"))
 
     def open_details(self, tab: str) -> None:
-        from cacheworth.ui.pages.explore.details import DetailsPanel
+        from cacheworth.ui.pages.explore.details.panel import DetailsPanel
 
         details = self.stack.turn_to("details")
         assert isinstance(details, DetailsPanel)
@@ -55,7 +55,8 @@ class ExplorePage(Page):
         outcome = self.document.result.outcome
         found = notices(outcome, self.document.formats)
         cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in found]
-        return [*cautions, Span(f"{rates_line(outcome)}  ·  30-day month, 12-month year")]
+        calendar = "" if found else "  ·  30-day month, 12-month year"
+        return [*cautions, Span(rates_line(outcome) + calendar)]
 
     def summary(self) -> str:
         return summary(self.document.result, self.document.formats)

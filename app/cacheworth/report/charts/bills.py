@@ -1,0 +1,73 @@
+"""Stacked bars: the three bills by bucket, and the tokens of one request."""
+
+from collections.abc import Callable, Sequence
+
+from cacheworth.model.buckets import Bill
+from cacheworth.model.result import Result
+from cacheworth.report.charts.marks import Area, Axis, Chart, Label, box
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Tone
+from cacheworth.report.verdict import NO_CACHE
+
+Piece = tuple[str, float, Tone]
+
+_LEAST_ROWS = 2.4
+# An axis holds still during a drag, so a bar needs somewhere to go.
+_ROOM_TO_GROW = 1.15
+
+
+def _stacked(
+    title: str,
+    subtitle: str,
+    rows: Sequence[tuple[str, list[Piece]]],
+    write: Callable[[float], str],
+) -> Chart:
+    totals = [sum(size for _, size, _ in pieces) for _, pieces in rows]
+    spare = max(_LEAST_ROWS - len(rows), 0) / 2
+    chart = Chart(
+        title, subtitle, Axis(0, max(totals) * _ROOM_TO_GROW), Axis(-len(rows) - spare, spare)
+    )
+    for index, ((name, pieces), total) in enumerate(zip(rows, totals, strict=True)):
+        top, bottom, left = -index - 0.28, -index - 0.62, 0.0
+        chart.labels.append(Label(f"{name}: {write(total)}", [(0, top)], sides=("ne",), bold=True))
+        for words, size, tone in pieces:
+            if size > total * 1e-9:
+                chart.areas.append(Area(box(left, left + size, bottom, top), tone, "solid"))
+                # Under its own piece or, where that is taken, a little further along.
+                anchors = [(left + size / 2 + total * n / 100, bottom) for n in range(0, 60, 2)]
+                chart.labels.append(Label(f"{words} {write(size)}", anchors, tone, ("s",)))
+                left += size
+    return chart
+
+
+def bills_chart(result: Result, formats: Formats) -> Chart:
+    def pieces(bill: Bill) -> list[Piece]:
+        return [
+            ("Reads", bill.read, Tone.GOOD),
+            ("Writes", bill.write, Tone.BAD),
+            ("Ordinary input", bill.ordinary, Tone.MUTED),
+            ("Output", bill.output, Tone.OTHER),
+            ("Other", bill.storage + bill.other, Tone.CAUTION),
+        ]
+
+    cached = [one for one in (result.other_reference, result.outcome) if one and one.case.caching]
+    rows = [(NO_CACHE, pieces(result.outcome.uncached))]
+    if result.reference and not result.reference.case.caching:
+        rows = [(result.reference.case.name, pieces(result.reference.bill))]
+    rows += [
+        (one.case.name if result.reference else "With the cache", pieces(one.bill))
+        for one in cached
+    ]
+    subtitle = f"By bucket, a {formats.period.word}"
+    return _stacked("Bills", subtitle, rows, formats.for_period)
+
+
+def request_chart(result: Result, formats: Formats) -> Chart:
+    case = result.case
+    sent = [
+        ("Prefix, can be reused:", case.prefix_tokens, Tone.GOOD),
+        ("Full price:", case.input_tokens - case.prefix_tokens, Tone.MUTED),
+    ]
+    returned = [("Full price:", case.output_tokens, Tone.OTHER)]
+    rows = [("The prompt", sent), ("The answer", returned)]
+    return _stacked("One request", "In tokens", rows, formats.count)

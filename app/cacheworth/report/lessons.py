@@ -1,0 +1,89 @@
+"""A lesson's step with its figures computed from the real model."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+from cacheworth.model.editing import with_case
+from cacheworth.model.period import Period
+from cacheworth.model.plan import Plan
+from cacheworth.model.result import Result
+from cacheworth.model.scenario import Input
+from cacheworth.report.charts.bills import bills_chart, request_chart
+from cacheworth.report.charts.scenario import SCENARIO_CHARTS
+from cacheworth.report.formats import Formats
+from cacheworth.storage.lessons import State, Step
+from cacheworth.storage.plans import example_path, load_plan
+
+LESSON_CHARTS = {**SCENARIO_CHARTS, "Bills": bills_chart, "One request": request_chart}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    step: Step
+    """With every figure filled in."""
+    start: Plan
+    end: Plan
+
+
+def _plan_in(state: State, step: Step) -> Plan:
+    plan = load_plan(example_path(step.plan)).but(opens_first=state.scenario)
+    case = plan.case(state.scenario)
+    for which, value in state.inputs.items():
+        case = case.moved(which, value)
+    if step.uncached_bill:
+        month = Result.of(plan).outcome.uncached.total * Period.MONTH.days
+        case = case.moved(
+            Input.REQUESTS_PER_DAY, case.requests_per_day * step.uncached_bill / month
+        )
+    return with_case(plan, case).but(reference=plan.reference if step.compared else None)
+
+
+def _figures(result: Result, formats: Formats) -> SimpleNamespace:
+    """Sizes only: the sentence around a figure says whether it is a gain or a loss."""
+    outcome, case, uncached = result.outcome, result.case, result.outcome.uncached
+    before = (result.reference or outcome).bill.total
+    shares = {
+        "prefix_share": case.prefix_share,
+        "hit_rate": case.hit_rate,
+        "token_hit_rate": outcome.token_hit_rate,
+        "output_share": case.output_share,
+        "read_discount": case.read_discount,
+        "write_premium": case.write_multiplier - 1,
+        "break_even": outcome.break_even_hit_rate or 0,
+        "ceiling": outcome.ceiling,
+        "saving": outcome.saving,
+        "input_saving": outcome.input_saving,
+        "invoice_change": result.change_from_reference or 0,
+    }
+    amounts = {
+        "bill": outcome.bill.total,
+        "uncached_bill": uncached.total,
+        "saving_money": outcome.saving_per_day,
+        "invoice_money": outcome.bill.total - before,
+        "prefix_money": uncached.input * case.prefix_share,
+        "output_money": uncached.output,
+        # What people tend to guess.
+        "advertised_money": uncached.total * case.read_discount,
+        "advertised_input_money": uncached.input * case.read_discount,
+        "multiplied_bill": uncached.total * case.write_multiplier,
+    }
+    return SimpleNamespace(
+        **{name: formats.percent(abs(share), short=True) for name, share in shares.items()},
+        **{name: formats.for_period(abs(amount)) for name, amount in amounts.items()},
+        write_multiplier=formats.multiplier(case.write_multiplier),
+        prefix_tokens=formats.count(case.prefix_tokens),
+        input_tokens=formats.count(case.input_tokens),
+    )
+
+
+def prepare(step: Step, formats: Formats) -> Lesson:
+    plans = {name: _plan_in(state, step) for name, state in step.states.items()}
+    figures = {
+        name: _figures(Result.of(plan), formats.opening(plan)) for name, plan in plans.items()
+    }
+    texts = ("title", "introduction", "question", "task", "answer")
+    filled = step.but(
+        **{name: getattr(step, name).format(**figures) for name in texts},
+        choices=[choice.format(**figures) for choice in step.choices],
+    )
+    return Lesson(filled, plans["start"], plans["end"])

@@ -1,0 +1,77 @@
+"""Listings and contracts in words."""
+
+from dataclasses import replace
+
+from cacheworth.catalogue import ListedLifetime, Listing, refreshed
+from cacheworth.errors import InputError
+from cacheworth.model.contract import Contract, Factors, Lifetime
+from cacheworth.model.editing import replace_contract
+from cacheworth.model.plan import Plan
+from cacheworth.report.formats import UNKNOWN, Formats
+from cacheworth.report.inputs import WRITES_WORDS
+from cacheworth.report.text import Table, Words
+
+
+def price_words(price: float | None, formats: Formats) -> str:
+    return "unpriced" if price is None else formats.exact_money(price)
+
+
+def _factor_words(factors: Factors, formats: Formats) -> str:
+    return ", ".join(
+        f"{name} {formats.multiplier(getattr(factors, name))}"
+        for name in ("input", "read", "output")
+    )
+
+
+def _lifetime_words(lifetime: Lifetime | ListedLifetime, formats: Formats) -> str:
+    write, storage = lifetime.write_multiplier, lifetime.storage_price_per_hour
+    words = [f"write {UNKNOWN if write is None else formats.multiplier(write)}"]
+    if lifetime.minutes is None:
+        words.append("length unknown")
+    else:
+        renewal = {True: "renewed by a read", False: "not renewed", None: "renewal unknown"}
+        words += [formats.plural(lifetime.minutes, "minute"), renewal[lifetime.read_renews]]
+    if storage != 0:
+        words.append(f"storage {price_words(storage, formats)} a million an hour")
+    return ", ".join(words)
+
+
+def terms(one: Contract | Listing, formats: Formats) -> dict[str, str]:
+    """Each term by its label. A listing's prices are always dollars."""
+    if isinstance(one, Listing):
+        formats, read_price = replace(formats, currency="USD"), one.read_price
+    else:
+        read_price = one.rates().read
+    minimum = one.minimum_prefix_tokens
+    found = {
+        "Input, a million": price_words(one.input_price, formats),
+        "Read, a million": price_words(read_price, formats),
+        "Output, a million": price_words(one.output_price, formats),
+        **{f"Lifetime {each.name}": _lifetime_words(each, formats) for each in one.lifetimes},
+        "Minimum prefix": UNKNOWN if minimum is None else formats.plural(minimum, "token"),
+        "Batch": _factor_words(one.batch, formats) if one.batch else "unpriced",
+    }
+    for tier in one.long_context:
+        found[f"Over {formats.count(tier.above_tokens)} tokens"] = _factor_words(tier, formats)
+    if one.default_writes:
+        found["Written by default"] = WRITES_WORDS[one.default_writes].lower()
+    return found
+
+
+def refresh_rates(plan: Plan, formats: Formats) -> tuple[Plan, Table]:
+    """The plan at today's list prices, and a row for each term that would change."""
+    rows: list[list[Words]] = []
+    for old in plan.contracts:
+        try:
+            new = refreshed(old, plan.rate_from_usd()) if old.model and not old.negotiated else None
+            if new is None:
+                continue
+            plan = replace_contract(plan, old.name, new)
+        except InputError as error:
+            rows.append([old.name, "Not refreshed", str(error), ""])
+            continue
+        before, after = terms(old, formats), terms(new, formats)
+        for label in before | after:
+            if before.get(label) != after.get(label):
+                rows.append([old.name, label, before.get(label, "none"), after.get(label, "none")])
+    return plan, Table(["Contract", "Term", "In the plan", "Today"], rows, text_columns=4)

@@ -1,0 +1,30 @@
+"""A column of like rows whose number follows the plan."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from cacheworth.ui.controls.layout import column, rescale
+
+Row = TypeVar("Row", bound=QWidget)
+
+
+class RowList(QWidget, Generic[Row]):
+    """Spare rows are hidden and kept, so a row may safely remove its own item."""
+
+    def __init__(self, build: Callable[[int], Row]) -> None:
+        super().__init__()
+        self._build = build
+        self.rows: list[Row] = []
+        self._column = column(gap=5)
+        self.setLayout(self._column)
+
+    def show_count(self, count: int) -> list[Row]:
+        while len(self.rows) < count:
+            self.rows.append(self._build(len(self.rows)))
+            self._column.addWidget(self.rows[-1])
+            rescale(self.rows[-1])
+        for place, row in enumerate(self.rows):
+            row.setVisible(place < count)
+        return self.rows[:count]

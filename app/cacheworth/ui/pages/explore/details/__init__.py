@@ -1,0 +1,1 @@
+"""The prompt, traffic and contract that the sliders are derived from."""

@@ -1,0 +1,1 @@
+"""Learn: the arithmetic in a few short steps."""

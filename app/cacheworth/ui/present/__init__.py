@@ -1,0 +1,1 @@
+"""The full-screen view for the back of a room."""

@@ -1,0 +1,31 @@
+"""Shows what today's list prices would change in the plan, and applies them if asked."""
+
+from PySide6.QtWidgets import QWidget
+
+from cacheworth.model.result import Result
+from cacheworth.ui.controls.layout import STRETCH, column, holding, scrolling, sized
+from cacheworth.ui.controls.table import TableView
+from cacheworth.ui.controls.text import paragraph
+from cacheworth.ui.dialogs import CANCEL, Dialog, tell
+from cacheworth.ui.document import Document
+
+
+def offer_refresh(parent: QWidget, document: Document) -> None:
+    from cacheworth.report.rates import refresh_rates
+
+    formats = document.formats
+    plan, changes = refresh_rates(document.plan, formats)
+    if not changes.rows:
+        text = "No listed rate in the plan has changed. Typed and negotiated ones are left alone."
+        tell(parent, "Nothing to refresh", text)
+        return
+    before, after = document.result, Result.of(plan, document.scenario_name)
+    effect = (
+        f"“{document.scenario_name}” would go from {formats.for_period(before.outcome.bill.total)} "
+        f"to {formats.a_period(after.outcome.bill.total)}."
+    )
+    table = TableView("Changes", pixels=13)
+    table.show_table(changes)
+    body = column(sized(scrolling(holding(column(table, STRETCH))), height=240), paragraph(effect))
+    if Dialog(parent, "Refresh list prices?", body, [CANCEL, "Refresh"], width=940).run():
+        document.apply(plan, "Refresh list prices")

@@ -1,0 +1,80 @@
+"""What the benchmarks share: percentiles, Markdown tables and a window to drive."""
+
+import gc
+import statistics
+import time
+
+from PySide6.QtWidgets import QApplication
+
+from cacheworth.model import editing
+from cacheworth.storage.plans import example_path, load_plan
+from cacheworth.ui.start import application
+from cacheworth.ui.window import Window
+
+
+def p95(times):
+    return statistics.quantiles(times, n=20)[-1]
+
+
+def print_table(title, header, rows):
+    print(f"\n### {title}\n")
+    for cells in (header, ["---"] * len(header), *rows):
+        print(
+            "| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |"
+        )
+
+
+def settle():
+    """Layout, paint and the flush to the screen are posted events, and one may post another."""
+    for _ in range(3):
+        QApplication.processEvents()
+
+
+def painted_ms(action):
+    start = time.perf_counter()
+    action()
+    settle()
+    return (time.perf_counter() - start) * 1000
+
+
+def example(name):
+    return load_plan(example_path(name))
+
+
+def shown(window):
+    window.show()
+    window.activateWindow()
+    deadline = time.monotonic() + 0.4
+    while time.monotonic() < deadline:
+        settle()
+    return window
+
+
+def open_window(plan):
+    application()
+    window = shown(Window(plan))
+    gc.freeze()
+    return window
+
+
+def close(window):
+    window.document.mark_saved()
+    window.close()
+    window.deleteLater()
+    settle()
+
+
+def with_scenarios(plan, count):
+    while len(plan.scenarios) < count:
+        edited = plan.scenarios[1].edited(hit_rate=len(plan.scenarios) / count)
+        plan = editing.add_scenario(plan, edited)
+    return plan
+
+
+def grid_plan(workloads, contracts):
+    plan = example("three-workloads")
+    for index in range(len(plan.workloads), workloads):
+        plan = editing.add_workload(plan, plan.workloads[index % 3].but(output_tokens=100 + index))
+    for index in range(len(plan.contracts), contracts):
+        plan = editing.add_contract(plan, plan.contracts[index % 2].but(input_price=2 + index / 7))
+    return plan

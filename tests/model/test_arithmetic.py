@@ -1,0 +1,129 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from cacheworth.errors import InputError
+from cacheworth.model.buckets import Buckets
+from cacheworth.model.outcome import Outcome, Prospect
+from cacheworth.model.scenario import Input
+from tests.plans import contract, conversation, lifetime, outcome_of, parts, plan_of, workload
+
+share = st.floats(0.001, 1)
+
+
+@given(share, share, st.floats(1.001, 5), st.floats(0, 1), st.floats(0, 0.99), st.booleans())
+def test_bucket_pricing_equals_the_closed_forms(p, d, w, h, o, whole_prompt):
+    case = plan_of(workload(writes="prompt" if whole_prompt else "prefix")).case("S")
+    for which, value in zip(Input, (p, h, o, d, w), strict=False):
+        case = case.moved(which, value)
+    outcome, r = Outcome.of(case), 1 - d
+    m = (1 - p) * (w if whole_prompt else 1) + p * (h * r + (1 - h) * w)
+    ceiling = (1 - o) * (p * d - ((1 - p) * (w - 1) if whole_prompt else 0))
+    break_even = (w - 1) / ((w - r) * (p if whole_prompt else 1))
+    assert outcome.saving == approx((1 - o) * (1 - m), abs=1e-9)
+    assert outcome.ceiling == approx(ceiling, abs=1e-9)
+    assert outcome.break_even_hit_rate == (approx(break_even, abs=1e-6) if break_even < 1 else None)
+    assert (case.input_tokens, case.output_share) == approx((6620, o))
+
+
+@given(
+    st.integers(1, 30),
+    st.integers(100, 3000),
+    st.integers(0, 900),
+    st.floats(0, 1),
+    st.floats(0, 1),
+    st.sampled_from(["prefix", "prompt"]),
+)
+def test_minimum_and_tier_apply_to_each_turn(turns, first, growth, common, h, writes):
+    tier = {"above_tokens": 6000, "input": 2, "read": 3, "output": 1.5}
+    terms = contract(minimum_prefix_tokens=2048, long_context=[tier])
+    work = workload(h=h, writes=writes, prompt=conversation(turns, first, growth, common))
+    total, prefix = 0, common * first
+    for size in (first + n * growth for n in range(turns)):
+        ordinary, read, output = (6, 0.9, 18) if size > 6000 else (3, 0.3, 12)
+        hit = prefix * h if prefix >= 2048 else 0
+        if writes == "prompt":
+            written = size - hit if size >= 2048 else 0
+        else:
+            written = prefix - hit if prefix >= 2048 else 0
+        total += (size - hit - written + written * 1.25) * ordinary + hit * read + 350 * output
+        prefix = size
+    assert outcome_of(work, terms).bill.total == approx(total / turns * 42_000 / 1e6)
+
+
+@pytest.mark.parametrize(
+    ("work", "terms", "prospect", "break_even"),
+    [
+        (workload(), contract(w=1), Prospect.NEVER_LOSES, 0),
+        (workload(), contract(d=0), Prospect.NEVER_PAYS, None),
+        (workload(prefix=500, writes="prompt"), contract(), Prospect.NEVER_PAYS, None),
+        (workload(prefix=0), contract(), Prospect.NOTHING_TO_CACHE, None),
+        (workload(), contract(minimum_prefix_tokens=2048), Prospect.NOTHING_TO_CACHE, None),
+    ],
+)
+def test_edge_cases(work, terms, prospect, break_even):
+    outcome = outcome_of(work, terms)
+    assert (outcome.prospect, outcome.break_even_hit_rate) == (prospect, break_even)
+
+
+def test_a_short_prefix_is_still_written_with_a_long_enough_prompt():
+    outcome = outcome_of(workload(writes="prompt"), contract(minimum_prefix_tokens=2048))
+    assert (outcome.input_saving, outcome.token_hit_rate) == approx((-0.25, 0))
+
+
+def test_other_charges_dilute_the_percentages_but_not_the_money():
+    plain, diluted = outcome_of(), outcome_of(workload(other_charges_per_request=0.02406))
+    assert diluted.saving == approx(plain.saving / 2)
+    assert diluted.saving_per_day == approx(plain.saving_per_day)
+    assert diluted.effective_input_price == approx(plain.effective_input_price)
+    assert diluted.break_even_hit_rate == approx(0.25 / 1.15)
+
+
+def test_storage_raises_break_even_and_lowers_the_ceiling():
+    work = workload(traffic={"distinct_prefixes": 200, "active_hours": 10})
+    outcome = outcome_of(work, contract(lifetimes=[lifetime(w=1, storage=4.5)]))
+    fee, most = 1900 * 200 / 1e6 * 10 * 4.5, 1900 * 42_000 * 2.7 / 1e6
+    assert outcome.break_even_hit_rate == approx(fee / most)
+    assert outcome.ceiling * outcome.uncached.total == approx(most - fee)
+
+
+def test_batch_need_not_discount_reads():
+    terms = contract(batch={"input": 0.5, "read": 1, "output": 0.5})
+    bill = outcome_of(workload(h=1, batch=True, requests_per_day=1e6), terms).bill
+    assert (bill.ordinary, bill.read, bill.output) == approx((4720 * 1.5, 1900 * 0.3, 350 * 6))
+
+
+def test_an_automatic_mode_with_no_breakpoint_hits_only_on_retries():
+    prompt = parts(0, ("Rules", 1900, True), ("Ask", 4720, False), retry_rate=0.04)
+    case = outcome_of(workload(prompt=prompt, writes="prompt")).case
+    assert (case.prefix_tokens, case.hit_rate) == (1900, 0.04)
+
+
+def test_totals_bill_as_they_are_whatever_the_minimum_or_tier():
+    tier = {"above_tokens": 200_000, "input": 2, "read": 2, "output": 2}
+    terms = contract(minimum_prefix_tokens=4096, long_context=[tier])
+    day = Buckets(ordinary=5e6, write={"5m": 1e6}, read=4e6, output=1e6)
+    for requests in (None, 100_000):
+        outcome = outcome_of(workload().with_totals(day, requests), terms)
+        assert outcome.bill.total == approx(15 + 3.75 + 1.2 + 12)
+
+
+def test_totals_without_writes_claim_no_ceiling():
+    work = workload().with_totals(Buckets(ordinary=5e6, read=4e6), None)
+    assert not outcome_of(work).case.ceiling_known
+
+
+@pytest.mark.parametrize(
+    ("which", "value"),
+    [
+        (Input.HIT_RATE, 1.01),
+        (Input.HIT_RATE, float("nan")),
+        (Input.OUTPUT_SHARE, 1),
+        (Input.WRITE_MULTIPLIER, 0),
+        (Input.REQUESTS_PER_DAY, 0),
+    ],
+)
+def test_an_input_out_of_range_is_named(which, value):
+    with pytest.raises(InputError, match=which.label):
+        plan_of().case("S").moved(which, value)

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+
+from cacheworth.report import verdict
+from cacheworth.report.formats import Formats
+from cacheworth.report.lessons import prepare
+from cacheworth.report.notices import notices
+from cacheworth.report.text import plain
+from cacheworth.report.workings import workings
+from cacheworth.storage.lessons import load_steps
+from tests.plans import contract, outcome_of, workload
+
+FORMATS = Formats()
+
+
+@pytest.mark.parametrize(
+    ("outcome", "words"),
+    [
+        (outcome_of(), "Caching saves $4,069 a month, 13.4% of the bill."),
+        (outcome_of(hit_rate=0.04), "Caching loses $1,465 a month, adding 4.8% to the bill."),
+        (outcome_of(hit_rate=0.25 / 1.15), "breaks even"),
+        (outcome_of(writes="nothing"), "Caching is off: the bill is $30,316 a month."),
+        (outcome_of(write_multiplier=1), "never loses"),
+        (outcome_of(read_discount=0), "never pays"),
+        (outcome_of(prefix_tokens=0), "nothing to cache"),
+        (outcome_of(terms=contract(minimum_prefix_tokens=4096)), "under the 4,096-token minimum"),
+    ],
+)
+def test_the_verdict_follows_the_sign(outcome, words):
+    assert words in plain(verdict.headline(outcome, FORMATS)) + verdict.bounds(outcome, FORMATS)
+
+
+@pytest.mark.parametrize(
+    "outcome",
+    [
+        outcome_of(),
+        outcome_of(writes="prompt"),
+        outcome_of(workload(other_charges_per_request=0.01)),
+        outcome_of(workload(batch=True), contract(batch={"input": 0.5, "read": 1, "output": 0.5})),
+    ],
+)
+def test_each_working_adds_up_as_it_is_written(outcome):
+    def value(text):
+        sum_ = text.translate(str.maketrans("−×÷", "-*/", "$,")).replace(")(", ")*(")
+        return eval(sum_.replace("%", "/100"))
+
+    for one in workings(outcome, FORMATS):
+        assert value(one.numbers) == pytest.approx(value(one.answer), rel=1e-4, abs=0.002), one
+
+
+def test_unknown_terms_are_said():
+    found = " ".join(
+        notices(outcome_of(workload(batch=True), contract(minimum_prefix_tokens=None)), FORMATS)
+    )
+    assert "batch price is unknown" in found
+    assert "minimum prefix is unknown" in found
+
+
+def test_lessons_hold_no_figure_of_their_own():
+    for step in load_steps():
+        texts = step.title, step.introduction, step.question, step.task, step.answer, *step.choices
+        assert not re.search(r"\d", " ".join(texts))
+
+
+def test_the_lessons_answers_are_the_worked_examples():
+    steps = [prepare(step, FORMATS).step for step in load_steps()]
+    answers = [step.choices[step.right - 1] for step in steps]
+    assert answers[1:] == [
+        "$21.32",
+        "$106",
+        "In the same place",
+        "$5,534 a month",
+        "13.4%",
+        "34.75%",
+    ]
+    assert "17.4%" in steps[5].introduction
+    assert "$4.61, or 15.25% dearer" in steps[6].answer
