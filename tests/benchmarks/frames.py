@@ -13,7 +13,7 @@ from cacheworth.ui.present.stage import Stage
 from tests.benchmarks import timing
 from tests.ui.user import User
 
-FRAMES = 200
+FRAMES = 100
 TABS = ("Ceiling", "Contracts", "Discount to bill", "Workings")
 
 

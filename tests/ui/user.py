@@ -31,7 +31,7 @@ class User:
     def find(self, name, kind=QWidget):
         for widget in self._shown(kind):
             text = widget.text() if isinstance(widget, QAbstractButton) else None
-            if name in (widget.accessibleName(), text):
+            if name in (widget.accessibleName(), text) and not isinstance(widget, QLabel):
                 return widget
         raise AssertionError(f"no {kind.__name__} named {name!r} is on show")
 

@@ -1,6 +1,7 @@
 """The frozen base type and the limits that every field shares."""
 
 import unicodedata
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -13,6 +14,7 @@ MAX_TOKENS = 1e15
 MAX_MONEY = 1e12
 
 
+@lru_cache(maxsize=4096)
 def _one_line(text: str) -> str:
     name = unicodedata.normalize("NFC", text).strip()
     if not name:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
@@ -14,6 +15,7 @@ _WIDE = Context(prec=400)
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
+@lru_cache(maxsize=1024)
 def _rounded(value: float, places: int) -> Decimal:
     """Rounds halves up, as on paper, once binary noise is gone."""
     exact = Decimal(f"{value:.14g}")

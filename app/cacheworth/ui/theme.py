@@ -2,9 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPalette
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainter,
+    QPalette,
+    QStaticText,
+    QTransform,
+)
 from PySide6.QtWidgets import QApplication
 
 from cacheworth.bundled import bundled
@@ -31,9 +41,14 @@ class Colours:
     other: str
 
     def of(self, tone: Tone, opacity: float = 1) -> QColor:
-        colour = QColor(getattr(self, tone.name.lower()))
-        colour.setAlphaF(opacity)
-        return colour
+        return _colour(getattr(self, tone.name.lower()), opacity)
+
+
+@cache
+def _colour(name: str, opacity: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
 
 
 LIGHT = Colours(
@@ -91,6 +106,31 @@ def font(pixels: int, bold: bool = False) -> QFont:
 @cache
 def metrics(pixels: int, bold: bool = False) -> QFontMetricsF:
     return QFontMetricsF(font(pixels, bold))
+
+
+@lru_cache(maxsize=4096)
+def typeset(text: str, pixels: int, bold: bool = False) -> tuple[QStaticText, float]:
+    """Laid-out text and its width. Most of a frame's words are the last frame's."""
+    laid_out = QStaticText(text)
+    laid_out.setTextFormat(Qt.TextFormat.PlainText)
+    laid_out.prepare(QTransform(), font(pixels, bold))
+    return laid_out, laid_out.size().width()
+
+
+@cache
+def _top_from_middle(pixels: int, bold: bool) -> tuple[float, float]:
+    return metrics(pixels).capHeight() / 2, metrics(pixels, bold).ascent()
+
+
+def write(
+    painter: QPainter, text: str, left: float, middle: float, pixels: int, bold: bool = False
+) -> None:
+    """Draws in the painter's pen, with capitals centred on `middle`."""
+    drop, ascent = _top_from_middle(pixels, bold)
+    painter.setFont(font(pixels, bold))
+    painter.drawStaticText(
+        QPointF(left, round(middle + drop) - ascent), typeset(text, pixels, bold)[0]
+    )
 
 
 def use(new: Colours) -> None:

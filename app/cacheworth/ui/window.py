@@ -52,7 +52,10 @@ class Window(QMainWindow):
         self.pages = LazyStack(builders)
         self.bar = TopBar(self.document, list(builders), self.turn_to, self.present)
         self.footer = Footer(self.document, lambda: self.page.footnote())
-        self.setCentralWidget(holding(column(self.bar, (self.pages, 1), self.footer, gap=0)))
+        self._body = holding(column(self.bar, (self.pages, 1), self.footer, gap=0))
+        # A click on a chart or on empty space then takes what is half typed in a field.
+        self._body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(self._body)
         self._build_menus()
         self.setAcceptDrops(True)
         self.document.changed.connect(self._show_state)
@@ -129,7 +132,11 @@ class Window(QMainWindow):
     def present(self) -> None:
         from cacheworth.ui.present.opening import present
 
-        present(self, self.page)
+        if self._body.isVisible():
+            # Hidden pages cost nothing, which leaves the whole frame to the big screen.
+            stage = present(self, self.page)
+            self._body.hide()
+            stage.closed.connect(self._body.show)
 
     def open_manual(self) -> None:
         from cacheworth.ui.manual import show_manual

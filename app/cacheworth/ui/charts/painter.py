@@ -32,7 +32,7 @@ class ChartPainter:
         self._tick_pixels = round(theme.SMALL * scale)
         self._label_pixels = round(_LABEL_PIXELS * scale)
         self._leading = self._label_pixels * 1.3
-        advance = theme.metrics(self._tick_pixels).horizontalAdvance
+        advance = self._tick_width
         x, y = chart.x, chart.y
         left = max((advance(text) + 7 * scale for _, text in y.ticks), default=0)
         ends = [advance(x.ticks[end][1]) / 2 + 2 * scale if x.ticks else 0 for end in (0, -1)]
@@ -44,6 +44,9 @@ class ChartPainter:
         self._x_scale = self.plot.width() / (x.high - x.low)
         self._y_scale = self.plot.height() / (y.high - y.low)
         self._left, self._bottom = self.plot.left(), self.plot.bottom()
+
+    def _tick_width(self, text: str) -> float:
+        return theme.typeset(text, self._tick_pixels)[1]
 
     def pixel(self, point: Point) -> Point:
         x = self._left + (point[0] - self.chart.x.low) * self._x_scale
@@ -68,9 +71,7 @@ class ChartPainter:
 
     def paint_axes(self, painter: QPainter) -> None:
         x, y, plot, scale = self.chart.x, self.chart.y, self.plot, self._scale
-        metrics = theme.metrics(self._tick_pixels)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setFont(theme.font(self._tick_pixels))
 
         def rule(line: QLineF, value: float) -> None:
             colour = self._colours.of(Tone.MUTED, 0.6) if value == 0 else QColor(self._colours.grid)
@@ -79,14 +80,14 @@ class ChartPainter:
 
         def write(text: str, left: float, middle: float) -> None:
             painter.setPen(self._colours.of(Tone.MUTED))
-            painter.drawText(QPointF(left, round(middle + metrics.capHeight() / 2)), text)
+            theme.write(painter, text, left, middle, self._tick_pixels)
 
         for value, text in y.ticks:
             level = self.pixel((x.low, value))[1]
             if y.grid:
                 rule(QLineF(plot.left(), level, plot.right(), level), value)
-            write(text, plot.left() - 7 * scale - metrics.horizontalAdvance(text), level)
-        widest = max((metrics.horizontalAdvance(text) for _, text in x.ticks), default=0)
+            write(text, plot.left() - 7 * scale - self._tick_width(text), level)
+        widest = max((self._tick_width(text) for _, text in x.ticks), default=0)
         spacing = min((b[0] - a[0] for a, b in pairwise(x.ticks)), default=1) * self._x_scale
         every = int((widest + 6 * scale) // max(spacing, 1e-3)) + 1
         for index, (value, text) in enumerate(x.ticks):
@@ -94,10 +95,8 @@ class ChartPainter:
             if x.grid:
                 rule(QLineF(across, plot.top(), across, plot.bottom()), value)
             if index % every == 0:
-                write(
-                    text, across - metrics.horizontalAdvance(text) / 2, plot.bottom() + 15 * scale
-                )
-        centre = plot.center().x() - metrics.horizontalAdvance(x.title) / 2
+                write(text, across - self._tick_width(text) / 2, plot.bottom() + 15 * scale)
+        centre = plot.center().x() - self._tick_width(x.title) / 2
         write(x.title, centre, self._area.bottom() - 8 * scale)
         write(y.title, self._area.left(), self._area.top() + 8 * scale)
 
@@ -125,8 +124,9 @@ class ChartPainter:
         room = Box(plot.left() + 1, plot.top() - 8 * scale, plot.right(), plot.bottom())
         placer = Placer(room, dots, self._segments(), 7 * scale)
         for label in self.chart.labels:
-            metrics, lines = theme.metrics(self._label_pixels, label.bold), label.text.split("\n")
-            size = (max(map(metrics.horizontalAdvance, lines)), self._leading * len(lines))
+            lines = label.text.split("\n")
+            widths = (theme.typeset(text, self._label_pixels, label.bold)[1] for text in lines)
+            size = (max(widths), self._leading * len(lines))
             anchors = [self._pinned(point) for point in label.anchors]
             placed = placer.place(size, anchors, label.sides)
             if placed := placed or placer.place(size, anchors[:1], get_args(Side)):
@@ -140,16 +140,16 @@ class ChartPainter:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self._colours.of(area.tone, opacity))
         painter.drawPolygon(polygon)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if area.style == "hatched":
             self._hatch(painter, polygon, area.tone)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _hatch(self, painter: QPainter, polygon: QPolygonF, tone: Tone) -> None:
         """Real strokes, since a pattern brush neither scales nor stays vector in a PDF."""
         outline = QPainterPath()
         outline.addPolygon(polygon)
-        bounds, step = polygon.boundingRect() & self.plot, 8 * self._scale
-        top, bottom = bounds.top(), bounds.bottom()
+        bounds, step = polygon.boundingRect() & self.plot, round(8 * self._scale)
+        top, bottom = int(bounds.top()), int(bounds.bottom()) + 1
         first, last = int((bounds.left() + top) / step), int((bounds.right() + bottom) / step)
         painter.save()
         painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
@@ -202,9 +202,7 @@ class ChartPainter:
         if crossed:
             corners = QPointF(box.left - 2, box.top), QPointF(box.right + 2, box.bottom)
             painter.fillRect(QRectF(*corners), self._colours.card)
-        painter.setFont(theme.font(self._label_pixels, label.bold))
         painter.setPen(self._colours.of(label.tone))
-        cap_height = theme.metrics(self._label_pixels).capHeight()
         for index, text in enumerate(label.text.split("\n")):
-            baseline = box.top + self._leading * (index + 0.5) + cap_height / 2
-            painter.drawText(QPointF(box.left, round(baseline)), text)
+            middle = box.top + self._leading * (index + 0.5)
+            theme.write(painter, text, box.left, middle, self._label_pixels, label.bold)

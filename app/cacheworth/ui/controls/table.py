@@ -1,5 +1,7 @@
 """Paints a `Table`. One widget and one pass, since it is redrawn on every frame of a drag."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -20,6 +22,7 @@ class TableView(QWidget):
     def __init__(self, name: str, row_height: int = 27, pixels: int = theme.BODY) -> None:
         super().__init__()
         self.table = Table([], [])
+        self._widths: list[float] = []
         self._row_height, self._pixels = row_height, pixels
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
@@ -27,11 +30,27 @@ class TableView(QWidget):
     def show_table(self, table: Table) -> None:
         if table == self.table:
             return
-        lines, self.table = self._line_count(), table
+        lines, was, self.table = self._line_count(), self.table, table
         if lines != self._line_count():
             self.updateGeometry()
         self.setAccessibleDescription(table.as_text())
-        self.update()
+        if (
+            replace(was, rows=table.rows) != table
+            or lines != self._line_count()
+            or self._widths != self._measure()
+        ):
+            self.update()
+            return
+        height = self._row_height * scale_of(self)
+        for line, (old, new) in enumerate(
+            zip(was.rows, table.rows, strict=True), bool(table.header)
+        ):
+            if old != new:
+                self.update(0, int(line * height), self.width(), int(height) + 1)
+
+    def _measure(self) -> list[float]:
+        scale = scale_of(self)
+        return self._column_widths(self.width() + (_COLUMN_GAP - 2 * _INSET) * scale, scale)
 
     def _line_count(self) -> int:
         return len(self.table.rows) + bool(self.table.header)
@@ -74,12 +93,12 @@ class TableView(QWidget):
         if not self._line_count():
             return
         height, gap = self._row_height * scale, _COLUMN_GAP * scale
-        widths = self._column_widths(self.width() - 2 * _INSET * scale + gap, scale)
+        self._widths = widths = self._measure()
         header: list[list[Words]] = [list(table.header)] if table.header else []
         with QPainter(self) as painter:
             for line, cells in enumerate(header + table.rows):
                 top, row = line * height, line - len(header)
-                if top + height < event.rect().top() or top > event.rect().bottom():
+                if top + height <= event.rect().top() or top >= event.rect().bottom():
                     continue
                 highlighted = row == table.highlighted_row
                 if highlighted:

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
@@ -20,10 +20,9 @@ def tooltip(text: str) -> str:
 
 
 def width_of(words: Words, pixels: int, bold: bool = False) -> float:
-    return sum(
-        theme.metrics(pixels, bold or span.bold).horizontalAdvance(span.text)
-        for span in spans(words)
-    )
+    if isinstance(words, str):
+        return theme.typeset(words, pixels, bold)[1]
+    return sum(theme.typeset(span.text, pixels, bold or span.bold)[1] for span in spans(words))
 
 
 def draw_words(
@@ -37,23 +36,24 @@ def draw_words(
     right: bool = False,
 ) -> None:
     """One line, centred on the area's height. To fit, it first shrinks and then is elided."""
+    left, room, middle = area.left(), area.width(), area.center().y()
     width = width_of(words, pixels, bold)
-    if width > area.width() + 0.5:
-        shrunk = int(pixels * max(area.width() / width, _SMALLEST_SHRINK))
+    if width > room + 0.5:
+        shrunk = int(pixels * max(room / width, _SMALLEST_SHRINK))
         pixels = max(shrunk, min(pixels, _SMALLEST_PIXELS))
         width = width_of(words, pixels, bold)
-    x = max(area.right() - width, area.left()) if right else area.left()
-    baseline = round(area.center().y() + theme.metrics(pixels).capHeight() / 2)
+    x = left + max(room - width, 0) if right else left
     for span in spans(words):
-        metrics, text = theme.metrics(pixels, bold or span.bold), span.text
-        if width > area.width() + 0.5:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.right() - x)
-        painter.setFont(theme.font(pixels, bold or span.bold))
-        painter.setPen(theme.colours.of(span.tone or tone))
-        painter.drawText(QPointF(x, baseline), text)
+        heavy, text = bold or span.bold, span.text
+        if width > room + 0.5:
+            metrics = theme.metrics(pixels, heavy)
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, left + room - x)
+        if text:
+            painter.setPen(theme.colours.of(span.tone or tone))
+            theme.write(painter, text, x, middle, pixels, heavy)
         if text != span.text:
             break
-        x += metrics.horizontalAdvance(text)
+        x += width_of(text, pixels, heavy)
 
 
 class Text(QLabel):
@@ -71,8 +71,8 @@ class Text(QLabel):
         super().__init__()
         self._pixels, self._tone, self._bold, self._right = pixels, tone, bold, right
         self._words: Words = words
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setText(plain(words))
+        self._asks_for_width = bool(words)
+        self.setAccessibleName(self.text())
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Preferred if words else policy.Ignored, policy.Fixed)
         sized(self, height=round(pixels * 1.35))
@@ -80,8 +80,14 @@ class Text(QLabel):
     def show_words(self, words: Words) -> None:
         if words != self._words:
             self._words = words
-            self.setText(plain(words))
+            if self._asks_for_width:
+                self.updateGeometry()
+            # `setText` would lay the whole window out again on every frame.
+            self.setAccessibleName(self.text())
             self.update()
+
+    def text(self) -> str:
+        return plain(self._words)
 
     def _scaled_pixels(self) -> int:
         return round(self._pixels * scale_of(self))

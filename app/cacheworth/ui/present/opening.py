@@ -13,11 +13,10 @@ _SCENARIO_ZOOM = 1.4
 _LESSON_ZOOM = 1.2
 
 
-def present(window: QWidget, page: Page) -> None:
-    for earlier in window.findChildren(Stage):
-        earlier.close()
+def present(window: QWidget, page: Page) -> Stage:
     stage = _scenarios(window, page) if page.shows_the_plan else _lesson(window, page)
     stage.open_on_screen_of(window)
+    return stage
 
 
 def _scenarios(window: QWidget, page: Page) -> Stage:

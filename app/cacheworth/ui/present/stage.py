@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.report.text import Tone
@@ -23,6 +23,8 @@ _STEPS = {
 
 
 class Stage(QWidget):
+    closed = Signal()
+
     def __init__(
         self, window: QWidget, content: QWidget, step: Callable[[int], None], zoom: float
     ) -> None:
@@ -48,6 +50,9 @@ class Stage(QWidget):
         self.showFullScreen()
         self.activateWindow()
         self.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = min(self.width() / scaling.WIDTH, self.height() / scaling.HEIGHT)
