@@ -23,3 +23,11 @@ def open_plan(name: str) -> Plan:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=str))
+
+
+def scenario_named(plan: Plan, wanted: str | None) -> str:
+    """The plan's own spelling of a typed name; with none, the scenario that opens first."""
+    if wanted is None:
+        return plan.first_scenario
+    names = (one.name for one in plan.scenarios)
+    return next((one for one in names if one.casefold() == wanted.strip().casefold()), wanted)

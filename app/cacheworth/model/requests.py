@@ -10,7 +10,7 @@ from cacheworth.model.prompt import Turns
 from cacheworth.model.workload import Workload
 
 # A share times the input may fall a hair short of the whole number that it stands for.
-_ROUNDING_TOKENS = 1e-6
+ROUNDING_TOKENS = 1e-6
 
 
 class RequestGroup(NamedTuple):
@@ -27,7 +27,7 @@ class RequestGroup(NamedTuple):
 def group_requests(
     turns: Turns, writes: Writes, workload: Workload, contract: Contract
 ) -> tuple[RequestGroup, ...]:
-    minimum = 0 if workload.pooled else (contract.minimum_prefix_tokens or 0) - _ROUNDING_TOKENS
+    minimum = 0 if workload.pooled else (contract.minimum_prefix_tokens or 0) - ROUNDING_TOKENS
     tiers = () if workload.pooled else contract.long_context
     count = len(turns.input)
     # Turns only grow, so each rule splits them at one place and long conversations stay cheap.

@@ -76,3 +76,7 @@ class Table:
             ).rstrip()
             for line in lines
         )
+
+
+def shortened(name: str, most: int = 24) -> str:
+    return name if len(name) <= most else name[: most - 1].rstrip() + "…"
