@@ -1,5 +1,6 @@
 """Saving against hit rate."""
 
+from cacheworth.analysis.extremes import Band, band
 from cacheworth.model.outcome import Outcome, Prospect
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input
@@ -11,12 +12,15 @@ from cacheworth.report.charts.marks import (
     Line,
     Side,
     along,
+    box,
     fitted_axis,
     percent_tick,
     share_axis,
 )
 from cacheworth.report.formats import Formats
-from cacheworth.report.text import Tone
+from cacheworth.report.text import Tone, shortened
+
+_BAND_STEPS = 10
 
 
 def saving_phrase(saving: float, formats: Formats) -> str:
@@ -28,6 +32,8 @@ def saving_phrase(saving: float, formats: Formats) -> str:
 def break_even_chart(result: Result, formats: Formats) -> Chart:
     outcome, reference = result.outcome, result.other_reference
     savings = [outcome.floor, outcome.ceiling, reference.saving if reference else 0]
+    if ranged := band(outcome.case):
+        savings += [*ranged.at(0), *ranged.at(1)]
     chart = Chart(
         "Break-even",
         "Saving against no cache",
@@ -38,10 +44,11 @@ def break_even_chart(result: Result, formats: Formats) -> Chart:
     _add_this_scenario(chart, outcome, formats)
     if outcome.case.ceiling_known:
         _add_bounds(chart, outcome, formats)
+    if ranged:
+        _add_band(chart, ranged, formats)
     if reference:
         at = (reference.case.hit_rate if reference.case.caching else 0, reference.saving)
-        name = reference.case.name
-        name = name if len(name) <= 24 else name[:23] + "…"
+        name = shortened(reference.case.name)
         text = f"{name}: {formats.change(-reference.saving)}" if reference.saving else name
         chart.dots.insert(0, Dot(at, Tone.MUTED, "hollow"))
         chart.labels.append(Label(text, [at], Tone.MUTED, ("se", "ne", "nw", "sw", "e", "w")))
@@ -89,3 +96,21 @@ def _add_bounds(chart: Chart, outcome: Outcome, formats: Formats) -> None:
         chart.lines.insert(0, Line(level, Tone.MUTED, "dotted"))
         text, anchors = f"Ceiling {formats.percent(outcome.ceiling)}", along(level, 0, 0.35, 0.7)
         chart.labels.append(Label(text, anchors, Tone.MUTED, ("ne", "se"), bold=True))
+
+
+def _add_band(chart: Chart, ranged: Band, formats: Formats) -> None:
+    """The band is the other inputs at any hit rate. The frame is the range that results."""
+    edges = [(n / _BAND_STEPS, ranged.at(n / _BAND_STEPS)) for n in range(_BAND_STEPS + 1)]
+    if any(low != high for _, (low, high) in edges):
+        lower, upper = ([(x, ends[side]) for x, ends in edges] for side in (0, 1))
+        # The band takes the place of the gain's tint: two tints would blur, and cost a frame.
+        chart.areas[:] = [area for area in chart.areas if area.style != "tint"]
+        chart.areas.append(Area([*lower, *reversed(upper)], Tone.ACCENT))
+    (left, right), (low, high) = ranged.hit_rates, ranged.savings
+    frame = box(left, right, low, high)
+    chart.lines.insert(0, Line([*frame, frame[0]], Tone.ACCENT, "thin"))
+    text = f"Range {formats.percent(low)} to {formats.percent(high)}"
+    text += "\nincludes a loss" if low < 0 else ", no loss"
+    anchors = [((left + right) / 2, low), ((left + right) / 2, high), (left, high), (right, low)]
+    tone = Tone.BAD if low < 0 else Tone.ACCENT
+    chart.labels.append(Label(text, anchors, tone, ("s", "n", "se", "sw", "nw", "w", "e")))

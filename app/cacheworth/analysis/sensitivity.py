@@ -1,0 +1,110 @@
+"""How far the first-year net moves with each input, alone and together, and where it is zero."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cacheworth.analysis.drivers import Driver
+from cacheworth.analysis.extremes import extreme
+from cacheworth.analysis.payback import MONTHS_A_YEAR, Cash, monthly_savings, traffic_multiples
+from cacheworth.model.case import Case
+from cacheworth.model.outcome import Outcome
+from cacheworth.model.proposal import Proposal
+from cacheworth.model.scenario import Input, Range
+
+_HALF_A_CENT = 0.005
+_HALVINGS = 48
+
+
+class Swing(NamedTuple):
+    """The first-year net with one input at each end of its range."""
+
+    driver: Driver
+    at_low: float
+    at_high: float
+
+    @property
+    def size(self) -> float:
+        return abs(self.at_high - self.at_low)
+
+
+class Spread(NamedTuple):
+    """Every typed range at once."""
+
+    worst: Cash
+    best: Cash
+    least_saving_per_day: float
+    most_saving_per_day: float
+
+
+@lru_cache(maxsize=4096)
+def _saved(case: Case, move: tuple[Input, float] | None, multiples: tuple[float, ...]) -> float:
+    return sum(monthly_savings(Outcome.of(case.moved(*move) if move else case), multiples))
+
+
+class Sensitivity:
+    def __init__(self, drivers: list[Driver], proposal: Proposal, first_year_net: float) -> None:
+        self.drivers, self._proposal, self._net = drivers, proposal, first_year_net
+        self._year = traffic_multiples(proposal, MONTHS_A_YEAR)
+        swings = (
+            Swing(one, self.net_at(one, one.low), self.net_at(one, one.high))
+            for one in drivers
+            # Output costs the same with and without a cache.
+            if one.which is not Input.OUTPUT_SHARE
+        )
+        self.swings = sorted(
+            (one for one in swings if one.size > _HALF_A_CENT), key=lambda one: -one.size
+        )
+
+    def net_at(self, driver: Driver, value: float) -> float:
+        if driver.which is None:
+            return self._net + driver.value - value
+        return self._net + sum(
+            _saved(case, (driver.which, value), self._year) - _saved(case, None, self._year)
+            for case in driver.cases
+        )
+
+    def flip(self, driver: Driver) -> float | None:
+        """The value at which the first-year net changes sign, if this input alone can do that."""
+
+        def flipped(value: float) -> bool:
+            return (self.net_at(driver, value) > 0) != (self._net > 0)
+
+        near = driver.value
+        far = next(filter(flipped, (driver.low, driver.high, *driver.limits)), None)
+        if far is None:
+            return None
+        # Most inputs act in a straight line. A minimum's step or traffic's curve needs a search.
+        straight = near + (far - near) * self._net / (self._net - self.net_at(driver, far))
+        straight = min(max(straight, min(near, far)), max(near, far))
+        if straight != far and abs(self.net_at(driver, straight)) < _HALF_A_CENT:
+            return straight
+        for _ in range(_HALVINGS):
+            by_ratio = driver.which is Input.REQUESTS_PER_DAY
+            middle = math.sqrt(near * far) if by_ratio else (near + far) / 2
+            near, far = (near, middle) if flipped(middle) else (middle, far)
+        return far
+
+    def spread(self, outcomes: Sequence[Outcome]) -> Spread | None:
+        typed = [one for one in self.drivers if one.typed]
+        if not typed:
+            return None
+        ranges: dict[Case, tuple[Range, ...]] = {one.case: () for one in outcomes}
+        for driver in typed:
+            if driver.which:
+                span = Range(input=driver.which, low=driver.low, high=driver.high)
+                for case in driver.cases:
+                    ranges[case] += (span,)
+
+        def cash(*, best: bool) -> Cash:
+            proposal, multiples = self._proposal, traffic_multiples(self._proposal)
+            if cost := proposal.one_off_range:
+                proposal = proposal.but(one_off_cost=cost.low if best else cost.high)
+            ends = (extreme(*one, self._year, best=best) for one in ranges.items())
+            return Cash.of((monthly_savings(one, multiples) for one in ends), proposal)
+
+        def saving(*, best: bool) -> float:
+            return sum(extreme(*one, (1.0,), best=best).saving_per_day for one in ranges.items())
+
+        return Spread(cash(best=False), cash(best=True), saving(best=False), saving(best=True))

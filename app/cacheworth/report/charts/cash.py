@@ -1,0 +1,92 @@
+"""Cumulative cash, month by month."""
+
+from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.analysis.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash
+from cacheworth.report.charts.marks import (
+    Area,
+    Axis,
+    Chart,
+    Dot,
+    Label,
+    Line,
+    Point,
+    along,
+    fitted_axis,
+)
+from cacheworth.report.formats import Formats
+from cacheworth.report.proposal.verdict import PERFECT_CACHE, duration
+from cacheworth.report.text import Tone
+
+TITLE = "Cumulative cash"
+
+
+def months_shown(cash: Cash) -> int:
+    """Whole years, as many as it takes to see the payback."""
+    years = int((cash.payback_months or 0) // MONTHS_A_YEAR) + 1
+    return min(years * MONTHS_A_YEAR, HORIZON_MONTHS)
+
+
+def cash_chart(case: BusinessCase, formats: Formats) -> Chart:
+    months = months_shown(case.cash)
+
+    def curve(cash: Cash) -> list[Point]:
+        return list(enumerate(cash.cumulative[: months + 1]))
+
+    own = curve(case.cash)
+    beside: list[tuple[str, list[Point]]] = []
+    if case.invoice and case.invoice.cash != case.cash:
+        beside.append(("By the invoice", curve(case.invoice.cash)))
+    if case.perfect_cash and case.cash.first_year_net <= 0:
+        beside.append((PERFECT_CACHE, curve(case.perfect_cash)))
+    ends = [curve(case.spread.worst), curve(case.spread.best)] if case.spread else []
+    amounts = [y for points in (own, *ends, *(one for _, one in beside)) for _, y in points]
+    ticks = tuple((n, formats.count(n)) for n in range(0, months + 1, months // 4))
+    chart = Chart(
+        TITLE,
+        "Against no cache, net of the work",
+        Axis(0, months, ticks, "Months"),
+        fitted_axis(amounts, formats.compact_money, headroom=0.08),
+    )
+    _add_own_curve(chart, own, shaded=not ends)
+    _add_milestones(chart, case.cash, formats)
+    spots = [months * share for share in (0.75, 0.6, 0.9, 0.45)]
+    for name, points in beside:
+        dashed = name == PERFECT_CACHE
+        chart.lines.insert(0, Line(points, Tone.MUTED, "dashed" if dashed else "dotted"))
+        chart.labels.append(Label(name, along(points, *spots), Tone.MUTED))
+    if ends:
+        chart.areas.append(Area([*ends[0], *reversed(ends[1])], Tone.ACCENT))
+        chart.labels.append(Label("Worst", along(ends[0], *spots), Tone.ACCENT, ("se", "s")))
+        chart.labels.append(Label("Best", along(ends[1], *spots), Tone.ACCENT, ("nw", "n")))
+    return chart
+
+
+def _add_own_curve(chart: Chart, points: list[Point], *, shaded: bool) -> None:
+    """One stretch for each time that it is under or over zero."""
+    stretches = [[points[0]]]
+    for x, y in points[1:]:
+        last_x, last_y = stretches[-1][-1]
+        if last_y * y < 0:
+            crossing = (last_x + last_y / (last_y - y), 0.0)
+            stretches[-1].append(crossing)
+            stretches.append([crossing])
+        elif last_y == 0 and len(stretches[-1]) > 1:
+            stretches.append([(last_x, last_y)])
+        stretches[-1].append((x, y))
+    for stretch in stretches:
+        tone = Tone.of_saving(sum(y for _, y in stretch))
+        chart.lines.append(Line(stretch, tone))
+        if shaded:
+            outline = [(stretch[0][0], 0.0), *stretch, (stretch[-1][0], 0.0)]
+            chart.areas.append(Area(outline, tone, "hatched" if tone is Tone.BAD else "tint"))
+
+
+def _add_milestones(chart: Chart, cash: Cash, formats: Formats) -> None:
+    if months := cash.payback_months:
+        chart.dots.append(Dot((months, 0), Tone.INK))
+        text = f"Repaid: {duration(months, formats)}"
+        chart.labels.append(Label(text, [(months, 0)], sides=("se", "nw", "ne", "sw"), bold=True))
+    year = (MONTHS_A_YEAR, cash.first_year_net)
+    chart.dots.append(Dot(year, Tone.ACCENT, "large"))
+    text = formats.money(cash.first_year_net)
+    chart.labels.append(Label(text, [year], Tone.ACCENT, ("nw", "sw", "se", "ne"), bold=True))

@@ -1,0 +1,69 @@
+"""What moves the first-year net most, and who can move it."""
+
+from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.analysis.sensitivity import Swing
+from cacheworth.report.charts.marks import Area, Axis, Chart, Label, Line, box, fitted_axis
+from cacheworth.report.formats import Formats
+from cacheworth.report.proposal.uncertainty import driver_name, driver_value
+from cacheworth.report.text import Tone
+
+TITLE = "What matters"
+MOST_BARS = 6
+
+_GROUPS = {True: ("ENGINEERING", Tone.ACCENT), False: ("CONTRACT OR PRODUCT", Tone.OTHER)}
+_NAME_CHARACTERS = 12
+# The share of the axis kept free on each side, for the bars' labels.
+_LABEL_ROOM = 0.2
+
+
+def _subtitle(swings: list[Swing]) -> str:
+    typed = {one.driver.typed for one in swings}
+    if typed == {True}:
+        return "First-year net, on typed ranges"
+    if True in typed:
+        return "First-year net; pale ranges are suggested"
+    return "First-year net, on suggested ranges"
+
+
+def _money_axis(amounts: list[float], formats: Formats) -> Axis:
+    """Close around the bars. It need not reach zero, since they do not grow from there."""
+    low, high = min(amounts), max(amounts)
+    room = max(high - low, 0.02 * abs(high), 0.02) * _LABEL_ROOM / (1 - 2 * _LABEL_ROOM)
+    low, high = low - room, high + room
+    step = fitted_axis([(high - low) * 1.2], formats.compact_money).ticks[1][0]
+    marks = [n * step for n in range(int(low // step) + 1, int(high // step) + 1)]
+    ticks = tuple((mark, formats.compact_money(mark)) for mark in marks)
+    return Axis(low, high, ticks, grid=True)
+
+
+def tornado_chart(case: BusinessCase, formats: Formats) -> Chart:
+    swings, net = case.sensitivity.swings[:MOST_BARS], case.cash.first_year_net
+    mixed = len({one.driver.typed for one in swings}) > 1
+    areas, lines, labels, names = [], [], [], []
+    level = 0.0
+    # The group with the largest swing comes first.
+    for engineering in dict.fromkeys(one.driver.engineering_moves_it for one in swings):
+        heading, tone = _GROUPS[engineering]
+        level -= 1
+        names.append((level, heading))
+        for driver, at_low, at_high in swings:
+            if driver.engineering_moves_it != engineering:
+                continue
+            level -= 1
+            names.append((level, driver_name(case, driver, _NAME_CHARACTERS)))
+            bar = box(at_low, at_high, level - 0.32, level + 0.32)
+            if mixed and not driver.typed:
+                areas.append(Area(bar, tone))
+                lines.append(Line([*bar, bar[0]], tone, "thin"))
+            else:
+                areas.append(Area(bar, tone, "solid"))
+            left, right = sorted([(at_low, driver.low), (at_high, driver.high)])
+            texts = [driver_value(driver, end[1], formats, tight=True) for end in (left, right)]
+            labels.append(Label(texts[0], [(min(left[0], net), level)], sides=("w",)))
+            labels.append(Label(texts[1], [(max(right[0], net), level)], sides=("e",)))
+    bottom = min(level, -2) - 0.6
+    lines.append(Line([(net, bottom), (net, -1.35)], Tone.INK, "thin"))
+    labels.append(Label(f"Now {formats.money(net)}", [(net, -1.5)], sides=("n",), bold=True))
+    x = _money_axis([net, *(end for one in swings for end in one[1:])], formats)
+    y = Axis(bottom, -0.5, tuple(names))
+    return Chart(TITLE, _subtitle(swings), x, y, areas, lines, labels=labels)

@@ -1,0 +1,1 @@
+"""A proposal as words and tables, a memo and a workbook."""

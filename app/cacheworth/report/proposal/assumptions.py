@@ -1,0 +1,103 @@
+"""What a memo rests on, where each figure comes from, and what it leaves out."""
+
+from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.model.contract import Contract
+from cacheworth.model.outcome import Outcome
+from cacheworth.model.scenario import Input
+from cacheworth.report.formats import UNKNOWN, Formats
+from cacheworth.report.inputs import WRITES_WORDS, inputs_table, rates_line
+from cacheworth.report.notices import notices
+from cacheworth.report.proposal.blocks import Bullets, Paragraph, Section
+from cacheworth.report.proposal.summary import cautions
+from cacheworth.report.proposal.uncertainty import driver_name, driver_value
+from cacheworth.report.text import Span, Table, Tone, Words
+
+_WORKLOAD_INPUTS = (Input.REQUESTS_PER_DAY, Input.PREFIX_SHARE, Input.HIT_RATE, Input.OUTPUT_SHARE)
+
+
+def _writes(outcome: Outcome) -> str:
+    return WRITES_WORDS[outcome.case.writes if outcome.case.caching else "nothing"]
+
+
+def _workload_line(outcome: Outcome, formats: Formats) -> list[Words]:
+    case = outcome.case
+    cells: list[Words] = [case.workload.name, _writes(outcome)]
+    for which in _WORKLOAD_INPUTS:
+        value = formats.input(which, case.value(which))
+        cells.append([Span(value), Span(f" {case.origin(which).value}", Tone.MUTED)])
+    if case.workload.requests_per_day is None:
+        cells[2] = "not counted"
+    if not case.ceiling_known:
+        return [*cells, UNKNOWN, UNKNOWN]
+    hit_rate = outcome.break_even_hit_rate
+    break_even = "none" if hit_rate is None else formats.percent(hit_rate)
+    return [*cells, break_even, formats.percent(outcome.ceiling)]
+
+
+def _terms(contract: Contract, formats: Formats) -> str:
+    prices = (formats.exact_money(one) for one in (contract.input_price, contract.output_price))
+    minimum = contract.minimum_prefix_tokens
+    return ", ".join(
+        (
+            "{} input and {} output a million".format(*prices),
+            f"{formats.percent(contract.read_discount, short=True)} off a read",
+            f"{formats.multiplier(contract.write_multiplier)} for a write",
+            f"lifetime {contract.lifetime_in_use.name}",
+            *([f"a {formats.count(minimum)}-token minimum"] if minimum else []),
+        )
+    )
+
+
+def _sources(case: BusinessCase, formats: Formats) -> list[str]:
+    lines = []
+    for column in case.grid.ranked:
+        outcome = column.outcomes[0]
+        contract = outcome.case.contract
+        lines.append(f"{column.name}: {_terms(contract, formats)}. {rates_line(outcome)}.")
+        if column is case.column:
+            lines += [f"{one.covers}: {one.origin} ({one.as_of})." for one in contract.sources]
+    for row, outcome in zip(case.grid.proposed, case.outcomes, strict=True):
+        workload, found = outcome.case.workload, notices(outcome, formats)
+        if workload.measured_from:
+            found.insert(0, f"Measured from {workload.measured_from}.")
+        name = workload.name
+        if len(case.outcomes) == 1:
+            found.insert(0, f"A request writes {_writes(outcome).lower()}.")
+            name += f", as in the scenario “{row.scenario.name}”" if row.scenario else ""
+        if found:
+            lines.append(f"{name}: {' '.join(found)}")
+    ranges = [
+        f"{driver_name(case, one)}, {driver_value(one, one.low, formats)} to "
+        f"{driver_value(one, one.high, formats)}"
+        for one in case.sensitivity.drivers
+        if one.typed
+    ]
+    return [
+        *lines,
+        *([f"Ranges: {'; '.join(ranges)}."] if ranges else []),
+        *cautions(case, formats),
+    ]
+
+
+def assumptions(case: BusinessCase, formats: Formats) -> Section:
+    if len(case.outcomes) == 1:
+        rows = inputs_table(case.outcomes[0], formats).rows
+        table = Table(["Input", "Value", "Meaning", "Source"], rows, text_columns=4)
+    else:
+        labels = (which.label for which in _WORKLOAD_INPUTS)
+        header = ["Workload", "A request writes", *labels, "Break-even", "Ceiling"]
+        lines = [_workload_line(one, formats) for one in case.outcomes]
+        table = Table(header, lines, text_columns=2 + len(_WORKLOAD_INPUTS))
+    notes = (Paragraph(line, small_print=True) for line in _sources(case, formats))
+    return Section("Assumptions and their sources", [table, *notes])
+
+
+def not_modelled(case: BusinessCase) -> Section:
+    items: list[Words] = [
+        "Latency, rate limits and the quality of answers.",
+        "Price changes, taxes, volume discounts and the time value of money.",
+        "The time to do the work: savings start on the first day. A year is twelve 30-day months.",
+    ]
+    if len(case.grid.columns) > 1:
+        items.append("The cost of changing provider, and that models count tokens differently.")
+    return Section("Not modelled", [Bullets(items)])

@@ -1,0 +1,126 @@
+"""The grid of workloads and contracts as a table, with who wins and what to bear in mind."""
+
+from collections.abc import Sequence
+
+from cacheworth.analysis.grid import Column, Grid, Row, Total
+from cacheworth.model.outcome import Outcome, saving_of
+from cacheworth.report.formats import UNKNOWN, Formats
+from cacheworth.report.text import Span, Table, Tone, Words, quoted, shortened
+
+CONTRACTS_ABREAST = 5
+# Up to this many contracts leave room for their no-cache bills too.
+_CONTRACTS_IN_FULL = 2
+_ROWS_ABOVE_A_TOTAL = 4
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_EDITED = "*"
+
+
+def total_leads(grid: Grid) -> bool:
+    """At the foot of a long list, the answer would be out of sight."""
+    return len(grid.rows) > _ROWS_ABOVE_A_TOTAL
+
+
+def _saving(total: Total | None, formats: Formats, *, muted: bool) -> Span:
+    if total is None:
+        return Span(UNKNOWN, Tone.CAUTION)
+    text = f"{formats.for_period(total.saving_per_day)} ({formats.percent(total.saving)})"
+    return Span(text, Tone.MUTED if muted else Tone.of_saving(total.saving))
+
+
+def _winner(names: list[str], *, of_all: bool) -> str:
+    if len(names) != 1:
+        return "a tie" if names else UNKNOWN
+    return names[0] if of_all else f"{names[0]}, of those known"
+
+
+def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: Formats) -> Table:
+    """Bills on `columns`, and the saving on `chosen`. A row's lowest bill is bold."""
+    several, in_full = len(grid.columns) > 1, len(grid.columns) <= _CONTRACTS_IN_FULL
+    ranks = {one.name: f"{rank}. " for rank, one in enumerate(grid.ranked, 1) if several}
+    header = [f"Bill a {formats.period.word}"]
+    for column in columns:
+        name = ranks.get(column.name, "") + column.name + _EDITED * column.edited
+        header += [name, "with no cache"] if in_full else [name]
+    header += [f"Saving on {chosen.name}", "Cheapest"] if several else ["Saving"]
+
+    def line(name: str, totals: dict[str, Total | None], best: list[str], out: bool) -> list[Words]:
+        tone = Tone.MUTED if out else None
+        cells: list[Words] = [Span(name, tone)]
+        for column in columns:
+            if total := totals[column.name]:
+                bill = Span(formats.for_period(total.bill), tone, several and column.name in best)
+                pair = [bill, Span(formats.for_period(total.uncached), Tone.MUTED)]
+            else:
+                pair = [Span(UNKNOWN, Tone.CAUTION)] * 2
+            cells += pair if in_full else pair[:1]
+        return [*cells, _saving(totals[chosen.name], formats, muted=out)]
+
+    def workload_line(row: Row) -> list[Words]:
+        cells = {column.name: row.cells[column.name] for column in (*columns, chosen)}
+        totals = {k: Total.of([c]) if isinstance(c, Outcome) else None for k, c in cells.items()}
+        out, best = not row.workload.proposed, row.cheapest
+        name = row.workload.name + _EDITED * row.edited + " (left out)" * out
+        of_all = all(isinstance(cell, Outcome) for cell in row.cells.values())
+        winner = Span(_winner(best, of_all=of_all), Tone.MUTED if out else None)
+        return [*line(name, totals, best, out), *[winner] * several]
+
+    rows = [workload_line(row) for row in grid.rows]
+    if len(rows) == 1 or not grid.proposed:
+        return Table(header, rows)
+    best = [one.name for one in grid.winners]
+    total = line("Total", {one.name: one.total for one in grid.columns}, best, False)
+    total += [_winner(best, of_all=len(grid.ranked) == len(grid.columns))] * several
+    place = 0 if total_leads(grid) else len(rows)
+    rows.insert(place, total)
+    return Table(header, rows, highlighted_row=place)
+
+
+def ranking(grid: Grid, formats: Formats) -> str:
+    """Empty when there is nothing to rank."""
+    bills = [one.total.bill for one in grid.columns if one.total]
+    if len(grid.columns) == 1 or not bills:
+        return ""
+    winners, name = grid.winners, shortened(grid.columns[0].name, 40)
+    if len(bills) == 1:
+        return f"{name} is the only contract that can be priced in full."
+    if len(winners) > 1:
+        return f"{quoted([one.name for one in winners])} tie for the lowest bill."
+    scope = "overall" if len(bills) == len(grid.columns) else "among those priced in full"
+    text = f"{name} wins {scope}, by {formats.a_period(bills[1] - bills[0])}"
+    if lost := len(grid.rows_lost(winners[0])):
+        count = _COUNTS[lost] if lost < len(_COUNTS) else formats.count(lost)
+        text += f", while losing {count} {'row' if lost == 1 else 'rows'}"
+    return f"{text}."
+
+
+def mix_note(grid: Grid, chosen: Column, formats: Formats) -> str:
+    """What is given up by making the case on this one contract."""
+    lowest = grid.columns[0].total
+    if chosen.total is None or lowest is None:
+        return ""
+    if saving_of(lowest.bill, chosen.total.bill):
+        more = formats.a_period(chosen.total.bill - lowest.bill)
+        return f"The case is made on {shortened(chosen.name, 40)}, which costs {more} more."
+    if saving_of(grid.best_mix_per_day, lowest.bill):
+        less = formats.a_period(lowest.bill - grid.best_mix_per_day)
+        return f"Each workload on its own cheapest contract would cost {less} less."
+    return ""
+
+
+def gap_notes(grid: Grid) -> list[str]:
+    """Why each contract without a total has none, and why any other cell is unknown."""
+    notes = []
+    for column in grid.columns:
+        by_reason: dict[str, list[str]] = {}
+        for row in grid.rows:
+            if not isinstance(cell := row.cells[column.name], Outcome):
+                by_reason.setdefault(cell.reason, []).append(row.workload.name)
+        start = column.name + (" is unknown" if column.total else " is not ranked. It is unknown")
+        notes += [f"{start} for {quoted(names)}: {why}." for why, names in by_reason.items()]
+    return notes
+
+
+def edits_note(grid: Grid) -> str:
+    sides: list[Row | Column] = [*grid.rows, *grid.columns]
+    names = dict.fromkeys(one.scenario.name for one in sides if one.edited and one.scenario)
+    return f"{_EDITED} As edited in {quoted(list(names))}." if names else ""

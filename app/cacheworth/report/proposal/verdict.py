@@ -1,0 +1,148 @@
+"""A business case's answer in words: the headline, the recommendation, payback and the bills."""
+
+from cacheworth.analysis.business_case import BusinessCase, Verdict
+from cacheworth.analysis.payback import HORIZON_YEARS, Cash
+from cacheworth.model.outcome import saving_of
+from cacheworth.report.formats import Formats
+from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
+from cacheworth.report.verdict import NO_CACHE
+
+PERFECT_CACHE = "Perfect cache"
+NOT_REPAID = f"not in {HORIZON_YEARS} years"
+
+
+def duration(months: float | None, formats: Formats) -> str:
+    if months is None:
+        return NOT_REPAID
+    if months < 0.05:
+        return "at once"
+    return f"{formats.number(months, 1)} months"
+
+
+def net_words(amount: float, formats: Formats) -> Span:
+    return Span(formats.money(amount), Tone.of_saving(amount))
+
+
+def _on_contract(case: BusinessCase) -> str:
+    return f" on {shortened(case.column.name, 30)}" if len(case.grid.columns) > 1 else ""
+
+
+def headline(case: BusinessCase, formats: Formats) -> Words:
+    subject, total, verdict = f"Caching{_on_contract(case)}", case.total, case.verdict
+    months, net = case.cash.payback_months, case.cash.first_year_net
+    payback = duration(months, formats)
+    if verdict is Verdict.PAYS_IN_A_YEAR:
+        gain = [net_words(net, formats), Span(" in the first year.")]
+        if not months:
+            return [Span(f"{subject} nets "), *gain]
+        start = f"{subject} pays back {'' if payback == 'at once' else 'in '}"
+        return [Span(start), Span(payback, Tone.GOOD), Span(" and nets "), *gain]
+    if verdict is Verdict.PAYS_LATER:
+        end = f" to pay back; the first year nets {formats.money(net)}."
+        return [Span(f"{subject} takes "), Span(payback, Tone.CAUTION), Span(end)]
+    if verdict is Verdict.CANNOT_PAY:
+        start = f"Even a perfect cache{_on_contract(case)} "
+        if total.ceiling <= 0:
+            return [Span(start), Span("saves nothing", Tone.BAD), Span(".")]
+        end = f": it saves {formats.a_period(total.ceiling_per_day)}."
+        return [Span(start), Span("cannot repay the work", Tone.BAD), Span(end)]
+    if not any(one.case.caching for one in case.outcomes):
+        return "Caching is off here, so there is no saving to propose."
+    if total.saving < 0:
+        loss = Span(formats.a_period(-total.saving_per_day), Tone.BAD)
+        return [Span(f"{subject} loses "), loss, Span(", so it repays nothing.")]
+    end = ": upkeep overtakes it." if months is not None else f" in {HORIZON_YEARS} years."
+    return [Span(f"{subject} "), Span("does not repay the work", Tone.BAD), Span(end)]
+
+
+def saving_sentence(case: BusinessCase, formats: Formats) -> str:
+    total = case.total
+    money, share = formats.a_period(abs(total.saving_per_day)), formats.percent(abs(total.saving))
+    if not total.saving:
+        return f"The bill stays {formats.a_period(total.bill)}, the same as with no cache."
+    if total.saving < 0:
+        return f"Against no cache it adds {money}, {share} of the bill."
+    return f"Against no cache it saves {money}, {share} of the bill."
+
+
+def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
+    invoice, reference = case.invoice, case.result.reference
+    if reference is None:
+        return "With no reference, there is no invoice change."
+    name = shortened(reference.case.name, 40)
+    if invoice is None:
+        return f"The workload of {name} is left out, so there is no invoice change."
+    if not saving_of(case.total.bill, invoice.bill_per_day):
+        return f"The invoice is the same as {name}."
+    fall = invoice.cash.gain_per_day
+    text = f"From {name}, the invoice {'falls' if fall > 0 else 'rises'} "
+    text += formats.a_period(abs(fall))
+    if len(case.outcomes) > 1:
+        return f"{text}, if the other workloads have no cache today."
+    if saving_of(invoice.proposed.uncached.total, reference.uncached.total):
+        return f"{text}, not all by caching: the workload or prices differ."
+    return f"{text}."
+
+
+def detail(case: BusinessCase, formats: Formats) -> str:
+    return f"{saving_sentence(case, formats)} {invoice_sentence(case, formats)}"
+
+
+def costs_sentence(case: BusinessCase, formats: Formats) -> str:
+    proposal = case.proposal
+    costs = [
+        f"{formats.exact_money(amount)} {words}"
+        for amount, words in (
+            (proposal.one_off_cost, "once"),
+            (proposal.monthly_upkeep, "a month to keep up"),
+        )
+        if amount
+    ]
+    text = f"The work costs {' and '.join(costs)}" if costs else "No cost is entered for the work"
+    if growth := proposal.monthly_growth:
+        moves = "grows" if growth > 0 else "shrinks"
+        return f"{text}; traffic {moves} {formats.percent(abs(growth), short=True)} a month."
+    return f"{text}; traffic is flat."
+
+
+def recommendation(case: BusinessCase) -> Span:
+    verdict, spread = case.verdict, case.spread
+    if verdict is Verdict.PAYS_IN_A_YEAR:
+        if spread and spread.worst.first_year_net < 0:
+            return Span("Go ahead once the ranges are narrowed.", Tone.CAUTION, bold=True)
+        return Span("Go ahead.", Tone.GOOD, bold=True)
+    if verdict is Verdict.PAYS_LATER:
+        text = "Go ahead only if these prices and this traffic will last."
+        return Span(text, Tone.CAUTION, bold=True)
+    text = "Do not go ahead" + ("." if verdict is Verdict.CANNOT_PAY else " as planned.")
+    return Span(text, Tone.BAD, bold=True)
+
+
+def payback_table(case: BusinessCase, formats: Formats) -> Table:
+    """The case is the first row; the others stand beside it."""
+
+    def line(name: str, cash: Cash) -> list[Words]:
+        gain, months = formats.for_period(cash.gain_per_day), cash.payback_months
+        return [name, gain, duration(months, formats), net_words(cash.first_year_net, formats)]
+
+    rows = [line("Against no cache", case.cash)]
+    if case.invoice:
+        rows.append(line("By the invoice", case.invoice.cash))
+    if case.perfect_cash:
+        rows.append(line(PERFECT_CACHE, case.perfect_cash))
+    header = ["", f"Gain a {formats.period.word}", "Payback", "First-year net"]
+    return Table(header, rows, highlighted_row=0)
+
+
+def bills_table(case: BusinessCase, formats: Formats) -> Table:
+    total, invoice = case.total, case.invoice
+    rows: list[list[Words]] = [[NO_CACHE, formats.for_period(total.uncached), ""]]
+    if invoice:
+        # Like every scenario, the reference is set against its own no-cache bill.
+        own_uncached = invoice.bill_per_day + invoice.reference.saving_per_day
+        change = change_words(-saving_of(invoice.bill_per_day, own_uncached), formats)
+        name = invoice.reference.case.name + (", others uncached" if len(case.outcomes) > 1 else "")
+        rows.append([name, formats.for_period(invoice.bill_per_day), change])
+    rows.append(["Proposed", formats.for_period(total.bill), change_words(-total.saving, formats)])
+    header = ["", f"Bill a {formats.period.word}", "Against no cache"]
+    return Table(header, rows, highlighted_row=len(rows) - 1)

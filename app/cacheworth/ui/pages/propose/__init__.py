@@ -1,0 +1,1 @@
+"""The Propose page: the case for the work."""
