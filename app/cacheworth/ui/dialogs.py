@@ -51,6 +51,7 @@ class Dialog(QDialog):
 
     def run(self) -> str | None:
         """The answer chosen; None for Cancel or Escape."""
+        self.adjustSize()
         self.exec()
         self.deleteLater()
         return self.answer

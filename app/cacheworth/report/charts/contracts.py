@@ -9,7 +9,6 @@ from cacheworth.report.charts.marks import (
     Dot,
     Label,
     Line,
-    Side,
     along,
     fitted_axis,
     share_axis,
@@ -57,7 +56,6 @@ def contracts_chart(result: Result, formats: Formats) -> Chart:
         tone = Tone.ACCENT if own else Tone.MUTED
         chart.lines.append(Line(curve, tone, "solid" if own else "thin"))
         anchors = along(visible, *(1 + (visible[-1][0] - 1) * part for part in (1, 0.8, 0.6, 0.4)))
-        sides: tuple[Side, ...] = ("se", "sw", "nw") if own else ("nw", "se")
         text = f"{formats.percent(discount, short=True)} off"
-        chart.labels.append(Label(text, anchors, tone, sides))
+        chart.labels.append(Label(text, anchors, tone, ("se",)))
     return chart

@@ -13,7 +13,7 @@ def discount_chart(result: Result, formats: Formats) -> Chart:
     prefix, hits = (
         formats.percent(one, short=True) for one in (outcome.cacheable_share, case.hit_rate)
     )
-    rest = formats.percent(1 - outcome.uncached.input / outcome.uncached.total)
+    rest = formats.percent(1 - outcome.uncached.input / outcome.uncached.total, short=True)
     rows = [
         (steps.of_a_read, "off a read", "as advertised"),
         (steps.of_input, "off input", f"{prefix} of it can be read"),

@@ -88,7 +88,7 @@ def fitted_axis(
     least_span: float = 0.01,
     headroom: float = 0.0,
 ) -> Axis:
-    """Round ticks around the values and zero. `headroom` keeps a share free on top for labels."""
+    """Round ticks around the values and zero. `headroom` keeps a share free at each end for labels."""
     low, high = min(values := [0.0, *values]), max(values)
     high = max(high, low + least_span)
     high += (high - low) * headroom
@@ -97,8 +97,10 @@ def fitted_axis(
     first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
     if headroom:
         last = math.floor(high / step + 1e-9)
+        low = max(first * step, low - (high - low) * (headroom + 0.03))
+        first = math.ceil(low / step - 1e-9)
     ticks = tuple((n * step, write(n * step)) for n in range(first, last + 1))
-    return Axis(first * step, max(last * step, high), ticks, title, grid=True)
+    return Axis(min(first * step, low), max(last * step, high), ticks, title, grid=True)
 
 
 def percent_tick(formats: Formats) -> Callable[[float], str]:

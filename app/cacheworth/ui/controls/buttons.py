@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -51,8 +51,22 @@ def button(
     return made
 
 
+class _TickBox(QCheckBox):
+    """The style sheet draws the box, but could draw the tick only from a picture file."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            scale, middle = scale_of(self), self.height() / 2
+            corners = ((4, 0), (7, 3), (12, -3.5))
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(QColor(theme.colours.on_accent), 1.8 * scale))
+                painter.drawPolyline([QPointF(x * scale, middle + y * scale) for x, y in corners])
+
+
 def tick_box(text: str, action: Callable[[bool], object], name: str = "") -> QCheckBox:
-    made = QCheckBox(text)
+    made = _TickBox(text)
     made.setAccessibleName(name)
 
     def clicked(on: bool) -> None:

@@ -36,7 +36,7 @@ class Bills(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._wanted_saving = _FIRST_GOAL
-        self.table = sized(TableView("The three bills", row_height=26), height=4 * 26)
+        self.table = TableView("The three bills", row_height=26)
         self._goal = NumberField("Wanted saving", Unit.PERCENT, self._seek, width=72)
         self._answer = Text(tone=Tone.MUTED)
         self._invoice = Text(pixels=theme.SMALL, tone=Tone.MUTED)
@@ -54,6 +54,7 @@ class Bills(View):
         result, formats = self.document.result, self.document.formats
         self.table.show_table(verdict.three_bills(result, formats))
         self._invoice.show_words(verdict.invoice_change(result, formats))
+        self._invoice.setVisible(result.other_reference is not None)
         self._goal.show_value(self._wanted_saving, formats)
         self._answer.show_words(verdict.goal_answer(result.outcome, self._wanted_saving, formats))
 
