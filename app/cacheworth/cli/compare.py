@@ -1,0 +1,79 @@
+"""`cacheworth compare`: two logs by complete cost per accepted task."""
+
+import argparse
+
+from cacheworth.cli.log_arguments import add_pricing, add_reading, open_log, pricing_of
+from cacheworth.cli.shared import add_json, print_json
+from cacheworth.errors import InputError
+from cacheworth.model.findings import Checklist, Comparison, Side
+from cacheworth.report.formats import Formats
+from cacheworth.report.logs.comparison import as_text, judged
+from cacheworth.report.typed import Unit, read_typed
+from cacheworth.review.comparison import change, of_logs, split
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("before", metavar="BEFORE", help="a log file or folder")
+    parser.add_argument("after", metavar="AFTER", help="a log file or folder")
+    parser.add_argument(
+        "--accepted", nargs=2, metavar=("N", "M"), help="accepted tasks, before and after"
+    )
+    parser.add_argument(
+        "--least-accepted", metavar="N", help="with fewer, the verdict is provisional (100)"
+    )
+    add_pricing(parser)
+    add_json(parser)
+    add_reading(parser)
+
+
+def _count(flag: str, text: str) -> float:
+    try:
+        count = read_typed(text, Unit.COUNT, Formats())
+    except InputError as error:
+        raise InputError(f"{flag} {text[:40]}: {error}") from None
+    if count < 0 or not count.is_integer():
+        raise InputError(f"{flag} takes whole numbers of tasks, from 0")
+    return count
+
+
+def _side_json(side: Side) -> dict[str, object]:
+    counts = {name: getattr(side, name) for name in ("accepted", "tasks", "attempts")}
+    return {
+        "cost": side.cost,
+        **{name: None if count is None else int(count) for name, count in counts.items()},
+        "cost_per_accepted_task": side.cost_per_accepted_task,
+        "acceptance_rate": side.acceptance_rate,
+        "left_out_share": side.left_out_share,
+        "first_token_seconds": side.first_token_seconds,
+        "task_seconds": side.task_seconds,
+    }
+
+
+def _as_json(comparison: Comparison) -> dict[str, object]:
+    return {
+        "before": _side_json(comparison.before),
+        "after": _side_json(comparison.after),
+        "change": change(comparison),
+        "verdict": comparison.verdict,
+        "reason": comparison.reason,
+        "currency": comparison.currency,
+        "parts": split(comparison),
+        "checklist": {name: comparison.answer(name) for name in Checklist.model_fields},
+    }
+
+
+def run(arguments: argparse.Namespace) -> int:
+    pricing = pricing_of(arguments)
+    accepted = [_count("--accepted", text) for text in arguments.accepted or ()]
+    paths = arguments.before, arguments.after
+    comparison = of_logs(*(open_log([path], arguments).profile(pricing) for path in paths))
+    for which, count in zip(("before", "after"), accepted, strict=False):
+        comparison = comparison.but(**{which: getattr(comparison, which).but(accepted=count)})
+    if arguments.least_accepted is not None:
+        least = _count("--least-accepted", arguments.least_accepted)
+        comparison = comparison.but(least_accepted=least)
+    if arguments.json:
+        print_json(_as_json(judged(comparison)))
+    else:
+        print(as_text(comparison, Formats(currency=pricing.currency)))
+    return 0

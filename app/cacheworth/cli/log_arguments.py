@@ -1,0 +1,95 @@
+"""How the commands that take logs read and price them."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cacheworth.cli.shared import PLAN_HELP, open_plan
+from cacheworth.errors import InputError
+from cacheworth.model.plan import Plan
+from cacheworth.review.figures import Pricing, name_of, printable
+from cacheworth.usage.mapping import FIELDS, ColumnMapping, NeedsMapping
+
+if TYPE_CHECKING:
+    from cacheworth.review.desk import Desk
+
+_ANSWERS = {
+    "columns": f"--column FIELD=HEADER, where FIELD is one of {', '.join(FIELDS)}",
+    "input_includes_cache": "--input-includes-cache yes or no",
+    "day_first": "--day-first yes or no",
+    "decimal_mark": "--decimal-mark . or ,",
+}
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument("--route", metavar="NAME", help="read every record by this route")
+    group.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="FIELD=HEADER",
+        help="which column of a table holds a field, such as input_tokens=prompt",
+    )
+    group.add_argument(
+        "--input-includes-cache",
+        choices=("yes", "no"),
+        help="whether a table’s input column contains its reads and writes",
+    )
+    group.add_argument("--day-first", choices=("yes", "no"), help="whether 01/02 is in February")
+    group.add_argument("--decimal-mark", choices=(".", ","), metavar="MARK", help=". or ,")
+
+
+def add_pricing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plan", help=f"price by its contract, not by list prices: {PLAN_HELP}")
+    add_scenario(parser)
+
+
+def add_scenario(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scenario",
+        metavar="NAME",
+        help="the plan’s scenario; by default the one that opens first",
+    )
+
+
+def scenario_name(plan: Plan, arguments: argparse.Namespace) -> str:
+    wanted: str = arguments.scenario or plan.first_scenario
+    names = (one.name for one in plan.scenarios)
+    return next((one for one in names if one.casefold() == wanted.strip().casefold()), wanted)
+
+
+def pricing_of(arguments: argparse.Namespace) -> Pricing:
+    if arguments.plan is None:
+        if arguments.scenario:
+            raise InputError("--scenario needs --plan")
+        return Pricing()
+    plan = open_plan(arguments.plan)
+    return Pricing.of(plan, plan.case(scenario_name(plan, arguments)).contract)
+
+
+def _mapping(arguments: argparse.Namespace) -> ColumnMapping:
+    if any("=" not in pair for pair in arguments.column):
+        raise InputError("--column takes FIELD=HEADER, such as input_tokens=prompt")
+    said = {"yes": True, "no": False, None: None}
+    return ColumnMapping(
+        dict(pair.split("=", 1) for pair in arguments.column),
+        said[arguments.input_includes_cache],
+        said[arguments.day_first],
+        arguments.decimal_mark,
+    )
+
+
+def open_log(names: Sequence[str], arguments: argparse.Namespace) -> "Desk":
+    from cacheworth.review.desk import Desk
+    from cacheworth.usage.reading import read_logs
+
+    paths = [Path(name) for name in names]
+    try:
+        return Desk(read_logs(paths, arguments.route, _mapping(arguments)), name_of(paths))
+    except NeedsMapping as question:
+        answer = _ANSWERS[question.question]
+        raise InputError(f"{printable(str(question))}\nAnswer with {answer}") from None
+    except InputError as error:
+        raise InputError(printable(str(error))) from None

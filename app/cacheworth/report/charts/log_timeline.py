@@ -1,0 +1,143 @@
+"""A log over time: its saving, its hit rates and its buckets."""
+
+import math
+from collections.abc import Callable
+
+from cacheworth.report.charts.marks import (
+    Area,
+    Axis,
+    Chart,
+    Dot,
+    Label,
+    Line,
+    Point,
+    box,
+    fitted_axis,
+    percent_tick,
+)
+from cacheworth.report.formats import Formats
+from cacheworth.report.logs import times
+from cacheworth.report.logs.bill import BUCKETS
+from cacheworth.report.text import Tone
+from cacheworth.review.figures import DAY, HOUR, WEEK, Timeline, Totals
+
+_TICK_SECONDS = (60, 300, 900, HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, WEEK, 2 * WEEK, 4 * WEEK)
+_MOST_TICKS = 8
+_STEP_WORDS = {60: "a minute", 600: "in 10 minutes", HOUR: "an hour", DAY: "a day", WEEK: "a week"}
+_BUCKET_TONES = {
+    "ordinary": Tone.MUTED,
+    "write": Tone.BAD,
+    "read": Tone.GOOD,
+    "output": Tone.ACCENT,
+}
+
+
+def time_axis(start: float, end: float, least_step: float = 0, middle: float = 0) -> Axis:
+    """`middle` moves each tick that far on, to stand under the middle of its period."""
+    wanted = max((end - start) / _MOST_TICKS, least_step)
+    step = next((one for one in _TICK_SECONDS if one >= wanted), math.ceil(wanted / WEEK) * WEEK)
+    origin = start - start % min(step, DAY)
+    moments = (origin + n * step for n in range(int((end - origin) / step) + 1))
+    by_year = end - start > 300 * DAY
+    ticks = tuple(
+        (at + middle, times.clock(at) if at % DAY else times.day(at, year=by_year))
+        for at in moments
+        if start <= at + middle <= end
+    )
+    return Axis(start, end, ticks)
+
+
+def _frame(
+    title: str, timeline: Timeline, values: list[float], write: Callable[[float], str], what: str
+) -> Chart:
+    starts, step = list(timeline.periods), timeline.step_seconds
+    x = time_axis(starts[0], starts[-1] + step, step, step / 2 if step >= DAY else 0)
+    least = max(map(abs, values), default=0) / 10 or 1
+    y = fitted_axis(values, write, what, least_span=least, headroom=0.12)
+    return Chart(title, what, x, y)
+
+
+def _a_step(timeline: Timeline) -> str:
+    return _STEP_WORDS.get(timeline.step_seconds, f"in {timeline.step_seconds // WEEK} weeks")
+
+
+def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
+    saved = {start: one.saved for start, one in timeline.periods.items() if one.priced}
+    what = f"Saving against no cache, {_a_step(timeline)}"
+    chart = _frame("Saving over time", timeline, list(saved.values()), formats.compact_money, what)
+    step = timeline.step_seconds
+    for start, amount in saved.items():
+        bar = box(start + 0.14 * step, start + 0.86 * step, 0, amount)
+        chart.areas.append(Area(bar, Tone.of_saving(amount), "tint" if amount > 0 else "hatched"))
+        if amount:
+            chart.lines.append(Line(bar[2:], Tone.of_saving(amount)))
+    best, worst = (pick(saved, key=saved.__getitem__, default=0) for pick in (max, min))
+    if saved and saved[best] > 0:
+        text, at = f"Saved {formats.money(saved[best])}", (best + step / 2, saved[best])
+        chart.labels.append(Label(text, [at], Tone.GOOD, ("n", "nw", "ne"), bold=True))
+    if saved and saved[worst] < 0:
+        text = f"Lost {formats.money(-saved[worst])}"
+        anchors = [(worst + step / 2, level) for level in (saved[worst], 0)]
+        chart.labels.append(Label(text, anchors, Tone.BAD, ("s", "n", "ne", "nw"), bold=True))
+    return chart
+
+
+def _add_series(
+    chart: Chart, name: str, points: list[Point], tone: Tone, dashed: bool = False
+) -> None:
+    if not points:
+        return
+    if len(points) == 1:
+        chart.dots.append(Dot(points[0], tone))
+    chart.lines.append(Line(points, tone, "dashed" if dashed else "solid"))
+    anchors = [points[round(part * (len(points) - 1))] for part in (1, 0.5, 0.75, 0.25, 0)]
+    chart.labels.append(Label(name, anchors, tone, ("nw", "ne", "sw", "se"), bold=True))
+
+
+def _points(timeline: Timeline, of: Callable[[Totals], float | None]) -> list[Point]:
+    half = timeline.step_seconds / 2
+    values = ((start + half, of(one)) for start, one in timeline.periods.items())
+    return [(at, value) for at, value in values if value is not None]
+
+
+def hit_rate_chart(timeline: Timeline, formats: Formats) -> Chart:
+    tokens = _points(timeline, lambda one: one.token_hit_rate)
+    requests = _points(timeline, lambda one: one.request_hit_rate)
+    values = [share for _, share in tokens + requests]
+    chart = _frame("Hit rates over time", timeline, values, percent_tick(formats), "Hit rates")
+    _add_series(chart, "Token hit rate", tokens, Tone.ACCENT)
+    _add_series(chart, "Requests with any cached token", requests, Tone.MUTED, dashed=True)
+    return chart
+
+
+def _bucket_chart(
+    noun: str, timeline: Timeline, of: Callable[[Totals], object], write: Callable[[float], str]
+) -> Chart:
+    def series(key: str) -> list[Point]:
+        return _points(timeline, lambda one: getattr(of(one), key, None))
+
+    lines = {key: series(key) for key in BUCKETS}
+    values = [value for points in lines.values() for _, value in points]
+    chart = _frame(f"{noun} over time", timeline, values, write, f"{noun} {_a_step(timeline)}")
+    for key, points in lines.items():
+        if any(value for _, value in points):
+            _add_series(chart, BUCKETS[key], points, _BUCKET_TONES[key], dashed=key == "write")
+    return chart
+
+
+def cost_chart(timeline: Timeline, formats: Formats) -> Chart:
+    return _bucket_chart(
+        "Cost", timeline, lambda one: one.priced and one.bill, formats.compact_money
+    )
+
+
+def token_chart(timeline: Timeline, formats: Formats) -> Chart:
+    return _bucket_chart("Tokens", timeline, lambda one: one.tokens, formats.compact)
+
+
+TIMELINE_CHARTS = {
+    "Saving": saving_chart,
+    "Hit rates": hit_rate_chart,
+    "Cost": cost_chart,
+    "Tokens": token_chart,
+}

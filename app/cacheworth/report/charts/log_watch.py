@@ -1,0 +1,81 @@
+"""One watch over a log: its readings, its limit and the times at which it fired."""
+
+from collections.abc import Iterable
+
+from cacheworth.report.charts.log_timeline import time_axis
+from cacheworth.report.charts.marks import (
+    Area,
+    Chart,
+    Dot,
+    Label,
+    Line,
+    Point,
+    box,
+    fitted_axis,
+    percent_tick,
+)
+from cacheworth.report.formats import Formats
+from cacheworth.report.logs import times
+from cacheworth.report.logs.watch_rules import TITLES
+from cacheworth.report.text import Tone
+from cacheworth.review.watches import Backtest, Reading, Watch
+
+_MEASURES = {
+    Watch.CACHED_SHARE: "Token hit rate, by the hour",
+    Watch.BREAK_EVEN: "Hit rate against the plan’s prefix, by the hour",
+    Watch.EFFECTIVE_PRICE: "Input price a million tokens, by the hour",
+    Watch.PREFIX_SHARE: "Prefix share, by the week",
+}
+# Marks that are closer than this share of the axis cannot be told apart, and are drawn as one.
+_FINEST = 1 / 300
+_MOST_WIDE_POINTS = 400
+
+
+def _stretches(readings: Iterable[Reading], finest: float) -> list[list[Reading]]:
+    """A line breaks over the windows that were not judged."""
+    stretches: list[list[Reading]] = []
+    for one in readings:
+        if not stretches or one.start - stretches[-1][-1].end > finest:
+            stretches.append([])
+        stretches[-1].append(one)
+    return stretches
+
+
+def _middle(one: Reading, value: float) -> Point:
+    return (one.start + one.end) / 2, value
+
+
+def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
+    if not test.readings:
+        return None
+    money = test.watch is Watch.EFFECTIVE_PRICE
+    limits = [_middle(one, one.limit) for one in test.readings if one.limit and one.limit > 0]
+    values = [one.value for one in test.readings] + [limit for _, limit in limits]
+    write = formats.compact_money if money else percent_tick(formats)
+    x = time_axis(test.readings[0].start, test.readings[-1].end)
+    y = fitted_axis(values, write, _MEASURES[test.watch], headroom=0.2)
+    chart = Chart(TITLES[test.watch], _MEASURES[test.watch], x, y)
+    finest = (x.high - x.low) * _FINEST
+
+    for stretch in _stretches((Reading(*run, 0, None) for run in test.fired), finest):
+        start, end = stretch[0].start, max(stretch[-1].end, stretch[0].start + finest)
+        chart.areas.append(Area(box(start, end, y.low, y.high), Tone.BAD, "hatched"))
+    if test.fired:
+        start, end = test.fired[-1]
+        text = f"{'Fired' if test.watch.pages else 'Low'} {times.between(start, end)}"
+        anchors = [(end, y.high), (start, y.high)]
+        chart.labels.append(Label(text, anchors, Tone.BAD, ("se", "sw"), bold=True))
+    if limits:
+        fixed = len({limit for _, limit in limits}) == 1
+        level = [(x.low, limits[0][1]), (x.high, limits[0][1])]
+        line = level if fixed else limits[:: len(limits) // _MOST_WIDE_POINTS + 1]
+        chart.lines.append(Line(line, Tone.INK, "dotted"))
+        text = f"Limit {(formats.money if money else formats.percent)(line[-1][1])}"
+        chart.labels.append(Label(text, [line[-1]], Tone.INK, ("nw",) if money else ("sw", "nw")))
+    many = len(test.readings) > _MOST_WIDE_POINTS
+    for stretch in _stretches(test.readings, finest):
+        points = [_middle(one, one.value) for one in stretch]
+        chart.lines.append(Line(points, Tone.ACCENT, "thin" if many else "solid"))
+        if len(points) == 1 or not (test.watch.pages or many):
+            chart.dots.extend(Dot(point, Tone.ACCENT) for point in points)
+    return chart
