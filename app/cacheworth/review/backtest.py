@@ -93,7 +93,8 @@ def _against(test: Backtest, limit: float | None) -> Backtest:
 def _against_median(test: Backtest, drop: float) -> Backtest:
     """Hours that fired stay out of the median, so that a long fault never becomes the norm."""
     history: deque[Reading] = deque()
-    readings, past, limit = [], [], None
+    past: list[Reading] = []
+    readings, limit = [], None
     for one in test.readings:
         while history and history[0].start < one.start - MEDIAN_DAYS * DAY:
             history.popleft()

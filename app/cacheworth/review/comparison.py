@@ -5,6 +5,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from cacheworth.errors import InputError
 from cacheworth.model.buckets import price
 from cacheworth.model.contract import Contract
 from cacheworth.model.findings import Checklist, Comparison, Side, Verdict
@@ -42,20 +43,42 @@ def _same_mix(before: Mix, after: Mix) -> bool | None:
     return moved <= SAME_MIX_WITHIN
 
 
+def _same_size(before: float | None, after: float | None) -> bool | None:
+    return abs(after / before - 1) <= SAME_SIZE_WITHIN if before and after else None
+
+
 def of_logs(before: Profile, after: Profile) -> Comparison:
-    sizes = before.prompt_tokens, after.prompt_tokens
     told = after.sample.but(
         same_model=_same_mix(before.models, after.models),
         same_tier=_same_mix(before.tiers, after.tiers),
         same_kinds_of_task=_same_mix(before.kinds, after.kinds),
-        same_prompt_sizes=(
-            abs(sizes[1] / sizes[0] - 1) <= SAME_SIZE_WITHIN if sizes[0] and sizes[1] else None
-        ),
+        same_prompt_sizes=_same_size(before.prompt_tokens, after.prompt_tokens),
     )
     return Comparison(before=before.side, after=after.side, from_logs=told, currency=after.currency)
 
 
-def priced_by(side: Side, contract: Contract) -> Side:
+def of_totals(before: Side, after: Side, contract: Contract, currency: str) -> Comparison:
+    if not before.input_tokens or not after.input_tokens:
+        raise InputError("Each side needs some input tokens")
+    if any((one.attempts or 0) < (one.tasks or 0) for one in (before, after)):
+        raise InputError("Every task takes at least one attempt")
+    sizes = (one.input_tokens / (one.attempts or 1) for one in (before, after))
+    return Comparison(
+        before=_priced_by(before, contract),
+        after=_priced_by(after, contract),
+        from_logs=Checklist(same_prompt_sizes=_same_size(*sizes)),
+        currency=currency,
+        typed=True,
+    )
+
+
+def same_measurements(one: Comparison, other: Comparison) -> bool:
+    """Whether they differ only in what a user says about them."""
+    pairs = (one.before, other.before), (one.after, other.after)
+    return all(a.but(accepted=None) == b.but(accepted=None) for a, b in pairs)
+
+
+def _priced_by(side: Side, contract: Contract) -> Side:
     """Typed totals with their costs. They are totals, so no long-context tier applies."""
     rates, written = contract.rates(), {contract.lifetime_in_use.name: side.written_tokens}
     bill = price(rates, side.ordinary_tokens, written, side.read_tokens, side.output_tokens)

@@ -62,6 +62,6 @@ class Desk:
         priced = self._priced(pricing)[0]
         before, after = sides.periods(priced, cut)
         return (
-            sides.profile(priced, f"Before {label}, {self.name}", before),
-            sides.profile(priced, f"From {label}, {self.name}", after),
+            sides.profile(priced, f"{self.name[:50]} before {label}", before),
+            sides.profile(priced, f"{self.name[:50]} from {label}", after),
         )

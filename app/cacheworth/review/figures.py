@@ -174,6 +174,7 @@ class Replay:
     @property
     def cheapest(self) -> str | None:
         """A lifetime's name, or `None` for no cache. A tie goes to no cache, then the shorter."""
-        costs = {None: self.cost_without_cache, **{k: v.cost for k, v in self.lifetimes.items()}}
+        costs: dict[str | None, float] = {None: self.cost_without_cache}
+        costs |= {name: one.cost for name, one in self.lifetimes.items()}
         least = min(costs.values())
         return next(name for name, cost in costs.items() if cost <= least * (1 + 1e-12))

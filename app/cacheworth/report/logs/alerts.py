@@ -7,7 +7,7 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.watch_rules import watch_rules
 from cacheworth.report.text import Span, Tone, Words, plain
-from cacheworth.review.watches import Backtest, Silence, Watch
+from cacheworth.review.watches import Backtest, Limits, Silence, Watch
 
 _SILENCES = {
     Silence.NO_TIMES: "the log has no times",
@@ -19,6 +19,12 @@ _SILENCES = {
     Silence.NO_LIMIT: "it has no limit",
     Silence.NO_PREFIX: "the log hides the prefix",
 }
+
+
+def shown_limit(limits: Limits, field: str) -> float | None:
+    """A price is shown to three digits, as in its rule."""
+    value: float | None = getattr(limits, field)
+    return float(f"{value:.3g}") if value and field == "effective_price" else value
 
 
 def paged(tests: Sequence[Backtest]) -> list[Backtest]:

@@ -1,6 +1,7 @@
 """A log's bill in words: the answer, the buckets, the models and what was left out."""
 
 from dataclasses import replace
+from pathlib import PurePath
 
 from cacheworth.model.outcome import saving_of
 from cacheworth.report.formats import UNKNOWN, Formats
@@ -9,6 +10,10 @@ from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
 from cacheworth.review.figures import Specimen, Summary, Totals, printable
 
 BUCKETS = {"ordinary": "Ordinary", "write": "Write", "read": "Read", "output": "Output"}
+HIT_RATE_MEANS = (
+    "The token hit rate is reads over all input. It is neither the hit rate of the prefix, nor "
+    "the share of requests that read something."
+)
 _NOTICEABLE = 0.005
 
 
@@ -174,11 +179,43 @@ def priced_by(summary: Summary) -> str:
     return f"List prices in {summary.pricing.currency}, at each request’s model, date and tier"
 
 
+def rules(summary: Summary) -> list[str]:
+    return [f"{title}: {rule}" for title, rule in summary.routes]
+
+
+def rule_in_short(routes: tuple[tuple[str, str], ...], *, chosen: bool) -> str:
+    if len(routes) != 1:
+        return "Each has its own rule, listed under Records." if routes else ""
+    return f"{'Chosen by you' if chosen else 'Recognised'}. {routes[0][1]}"
+
+
+def record_headline(summary: Summary, formats: Formats) -> Words:
+    counts = {
+        "incomplete": summary.incomplete,
+        "unpriced": summary.unpriced,
+        "rejected": summary.rejected,
+    }
+    faults = [f"{formats.count(count)} {kind}" for kind, count in counts.items() if count]
+    read = formats.plural(summary.totals.records + summary.rejected, "record")
+    if not faults:
+        return f"{read} read, and none is incomplete, unpriced or rejected."
+    return [Span(f"{read} read: "), Span(", ".join(faults), Tone.CAUTION), Span(".")]
+
+
+def _place(file: str, line: int) -> str:
+    name = printable(PurePath(file).name)
+    return f"{name}, line {line}" if line else name
+
+
+def specimen_name(specimen: Specimen) -> str:
+    incomplete = " (incomplete)" if None in specimen.buckets.values() else ""
+    return f"{_place(specimen.file, specimen.line)}: {specimen.model}{incomplete}"
+
+
 def problem_table(summary: Summary, formats: Formats, most: int) -> Table:
     rows: list[list[Words]] = [[name, lack] for name, lack in summary.unpriced_models.items()]
     for file, line, cause in summary.problems[:most]:
-        name = printable(file.replace("\\", "/").rpartition("/")[2])
-        rows.append([f"{name}, line {line}" if line else name, printable(cause)])
+        rows.append([_place(file, line), printable(cause)])
     if (more := summary.rejected - min(len(summary.problems), most)) > 0:
         rows.append([f"{formats.count(more)} more", "rejected"])
     return Table([], rows, text_columns=2)
@@ -209,8 +246,8 @@ def as_text(summary: Summary, formats: Formats, invoice: float | None = None) ->
         [record_table(summary, formats).as_text()],
         [problem_table(summary, formats, 10).as_text()],
         [
-            *(f"{title}: {rule}" for title, rule in summary.routes),
-            f"{priced_by(summary)}. The log covers {times.dates(summary.span)}.",
+            *rules(summary),
+            f"{priced_by(summary)}. {times.dates(summary.span)}.",
         ],
     ]
     return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in paragraphs)))

@@ -62,7 +62,8 @@ def _cause(comparison: Comparison, formats: Formats) -> str:
             return "How many tasks were accepted is not known."
         case Ground.TOO_FEW:
             fewest = formats.plural(min(before.accepted or 0, after.accepted or 0), "accepted task")
-            return f"One side has {fewest}; a verdict takes {formats.count(comparison.least_accepted)}."
+            least = formats.count(comparison.least_accepted)
+            return f"One side has {fewest}; a verdict takes {least}."
         case Ground.RATE_UNKNOWN:
             return "How many tasks were run is not known, so neither is the acceptance rate."
         case Ground.ACCEPTANCE_FELL:

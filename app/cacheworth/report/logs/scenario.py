@@ -40,6 +40,16 @@ def gap_sentence(measurement: Measurement, formats: Formats) -> str:
     return f"{subject} {formats.change(gap)} than the log."
 
 
+def announcement(measurement: Measurement, formats: Formats) -> str:
+    """What was just added to the plan."""
+    said = f"{formats.plural(len(measurement.usable), 'scenario')} from the log."
+    if unpriced := len(measurement.parts) - len(measurement.usable):
+        said += f" {formats.plural(unpriced, 'unpriced workload')} left out."
+    if measurement.days_assumed:
+        said += " The log counts as one day’s traffic."
+    return f"{said} {gap_sentence(measurement, formats)}"
+
+
 def workload_table(measurement: Measurement, formats: Formats) -> Table:
     rows: list[list[Words]] = []
     for part in measurement.parts:

@@ -38,7 +38,7 @@ def between(start: float, end: float) -> str:
 
 def dates(span: tuple[float, float] | None) -> str:
     if span is None:
-        return "no times"
+        return "No times"
     first, last = span[0], max(span[1] - 1, span[0])
     if first // DAY == last // DAY:
         return day(first, year=True)

@@ -1,0 +1,1 @@
+"""What happened: a usage log, set against the plan."""

@@ -1,0 +1,175 @@
+"""Before and after: two periods of the log, two logs, or typed totals."""
+
+from functools import partial
+
+from cacheworth.errors import InputError
+from cacheworth.model.findings import Comparison
+from cacheworth.report.charts.log_bars import change_chart
+from cacheworth.report.logs import comparison as words
+from cacheworth.report.logs import times
+from cacheworth.report.logs.bill import in_currency
+from cacheworth.report.text import Tone, plain
+from cacheworth.review.comparison import of_logs, same_measurements
+from cacheworth.ui import theme
+from cacheworth.ui.controls.buttons import Choice, button
+from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, holding, row, sized
+from cacheworth.ui.controls.table import TableView
+from cacheworth.ui.controls.text import Text
+from cacheworth.ui.pages.measure.checklist import ChecklistCard
+from cacheworth.ui.pages.measure.panel import (
+    CHART_MARGINS,
+    TABLE_MARGINS,
+    ChartOrReason,
+    Panel,
+    Shown,
+    centred,
+    heading,
+    ways_in,
+)
+from cacheworth.ui.pages.measure.session import Session
+from cacheworth.ui.pages.measure.typed_totals import ask_totals
+
+_PERIODS, _LOGS, _SAVED = "Two periods of this log", "Two logs", "The saved verdict"
+_INVITATION = "Open the log from after the change, or one that spans it."
+
+
+class ComparisonPanel(Panel):
+    """An edit to the checklist is an edit to the plan, so it saves the verdict that is on show."""
+
+    needs_a_log = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._kinds: list[str] = []
+        self._kind: str | None = None
+        self._cuts: list[float] = []
+        self._cut: float | None = None
+        self._shown: Comparison | None = None
+        self._kind_choice = Choice("What to compare", self._choose_kind, 200)
+        self._cut_choice = Choice("After begins on", self._choose_cut, 170)
+        self._save = button("Save with the plan", self._keep_shown)
+        self._saved = Text("Saved with the plan", 13, Tone.MUTED)
+        self._earlier = button("Open an earlier log…", self._open_earlier, "link")
+        type_totals = partial(ask_totals, self, session.document, self._keep_typed)
+        links = row(self._earlier, button("Type totals…", type_totals, "link"), gap=14)
+        bar = row(
+            self._kind_choice, self._cut_choice, links, STRETCH, self._save, self._saved, gap=10
+        )
+
+        self._table, self._chart = TableView("Before and after", 23), ChartOrReason()
+        self._names = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
+        self._checklist = sized(ChecklistCard(self._keep), 310)
+        title = row(heading("Change in total cost"), (self._names, 1))
+        figures = column(
+            card(self._table, margins=TABLE_MARGINS),
+            (card(title, (self._chart, 1), gap=0, margins=CHART_MARGINS), 1),
+            gap=GAP,
+        )
+        self._body = holding(row((figures, 1), self._checklist, gap=GAP))
+        self._message, self._ways_in = centred(), ways_in(session)
+        self._empty = card(STRETCH, self._message, self._ways_in, STRETCH, gap=14)
+        self.setLayout(column(sized(holding(bar), height=26), (self._body, 1), (self._empty, 1)))
+
+    def _choose_kind(self, index: int) -> None:
+        self._kind = self._kinds[index]
+        self.session.changed.emit()
+
+    def _choose_cut(self, index: int) -> None:
+        self._cut = self._cuts[index]
+        self.session.changed.emit()
+
+    def _open_earlier(self) -> None:
+        if self.session.browse(self.session.earlier):
+            self._kind = _LOGS
+
+    def _keep(self, comparison: Comparison) -> None:
+        document = self.session.document
+        was = document.plan.findings.comparison
+        findings = document.plan.findings.but(comparison=words.judged(comparison))
+        document.apply(document.plan.but(findings=findings), "Verdict")
+        if was and not same_measurements(was, comparison):
+            document.announced.emit("This verdict replaced the saved one. Undo brings that back")
+
+    def _keep_shown(self) -> None:
+        if self._shown:
+            self._keep(self._shown)
+
+    def _keep_typed(self, comparison: Comparison) -> None:
+        self._keep(self._with_own_terms(comparison))
+        self._kind = _SAVED
+        self.session.changed.emit()
+
+    def _with_own_terms(self, fresh: Comparison) -> Comparison:
+        if saved := self.session.document.plan.findings.comparison:
+            return fresh.but(
+                accepted_means=saved.accepted_means, least_accepted=saved.least_accepted
+            )
+        return fresh
+
+    def _of_periods(self) -> Comparison | None:
+        log, pricing = self.session.log, self.session.pricing
+        if (cuts := log.answer("cuts", pricing)) is None:
+            return None
+        self._cuts, likeliest = cuts
+        cut = next((one for one in self._cuts if one == self._cut), likeliest)
+        options = [f"After: from {times.when(one)}" for one in self._cuts]
+        self._cut_choice.show_options(options, self._cuts.index(cut))
+        sides = log.answer("periods", pricing, cut, times.when(cut))
+        return of_logs(*sides) if sides else None
+
+    def _of_logs(self) -> Comparison | None:
+        logs = self.session.earlier, self.session.log
+        before, after = (one.answer("profile", self.session.pricing) for one in logs)
+        return (
+            of_logs(before, after)
+            if before and after and before.currency == after.currency
+            else None
+        )
+
+    def _comparison(self) -> Comparison | None:
+        session, saved = self.session, self.session.document.plan.findings.comparison
+        has_log = session.log.source is not None
+        offered = {_LOGS: has_log and session.earlier.source, _PERIODS: has_log, _SAVED: saved}
+        self._kinds = [kind for kind, there in offered.items() if there]
+        kind = self._kind if self._kind in self._kinds else next(iter(self._kinds), None)
+        self._kind_choice.show_options(self._kinds, self._kinds.index(kind) if kind else -1)
+        self._kind_choice.setVisible(kind is not None)
+        self._earlier.setVisible(has_log)
+        self._cuts = []
+        if kind in (_SAVED, None):
+            return saved
+        fresh = self._of_periods() if kind == _PERIODS else self._of_logs()
+        if fresh and saved and same_measurements(fresh, saved):
+            return saved
+        return fresh and self._with_own_terms(fresh)
+
+    def refresh(self) -> Shown:
+        session, message = self.session, "" if self.session.log.source else _INVITATION
+        try:
+            self._shown = shown = self._comparison()
+        except InputError as refusal:
+            self._shown = shown = None
+            message = f"{refusal}. Open an earlier log, or type totals."
+        kept = shown is not None and shown == session.document.plan.findings.comparison
+        self._cut_choice.setVisible(bool(self._cuts))
+        self._save.setVisible(shown is not None and not kept)
+        self._saved.setVisible(kept)
+        self._body.setVisible(shown is not None)
+        self._empty.setVisible(shown is None)
+        if shown is None:
+            self._message.setText(message)
+            self._ways_in.setVisible(session.log.source is None)
+            detail = "The two sides are compared by all that they cost, over the tasks accepted."
+            return Shown("Did the change pay?", detail, lambda: plain(detail))
+        formats = in_currency(session.document.formats, shown.currency)
+        self._table.show_table(words.figure_table(shown, formats))
+        self._names.show_words(f"{shown.before.name}  ·  {shown.after.name}")
+        self._chart.show_chart(
+            change_chart(shown, formats), "The split needs each side’s tasks, attempts and cost."
+        )
+        self._checklist.show_comparison(shown, formats)
+        return Shown(
+            words.headline(shown, formats),
+            words.reason(shown, formats),
+            lambda: words.as_text(shown, formats),
+        )

@@ -1,0 +1,200 @@
+"""The log's answer in one sentence, over the log itself and a tab for each question."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from cacheworth.errors import InputError
+from cacheworth.report.logs import bill, scenario
+from cacheworth.report.text import Span, Tone, Words, plain
+from cacheworth.review.figures import Summary, printable
+from cacheworth.review.measured import add_to_plan
+from cacheworth.review.worker import SAMPLE, Source
+from cacheworth.ui.controls.buttons import Tabs, button
+from cacheworth.ui.controls.feedback import attempt
+from cacheworth.ui.controls.headline import Headline
+from cacheworth.ui.controls.layout import (
+    GAP,
+    PAGE_MARGINS,
+    STRETCH,
+    card,
+    column,
+    holding,
+    row,
+    sized,
+)
+from cacheworth.ui.controls.stack import LazyStack
+from cacheworth.ui.dialogs import tell
+from cacheworth.ui.document import Document
+from cacheworth.ui.pages.measure.activity import Activity
+from cacheworth.ui.pages.measure.alerts import AlertsPanel
+from cacheworth.ui.pages.measure.bill import BillPanel
+from cacheworth.ui.pages.measure.comparison import ComparisonPanel
+from cacheworth.ui.pages.measure.log_card import LogCard
+from cacheworth.ui.pages.measure.mapping_form import ask_mapping
+from cacheworth.ui.pages.measure.open_log import OpenLog
+from cacheworth.ui.pages.measure.panel import Panel, Shown, centred, ways_in
+from cacheworth.ui.pages.measure.records import RecordsPanel
+from cacheworth.ui.pages.measure.replay import ReplayPanel
+from cacheworth.ui.pages.measure.scenario import ScenarioPanel
+from cacheworth.ui.pages.measure.session import Session
+from cacheworth.ui.pages.page import Page
+from cacheworth.usage.mapping import NeedsMapping
+
+_PANELS: dict[str, type[Panel]] = {
+    "Bill": BillPanel,
+    "Scenario": ScenarioPanel,
+    "Replay": ReplayPanel,
+    "Before and after": ComparisonPanel,
+    "Alerts": AlertsPanel,
+    "Records": RecordsPanel,
+}
+_QUESTION = "What did caching really save?"
+_PROMISE = "A usage log gives the bill against no cache, a measured scenario, a verdict and alerts."
+_TAKES = (
+    "Responses, transcripts or usage exports from OpenAI, Anthropic, Gemini, Bedrock, OpenRouter,\n"
+    "LiteLLM and others, or your own table: JSON Lines, JSON, CSV, TSV or xlsx, gzipped or not."
+)
+_PRIVATE = "Logs are read on this computer. No prompt text or key is kept"
+
+
+class MeasurePage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.session = session = Session(self, document)
+        self._shown = Shown(_QUESTION, _PROMISE, str)
+        self._summary: Summary | None = None
+        self._use_when_known = False
+        self._mapped: tuple[tuple[Path, ...], NeedsMapping] | None = None
+        self.headline, self._activity = Headline(), Activity(session)
+        self._tabs = Tabs("Question", list(_PANELS), lambda _: self.refresh())
+        self._card = sized(LogCard(session, self._use_as_scenario, self._map_again), 290)
+        self._stack = LazyStack({name: partial(made, session) for name, made in _PANELS.items()})
+        self._links = holding(
+            row(
+                button("Open files…", session.browse, "link"),
+                button("Open a folder…", lambda: session.browse(folder=True), "link"),
+                gap=14,
+            )
+        )
+        drop = centred("Drop a usage log here, or a folder of them", 17, bold=True)
+        self._invitation = card(STRETCH, drop, centred(_TAKES), ways_in(session), STRETCH, gap=16)
+        self._reason = centred()
+        self._blank = card(self._reason)
+        bar = row(self._tabs, STRETCH, self._activity, self._links, margins=(2, 0, 4, 0))
+        places: list[QWidget] = [self._stack, self._invitation, self._blank]
+        body = row(self._card, *((one, 1) for one in places), gap=GAP)
+        self.setLayout(
+            column(self.headline, sized(holding(bar), height=28), (body, 1), margins=PAGE_MARGINS)
+        )
+        session.changed.connect(self._session_changed)
+        for log in (session.log, session.earlier):
+            log.refused.connect(partial(self._refused, log))
+
+    def take_files(self, paths: list[Path]) -> None:
+        self.session.log.read(Source(tuple(paths)))
+
+    def _session_changed(self) -> None:
+        if not self.isVisible():
+            self._use_when_known = False
+            return
+        self.refresh()
+        if self._use_when_known:
+            attempt(self._card, self._use_as_scenario)
+
+    def refresh(self) -> None:
+        session, name = self.session, self._tabs.current
+        has_log, shown, reason = session.log.source is not None, None, ""
+        self._summary = None
+        try:
+            self._summary = session.summary()
+        except InputError as refusal:
+            reason = f"{refusal}."
+        try:
+            if has_log or not _PANELS[name].needs_a_log:
+                panel = self._stack.turn_to(name)
+                assert isinstance(panel, Panel)
+                shown = panel.refresh()
+        except InputError as refusal:
+            reason = f"{refusal}."
+        self._shown = shown or Shown(_QUESTION, _PROMISE, lambda: reason)
+        if shown is None and self._summary:
+            formats = session.formats
+            answer = bill.headline(self._summary, formats)
+            self._shown = Shown(answer, bill.detail(self._summary.totals, formats), lambda: reason)
+        self.headline.show_words(self._shown.answer, self._shown.detail)
+        self._reason.setText(reason)
+        self._card.show_log(self._summary)
+        source = session.log.source
+        self._card.remap.setVisible(
+            bool(source and self._mapped and self._mapped[0] == source.paths)
+        )
+        self._activity.refresh()
+        visible = {
+            self._card: has_log,
+            self._stack: shown is not None,
+            self._blank: shown is None and has_log,
+            self._invitation: shown is None and not has_log,
+            self._links: has_log and self._activity.isHidden(),
+        }
+        # Hiding comes first, so that the layout never has to make room for both.
+        for widget in sorted(visible, key=visible.__getitem__):
+            widget.setVisible(visible[widget])
+        self.footnote_changed.emit()
+
+    def _use_as_scenario(self) -> None:
+        session, document = self.session, self.document
+        self._use_when_known = False
+        measurement = session.measurement()
+        if measurement is None or not session.log.knows("measurement", session.pricing):
+            self._use_when_known = session.log.source is not None
+            self._activity.refresh()
+            return
+        plan, name = add_to_plan(document.plan, measurement)
+        document.apply(plan, "Use as scenario", name)
+        self.turn_requested.emit("Explore")
+        document.announced.emit(scenario.announcement(measurement, document.formats))
+
+    def _refused(self, log: OpenLog, source: Source, refusal: InputError) -> None:
+        if not isinstance(refusal, NeedsMapping):
+            tell(self, f"{source.name} could not be read", printable(str(refusal))[:1000])
+        elif mapping := ask_mapping(self, refusal, source.mapping):
+            if log is self.session.log and not (self._mapped and self._mapped[0] == source.paths):
+                self._mapped = source.paths, refusal
+            log.read(source._replace(mapping=mapping))
+
+    def _map_again(self) -> None:
+        log = self.session.log
+        if self._mapped and log.source:
+            self._refused(log, log.source._replace(route=None), self._mapped[1])
+
+    def footnote(self) -> Words:
+        summary, source = self._summary, self.session.log.source
+        if summary is None or source is None:
+            return _PRIVATE
+        found = bill.cautions(summary, self.session.formats)
+        cautions = [Span(f"{caution}  ·  ", Tone.CAUTION) for caution in found[:2]]
+        more = [f"{len(found) - 2} more under Records"] if len(found) > 2 else []
+        invented = ["The sample is invented"] if source.paths == (SAMPLE,) else []
+        return [
+            *cautions,
+            Span("  ·  ".join([*more, *invented, bill.priced_by(summary), "Times are UTC"])),
+        ]
+
+    def summary(self) -> str:
+        return self._shown.as_text() or plain(self._shown.answer)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and (
+            self.session.log.arriving or self.session.earlier.arriving
+        ):
+            self._activity.cancel()
+        else:
+            super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.log.close()
+        self.session.earlier.close()

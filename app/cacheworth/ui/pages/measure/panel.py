@@ -1,0 +1,89 @@
+"""What the Measure page asks of each of its tabs, and the pieces that they share."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from cacheworth.report.charts.marks import Chart
+from cacheworth.report.text import Tone, Words
+from cacheworth.ui import theme
+from cacheworth.ui.charts.view import ChartView
+from cacheworth.ui.controls.buttons import button
+from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling
+from cacheworth.ui.controls.text import Text, paragraph
+from cacheworth.ui.pages.measure.session import Session
+
+TABLE_MARGINS = (7, 4, 7, 6)
+CHART_MARGINS = (15, 6, 12, 6)
+NOTE_MARGINS = (8, 2, 8, 2)
+
+
+class Shown(NamedTuple):
+    answer: Words
+    detail: Words
+    as_text: Callable[[], str]
+
+
+class Panel(QWidget):
+    needs_a_log = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    def refresh(self) -> Shown | None:
+        """`None` while the answer is awaited. An `InputError` says why there is none."""
+        raise NotImplementedError
+
+
+def heading(title: str, note: QWidget | None = None) -> QFrame:
+    parts = Text(title, bold=True), STRETCH, *([note] if note else [])
+    return holding(row(*parts, margins=(0, 3, 0, 3)))
+
+
+def note(text: str = "") -> QLabel:
+    return paragraph(text, theme.SMALL, Tone.MUTED)
+
+
+def centred(text: str = "", pixels: int = theme.BODY, *, bold: bool = False) -> QLabel:
+    label = paragraph(text, pixels, Tone.INK if bold else Tone.MUTED, bold=bold)
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return label
+
+
+def listing(name: str, *parts: QWidget) -> QWidget:
+    """Tables that a log can make long. They scroll from the keyboard too."""
+    area = scrolling(holding(column(*parts, STRETCH, gap=6)))
+    area.setAccessibleName(name)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return area
+
+
+def ways_in(session: Session) -> QFrame:
+    return holding(
+        row(
+            STRETCH,
+            button("Open files…", session.browse),
+            button("Open a folder…", lambda: session.browse(folder=True)),
+            button("Try the sample", session.open_sample, "primary"),
+            STRETCH,
+        )
+    )
+
+
+class ChartOrReason(QWidget):
+    """A chart, or a sentence on why there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view, self._reason = ChartView(), centred()
+        self.setLayout(column((self.view, 1), (self._reason, 1)))
+
+    def show_chart(self, chart: Chart | None, reason: str = "") -> None:
+        if chart:
+            self.view.show_chart(chart)
+        self._reason.setText("" if chart else reason)
+        self.view.setVisible(chart is not None)
+        self._reason.setVisible(chart is None)

@@ -1,0 +1,88 @@
+"""What the Measure page works on beside the plan. None of it is saved."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from cacheworth.errors import InputError
+from cacheworth.model.contract import Contract
+from cacheworth.report.formats import Formats
+from cacheworth.report.logs.bill import in_currency
+from cacheworth.review.figures import Pricing, Summary
+from cacheworth.review.measured import Measurement
+from cacheworth.review.worker import SAMPLE, Source
+from cacheworth.ui.document import Document
+from cacheworth.ui.pages.measure.open_log import OpenLog
+
+_FILTER = "Usage logs (*.jsonl *.ndjson *.json *.csv *.tsv *.xlsx *.gz);;All files (*)"
+
+
+class Session(QObject):
+    changed = Signal()
+
+    def __init__(self, page: QWidget, document: Document) -> None:
+        super().__init__(page)
+        self._page, self.document = page, document
+        self.log, self.earlier = OpenLog(self), OpenLog(self)
+        self.contract_name: str | None = None
+        self._invoice: tuple[object, float | None] = None, None
+        self._folder = Path.cwd()
+        for one in (self.log, self.earlier):
+            one.changed.connect(self.changed)
+
+    @property
+    def contract(self) -> Contract | None:
+        """The contract that the log is priced by, while the plan still has it."""
+        contracts = self.document.plan.contracts
+        return next((one for one in contracts if one.name == self.contract_name), None)
+
+    @property
+    def pricing(self) -> Pricing:
+        return Pricing.of(self.document.plan, self.contract)
+
+    @property
+    def formats(self) -> Formats:
+        return in_currency(self.document.formats, self.pricing.currency)
+
+    def price_by(self, contract_name: str | None) -> None:
+        self.contract_name = contract_name
+        self.changed.emit()
+
+    def _invoiced(self) -> object:
+        return self.log.source and self.log.source.paths, self.pricing.currency
+
+    @property
+    def invoice(self) -> float | None:
+        """It belongs to the files and the currency that it was typed for."""
+        return self._invoice[1] if self._invoice[0] == self._invoiced() else None
+
+    def set_invoice(self, amount: float | None) -> None:
+        if amount is not None and amount < 0:
+            raise InputError("An invoice cannot be below 0")
+        self._invoice = self._invoiced(), amount
+        self.changed.emit()
+
+    def summary(self) -> Summary | None:
+        summary: Summary | None = self.log.answer("summary", self.pricing)
+        return summary
+
+    def measurement(self) -> Measurement | None:
+        measurement: Measurement | None = self.log.answer("measurement", self.pricing)
+        return measurement
+
+    def open_sample(self) -> None:
+        self.log.read(Source((SAMPLE,)))
+
+    def browse(self, into: OpenLog | None = None, *, folder: bool = False) -> bool:
+        dialog = QFileDialog(self._page.window(), "Open a usage log", str(self._folder))
+        modes = QFileDialog.FileMode
+        dialog.setFileMode(modes.Directory if folder else modes.ExistingFiles)
+        if not folder:
+            dialog.setNameFilter(_FILTER)
+        paths = tuple(map(Path, dialog.selectedFiles() if dialog.exec() else ()))
+        dialog.deleteLater()
+        if paths:
+            self._folder = paths[0].parent
+            (into or self.log).read(Source(paths))
+        return bool(paths)
