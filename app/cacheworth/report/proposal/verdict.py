@@ -72,11 +72,12 @@ def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
     name = shortened(reference.case.name, 40)
     if invoice is None:
         return f"The workload of {name} is left out, so there is no invoice change."
-    if not saving_of(case.total.bill, invoice.bill_per_day):
+    share = saving_of(case.total.bill, invoice.bill_per_day)
+    if not share:
         return f"The invoice is the same as {name}."
     fall = invoice.cash.gain_per_day
     text = f"From {name}, the invoice {'falls' if fall > 0 else 'rises'} "
-    text += formats.a_period(abs(fall))
+    text += f"{formats.a_period(abs(fall))} ({formats.percent(abs(share))})"
     if len(case.outcomes) > 1:
         return f"{text}, if the other workloads have no cache today."
     if saving_of(invoice.proposed.uncached.total, reference.uncached.total):

@@ -101,7 +101,7 @@ def markup(memo: Memo) -> str:
         (
             _paragraph(_words(memo.title, Tone.ACCENT, _BODY + 2, bold=True)),
             _paragraph(_words(memo.byline, Tone.MUTED, _SMALL + 1), 1),
-            _paragraph(_words(memo.headline, pixels=21, bold=True), 14),
+            _paragraph(_words(memo.headline, pixels=20, bold=True), 14),
             _paragraph(_words(memo.recommendation, pixels=_BODY + 1), 5),
             _abreast(figures, 12, tile, gutter=0),
             _abreast(headings, _BAND_GAP),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.drivers import ONE_OFF_COST, Driver, with_end, with_range
+from cacheworth.errors import InputError
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.uncertainty import driver_value, range_words, unit_of
@@ -149,7 +150,13 @@ class InputsCard(QWidget):
         self._document.apply(plan.but(proposal=plan.proposal.but(**changes)), label)
 
     def _type(self, field: str, value: float) -> None:
-        self._change(_COSTS[field][0], **{field: value})
+        label = _COSTS[field][0]
+        try:
+            self._change(label, **{field: value})
+        except InputError as error:
+            # The model names its own field; here the label stands for it.
+            cause = str(error).removeprefix(f"{field}: ")
+            raise InputError(f"{label.removesuffix(' a month')} {cause}") from None
 
     def _choose(self, index: int) -> None:
         name = self._document.plan.contracts[index - 1].name if index else None
