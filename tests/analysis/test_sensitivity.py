@@ -71,7 +71,7 @@ def test_the_range_is_what_an_exhaustive_search_finds(work, terms, ends, steps):
         for name, value in zip(ends, values, strict=True):
             moved = moved.moved(Input(name), value)
         outcomes.append(Outcome.of(moved))
-    spread = case_of(plan).spread
+    spread, shares = case_of(plan).spread, band(plan.case("Open"))
     for (low, high), found in (
         (
             (spread.least_saving_per_day, spread.most_saving_per_day),
@@ -81,7 +81,7 @@ def test_the_range_is_what_an_exhaustive_search_finds(work, terms, ends, steps):
             (spread.worst.first_year_net / 360, spread.best.first_year_net / 360),
             [one.saving_per_day for one in outcomes],
         ),
-        (band(plan.case("Open")).savings, [one.saving for one in outcomes]),
+        ((shares.lowest[1], shares.highest[1]), [one.saving for one in outcomes]),
     ):
         assert low - 1e-9 <= min(found) and max(found) <= high + 1e-9
         assert (low, high) == approx((min(found), max(found)), abs=0.01 * (high - low))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
@@ -50,7 +52,7 @@ def test_a_range_shows_here_and_on_explore_until_it_is_cleared(propose, document
     assert "on suggested ranges" in user.sees()
     user.type("Hit rate low", "4%")
     user.type("Hit rate high", "100%")
-    assert "the saving is −$1,465 to $6,464 a month" in user.sees()
+    assert re.search(r"Saving a month +−\$1,465 +\$6,464", user.sees())
     assert "includes a loss" in user.sees()
     user.click("Explore")
     assert "Range −4.8% to 21.3%" in user.sees()

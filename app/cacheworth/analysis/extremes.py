@@ -109,7 +109,9 @@ class Band(NamedTuple):
     worst: Sequence[Outcome]
     best: Sequence[Outcome]
     hit_rates: tuple[float, float]
-    savings: tuple[float, float]
+    lowest: tuple[float, float]
+    """A hit rate and its saving; so is `highest`."""
+    highest: tuple[float, float]
 
     def at(self, hit_rate: float) -> tuple[float, float]:
         return (
@@ -144,5 +146,5 @@ def band(case: Case) -> Band | None:
             (hits.low, hits.high) if hits else ((one.case if linked else case).hit_rate,)
         )
     ]
-    hit_rates, savings = zip(*points, strict=True)
-    return Band(worst, best, (min(hit_rates), max(hit_rates)), (min(savings), max(savings)))
+    by_saving = sorted(points, key=lambda point: point[1])
+    return Band(worst, best, (min(points)[0], max(points)[0]), by_saving[0], by_saving[-1])

@@ -99,18 +99,25 @@ def _add_bounds(chart: Chart, outcome: Outcome, formats: Formats) -> None:
 
 
 def _add_band(chart: Chart, ranged: Band, formats: Formats) -> None:
-    """The band is the other inputs at any hit rate. The frame is the range that results."""
-    edges = [(n / _BAND_STEPS, ranged.at(n / _BAND_STEPS)) for n in range(_BAND_STEPS + 1)]
-    if any(low != high for _, (low, high) in edges):
-        lower, upper = ([(x, ends[side]) for x, ends in edges] for side in (0, 1))
-        # The band takes the place of the gain's tint: two tints would blur, and cost a frame.
+    """The band is the other inputs at any hit rate. It is darker within the hit rate's range."""
+
+    def stretch(left: float, right: float) -> Area:
+        hit_rates = [left + (right - left) * n / _BAND_STEPS for n in range(_BAND_STEPS + 1)]
+        edges = [(x, *ranged.at(x)) for x in hit_rates]
+        lower, upper = [(x, y) for x, y, _ in edges], [(x, y) for x, _, y in reversed(edges)]
+        return Area([*lower, *upper], Tone.ACCENT)
+
+    left, right = ranged.hit_rates
+    if any(low != high for low, high in map(ranged.at, (0, 1))):
+        # The band takes the place of the gain's tint, with which it would blur.
         chart.areas[:] = [area for area in chart.areas if area.style != "tint"]
-        chart.areas.append(Area([*lower, *reversed(upper)], Tone.ACCENT))
-    (left, right), (low, high) = ranged.hit_rates, ranged.savings
-    frame = box(left, right, low, high)
-    chart.lines.insert(0, Line([*frame, frame[0]], Tone.ACCENT, "thin"))
+        chart.areas.extend((stretch(0, 1), stretch(left, right)))
+    else:
+        chart.areas.append(Area(box(left, right, chart.y.low, chart.y.high), Tone.ACCENT))
+    ends = [ranged.lowest, ranged.highest]
+    chart.dots[:0] = [Dot(end, Tone.ACCENT) for end in ends]
+    (_, low), (_, high) = ends
     text = f"Range {formats.percent(low)} to {formats.percent(high)}"
     text += "\nincludes a loss" if low < 0 else ", no loss"
-    anchors = [((left + right) / 2, low), ((left + right) / 2, high), (left, high), (right, low)]
     tone = Tone.BAD if low < 0 else Tone.ACCENT
-    chart.labels.append(Label(text, anchors, tone, ("s", "n", "se", "sw", "nw", "w", "e")))
+    chart.labels.append(Label(text, ends, tone, ("se", "nw", "s", "n", "sw", "ne")))

@@ -14,7 +14,7 @@ from cacheworth.report.charts.marks import (
     fitted_axis,
 )
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.verdict import PERFECT_CACHE, duration
+from cacheworth.report.proposal.verdict import BY_THE_INVOICE, PERFECT_CACHE, duration
 from cacheworth.report.text import Tone
 
 TITLE = "Cumulative cash"
@@ -22,8 +22,19 @@ TITLE = "Cumulative cash"
 
 def months_shown(cash: Cash) -> int:
     """Whole years, as many as it takes to see the payback."""
-    years = int((cash.payback_months or 0) // MONTHS_A_YEAR) + 1
+    if cash.payback_months is None:
+        return HORIZON_MONTHS
+    years = int(cash.payback_months // MONTHS_A_YEAR) + 1
     return min(years * MONTHS_A_YEAR, HORIZON_MONTHS)
+
+
+def _beside(case: BusinessCase) -> tuple[str, Cash | None]:
+    """A weak case is set beside the best that it could be; a strong one beside the invoice."""
+    if case.perfect_cash and case.cash.first_year_net <= 0:
+        name, cash = PERFECT_CACHE, case.perfect_cash
+    else:
+        name, cash = BY_THE_INVOICE, case.invoice.cash if case.invoice else case.cash
+    return name, None if abs(cash.first_year_net - case.cash.first_year_net) < 0.005 else cash
 
 
 def cash_chart(case: BusinessCase, formats: Formats) -> Chart:
@@ -33,13 +44,10 @@ def cash_chart(case: BusinessCase, formats: Formats) -> Chart:
         return list(enumerate(cash.cumulative[: months + 1]))
 
     own = curve(case.cash)
-    beside: list[tuple[str, list[Point]]] = []
-    if case.invoice and case.invoice.cash != case.cash:
-        beside.append(("By the invoice", curve(case.invoice.cash)))
-    if case.perfect_cash and case.cash.first_year_net <= 0:
-        beside.append((PERFECT_CACHE, curve(case.perfect_cash)))
+    name, other = _beside(case)
+    beside = curve(other) if other else []
     ends = [curve(case.spread.worst), curve(case.spread.best)] if case.spread else []
-    amounts = [y for points in (own, *ends, *(one for _, one in beside)) for _, y in points]
+    amounts = [y for points in (own, *ends, beside) for _, y in points]
     ticks = tuple((n, formats.count(n)) for n in range(0, months + 1, months // 4))
     chart = Chart(
         TITLE,
@@ -50,10 +58,9 @@ def cash_chart(case: BusinessCase, formats: Formats) -> Chart:
     _add_own_curve(chart, own, shaded=not ends)
     _add_milestones(chart, case.cash, formats)
     spots = [months * share for share in (0.75, 0.6, 0.9, 0.45)]
-    for name, points in beside:
-        dashed = name == PERFECT_CACHE
-        chart.lines.insert(0, Line(points, Tone.MUTED, "dashed" if dashed else "dotted"))
-        chart.labels.append(Label(name, along(points, *spots), Tone.MUTED))
+    if beside:
+        chart.lines.insert(0, Line(beside, Tone.MUTED, "dotted"))
+        chart.labels.append(Label(name, along(beside, *spots), Tone.MUTED))
     if ends:
         chart.areas.append(Area([*ends[0], *reversed(ends[1])], Tone.ACCENT))
         chart.labels.append(Label("Worst", along(ends[0], *spots), Tone.ACCENT, ("se", "s")))
@@ -89,4 +96,5 @@ def _add_milestones(chart: Chart, cash: Cash, formats: Formats) -> None:
     year = (MONTHS_A_YEAR, cash.first_year_net)
     chart.dots.append(Dot(year, Tone.ACCENT, "large"))
     text = formats.money(cash.first_year_net)
+    text += " after a year" if chart.x.high > MONTHS_A_YEAR else ""
     chart.labels.append(Label(text, [year], Tone.ACCENT, ("nw", "sw", "se", "ne"), bold=True))

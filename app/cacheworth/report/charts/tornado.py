@@ -65,5 +65,8 @@ def tornado_chart(case: BusinessCase, formats: Formats) -> Chart:
     lines.append(Line([(net, bottom), (net, -1.35)], Tone.INK, "thin"))
     labels.append(Label(f"Now {formats.money(net)}", [(net, -1.5)], sides=("n",), bold=True))
     x = _money_axis([net, *(end for one in swings for end in one[1:])], formats)
+    if x.low < 0 < x.high:
+        # As a line of the chart, zero is kept clear of the labels.
+        lines.append(Line([(0, bottom), (0, -1.35)], Tone.BAD, "dotted"))
     y = Axis(bottom, -0.5, tuple(names))
     return Chart(TITLE, _subtitle(swings), x, y, areas, lines, labels=labels)

@@ -10,14 +10,9 @@ from cacheworth.report.text import Span, Table, Tone, Words, quoted, shortened
 CONTRACTS_ABREAST = 5
 # Up to this many contracts leave room for their no-cache bills too.
 _CONTRACTS_IN_FULL = 2
-_ROWS_ABOVE_A_TOTAL = 4
+_ROWS_ABOVE_A_TOTAL = 3
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _EDITED = "*"
-
-
-def total_leads(grid: Grid) -> bool:
-    """At the foot of a long list, the answer would be out of sight."""
-    return len(grid.rows) > _ROWS_ABOVE_A_TOTAL
 
 
 def _saving(total: Total | None, formats: Formats, *, muted: bool) -> Span:
@@ -70,7 +65,8 @@ def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: F
     best = [one.name for one in grid.winners]
     total = line("Total", {one.name: one.total for one in grid.columns}, best, False)
     total += [_winner(best, of_all=len(grid.ranked) == len(grid.columns))] * several
-    place = 0 if total_leads(grid) else len(rows)
+    # At the foot of a long list, the answer would be out of sight.
+    place = 0 if len(rows) > _ROWS_ABOVE_A_TOTAL else len(rows)
     rows.insert(place, total)
     return Table(header, rows, highlighted_row=place)
 

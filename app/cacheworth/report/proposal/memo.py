@@ -63,8 +63,8 @@ def _cash_exhibit(case: BusinessCase, formats: Formats) -> Exhibit:
     last = months_shown(case.cash)
     months = range(0, last + 1, last // 4)
     curves = {
-        "Against no cache": case.cash,
-        "By the invoice": case.invoice.cash if case.invoice else None,
+        verdict.AGAINST_NO_CACHE: case.cash,
+        verdict.BY_THE_INVOICE: case.invoice.cash if case.invoice else None,
         "Worst in the ranges": case.spread.worst if case.spread else None,
         "Best in the ranges": case.spread.best if case.spread else None,
     }
@@ -88,7 +88,7 @@ def _second_exhibit(case: BusinessCase, formats: Formats) -> Exhibit:
     hit_rates = sorted({0.0, outcome.break_even_hit_rate or 0.0, outcome.case.hit_rate, 1.0})
     changes = (change_words(-round(outcome.saving_at(one), 12), formats) for one in hit_rates)
     header = ["Hit rate", *(formats.percent(one, short=True) for one in hit_rates)]
-    table = Table(header, [["Against no cache", *changes]])
+    table = Table(header, [[verdict.AGAINST_NO_CACHE, *changes]])
     return Exhibit(break_even_chart(result, formats), table)
 
 

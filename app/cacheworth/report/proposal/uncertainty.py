@@ -4,6 +4,7 @@ from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.drivers import Driver
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
+from cacheworth.report.proposal.verdict import net_words
 from cacheworth.report.text import Span, Table, Tone, Words, shortened
 from cacheworth.report.typed import Unit
 
@@ -64,6 +65,18 @@ def range_words(case: BusinessCase, formats: Formats) -> tuple[str, Span]:
     if worst < 0:
         return text, Span("That includes a first-year loss.", Tone.BAD, bold=True)
     return text, Span("That includes no loss.", Tone.GOOD, bold=True)
+
+
+def range_table(case: BusinessCase, formats: Formats) -> Table:
+    spread = case.spread
+    if spread is None:
+        return Table([], [])
+    savings = (spread.least_saving_per_day, spread.most_saving_per_day)
+    lines = {
+        f"Saving a {formats.period.word}": [one * formats.period.days for one in savings],
+        "First-year net": [spread.worst.first_year_net, spread.best.first_year_net],
+    }
+    return Table([], [[name, *(net_words(one, formats) for one in lines[name])] for name in lines])
 
 
 def swings_table(case: BusinessCase, formats: Formats, most: int) -> Table:

@@ -7,6 +7,8 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
 from cacheworth.report.verdict import NO_CACHE
 
+AGAINST_NO_CACHE = "Against no cache"
+BY_THE_INVOICE = "By the invoice"
 PERFECT_CACHE = "Perfect cache"
 NOT_REPAID = f"not in {HORIZON_YEARS} years"
 
@@ -126,9 +128,9 @@ def payback_table(case: BusinessCase, formats: Formats) -> Table:
         gain, months = formats.for_period(cash.gain_per_day), cash.payback_months
         return [name, gain, duration(months, formats), net_words(cash.first_year_net, formats)]
 
-    rows = [line("Against no cache", case.cash)]
+    rows = [line(AGAINST_NO_CACHE, case.cash)]
     if case.invoice:
-        rows.append(line("By the invoice", case.invoice.cash))
+        rows.append(line(BY_THE_INVOICE, case.invoice.cash))
     if case.perfect_cash:
         rows.append(line(PERFECT_CACHE, case.perfect_cash))
     header = ["", f"Gain a {formats.period.word}", "Payback", "First-year net"]
@@ -145,5 +147,5 @@ def bills_table(case: BusinessCase, formats: Formats) -> Table:
         name = invoice.reference.case.name + (", others uncached" if len(case.outcomes) > 1 else "")
         rows.append([name, formats.for_period(invoice.bill_per_day), change])
     rows.append(["Proposed", formats.for_period(total.bill), change_words(-total.saving, formats)])
-    header = ["", f"Bill a {formats.period.word}", "Against no cache"]
+    header = ["", f"Bill a {formats.period.word}", AGAINST_NO_CACHE]
     return Table(header, rows, highlighted_row=len(rows) - 1)

@@ -19,8 +19,10 @@ _WIDE_TABLE_COLUMNS = 8
 def _words(words: Words, tone: Tone = Tone.INK, pixels: int = _BODY, *, bold: bool = False) -> str:
     def written(span: Span) -> str:
         colour, weight = LIGHT.of(span.tone or tone).name(), 600 if bold or span.bold else 400
+        # A line must not break between a minus and its amount.
+        text = html.escape(span.text).replace("−", "−\N{WORD JOINER}")
         style = f"color:{colour}; font-size:{pixels}px; font-weight:{weight}"
-        return f'<span style="{style}">{html.escape(span.text)}</span>'
+        return f'<span style="{style}">{text}</span>'
 
     return "".join(map(written, spans(words)))
 

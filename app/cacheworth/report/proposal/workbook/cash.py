@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, monthly_savings
-from cacheworth.report.proposal.verdict import NOT_REPAID
+from cacheworth.report.proposal.verdict import AGAINST_NO_CACHE, BY_THE_INVOICE, NOT_REPAID
 from cacheworth.report.proposal.workbook import bills
 from cacheworth.report.proposal.workbook.inputs import YES
 from cacheworth.report.proposal.workbook.requests import Pairing
@@ -68,10 +68,10 @@ def write_cash(
     sheet: Sheet, bills_sheet: Sheet, case: BusinessCase, pairings: list[Pairing]
 ) -> list[Account]:
     """The proposed pairings come first in `pairings`, and the reference, if any, last."""
-    accounts = [Account("Against no cache", case.cash, 2)]
+    accounts = [Account(AGAINST_NO_CACHE, case.cash, 2)]
     streams = list(enumerate(case.savings))
     if invoice := case.invoice:
-        accounts.append(Account("By the invoice", invoice.cash, 5))
+        accounts.append(Account(BY_THE_INVOICE, invoice.cash, 5))
         streams.append((len(pairings) - 1, monthly_savings(invoice.reference, case.multiples)))
     titles = ["Month", "Traffic over today’s"]
     for account in accounts:

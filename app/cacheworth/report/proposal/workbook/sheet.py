@@ -29,7 +29,7 @@ class Formula(NamedTuple):
     """Our own answer, shown by readers that do not calculate."""
 
 
-Content = Formula | float | str | None
+Content = Formula | float | str
 
 
 class Book:
@@ -74,8 +74,9 @@ class Sheet:
         if isinstance(content, Formula):
             self.cells.write_formula(row, column, f"={content.text}", style, content.value)
         elif not isinstance(content, str):
-            if content is not None:
-                self.cells.write_number(row, column, content, style)
+            self.cells.write_number(row, column, content, style)
+        elif not content:
+            self.cells.write_blank(row, column, None, style)
         elif content.startswith("<r>") and content.endswith("</r>"):
             # XlsxWriter would take this for its own markup, unless it comes in pieces.
             self.cells.write_rich_string(row, column, *content[:2], content[2:], style)

@@ -14,7 +14,16 @@ from cacheworth.report.proposal import grid as words
 from cacheworth.report.text import Table, Tone
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import button, tick_box
-from cacheworth.ui.controls.layout import card, column, holding, row, scale_of, scrolling, sized
+from cacheworth.ui.controls.layout import (
+    STRETCH,
+    card,
+    column,
+    holding,
+    row,
+    scale_of,
+    scrolling,
+    sized,
+)
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.document import Document
@@ -83,6 +92,10 @@ class GridCard(QWidget):
         self._table = TickedTable(self._tick)
         self._scroll = scrolling(self._table)
         self._scroll.setAccessibleName("Grid")
+        # The same table again, cut to its header and total, stays in view as the rows scroll.
+        self._top_lines = sized(TableView("Header and total", _ROW_HEIGHT), height=2 * _ROW_HEIGHT)
+        self._pinned = holding(row(self._top_lines, margins=(_TICK_WIDTH, 0, 0, 0)), "pinned")
+        self._scroll.viewport().setLayout(column(self._pinned, STRETCH))
         self._notes = paragraph(pixels=theme.SMALL, tone=Tone.MUTED)
         notes = row(self._notes, margins=(8, 0, 8, 0))
         content = card(self._heading, (self._scroll, 1), notes, gap=2, margins=(7, 5, 7, 6))
@@ -123,6 +136,8 @@ class GridCard(QWidget):
         columns = grid.columns[first : first + words.CONTRACTS_ABREAST]
         table = words.grid_table(grid, columns, chosen, formats)
         self._table.show_grid(grid, table)
+        self._top_lines.show_table(table)
+        self._pinned.setVisible(table.highlighted_row == 0)
 
         self._pager.setVisible(count > len(columns))
         self._span.show_words(f"Contracts {first + 1} to {first + len(columns)} of {count}")

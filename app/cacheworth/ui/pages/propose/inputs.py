@@ -9,13 +9,14 @@ from cacheworth.analysis.drivers import ONE_OFF_COST, Driver, with_end, with_ran
 from cacheworth.errors import InputError
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.uncertainty import driver_value, range_words, unit_of
+from cacheworth.report.proposal.uncertainty import driver_value, range_table, range_words, unit_of
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import STRETCH, card, column, holding, row, rule, sized
+from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, caption, paragraph
 from cacheworth.ui.document import Document
 
@@ -86,14 +87,16 @@ class Ranges(QWidget):
         order = (Input.HIT_RATE, Input.PREFIX_SHARE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
         shared = (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER, None)
         self._rows = {which: RangeRow(document, which) for which in (*order, *shared)}
-        self._result = paragraph(pixels=theme.SMALL, tone=Tone.MUTED)
+        self._hint = paragraph(_HINT, theme.SMALL, Tone.MUTED)
+        self._result = TableView("The range that results", row_height=20, pixels=13)
         self._loss = Text(pixels=theme.SMALL)
         ends = (
             sized(Text(end, theme.SMALL, Tone.MUTED, right=True), _END_WIDTH - 8)
             for end in ("Low", "High")
         )
         heading = row(caption("Ranges"), STRETCH, *ends, gap=14, margins=(0, 0, 8, 0))
-        outcome = column(self._result, self._loss, gap=1, margins=(0, 3, 0, 0))
+        loss = row(self._loss, margins=(8, 0, 0, 0))
+        outcome = column(self._hint, self._result, loss, gap=1, margins=(0, 2, 0, 0))
         self.setLayout(column(heading, self._workload, *self._rows.values(), outcome, gap=5))
 
     def _pick(self, index: int) -> None:
@@ -115,9 +118,9 @@ class Ranges(QWidget):
         shown = {one.which: one for one in drivers if one.workload in (None, names[index])}
         for which, line in self._rows.items():
             line.show_driver(shown.get(which), formats)
-        text, loss = range_words(case, formats)
-        self._result.setText(text or _HINT)
-        self._loss.show_words(loss)
+        self._hint.setVisible(case.spread is None)
+        self._result.show_table(range_table(case, formats))
+        self._loss.show_words(range_words(case, formats)[1])
 
 
 class InputsCard(QWidget):
