@@ -11,6 +11,18 @@ from cacheworth.usage.log import LIFETIMES, NO_LIFETIME
 LOGGED = (*LIFETIMES, NO_LIFETIME)
 
 
+def _stably_sorted(keys: Column) -> tuple[Index, Mask]:
+    """The order, and where a new key begins in it. Packing each row's number into its key is
+    several times quicker than a stable sort."""
+    bits = len(keys).bit_length()
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & ((1 << bits) - 1)
+    packed >>= bits
+    return order, np.concatenate([[True], packed[1:] != packed[:-1]])
+
+
 class Chains:
     """A chain is one model's requests, within one conversation where the log names one."""
 
@@ -22,19 +34,17 @@ class Chains:
         priced, log = self._priced, self._priced.log
         # A tier or a peak hour changes the price, and not the cache that a request meets.
         names = {one.model: code for code, one in enumerate(priced.tariffs)}
-        chain = priced.by_tariff.spread(np.array([names[one.model] for one in priced.tariffs]))
-        chain = chain * (int(log.conversation.max()) + 2) + (log.conversation + 1)
-        chain = chain * 2 + (log.aggregate | ~priced.measurable)
+        models = np.array([names[one.model] for one in priced.tariffs])
+        chain = (log.conversation + 1) * np.int64(2 * len(models))
+        chain += priced.by_tariff.spread(2 * models)
+        chain += log.aggregate | ~priced.measurable
+        # Most logs are already in order of time within each chain.
+        order, opens = _stably_sorted(chain)
+        if (opens[1:] | (np.diff(log.time[order]) >= 0)).all():
+            return order, opens
         by_time = np.argsort(log.time, kind="stable")
-        # Sorting one packed number is several times quicker than a stable sort of the chains.
-        bits = len(log).bit_length()
-        packed = chain[by_time]
-        packed <<= bits
-        packed |= np.arange(len(log))
-        packed.sort()
-        order = by_time[packed & ((1 << bits) - 1)]
-        packed >>= bits
-        return order, np.concatenate([[True], packed[1:] != packed[:-1]])
+        order, opens = _stably_sorted(chain[by_time])
+        return by_time[order], opens
 
     @property
     def order(self) -> Index:

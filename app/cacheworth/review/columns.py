@@ -1,5 +1,6 @@
 """Sums over numpy columns, by a code for each row."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,15 @@ class Groups:
     def __init__(self, codes: Index, count: int) -> None:
         self.codes, self.count = codes, count
 
+    @cached_property
+    def _sizes(self) -> Column:
+        return np.bincount(self.codes, minlength=self.count)
+
     def sum(self, column: Column | float, rows: Mask | None = None) -> Amounts:
         if is_blank(column):
             return np.zeros(self.count)
+        if np.asarray(column).strides == (0,) and (rows is None or rows.all()):
+            return np.where(self._sizes, self._sizes * float(np.asarray(column)[0]), 0.0)
         if rows is not None and not rows.all():
             column = np.where(rows, column, 0)
         column = np.broadcast_to(column, len(self.codes))

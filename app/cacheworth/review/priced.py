@@ -105,12 +105,16 @@ class Priced:
         tokens = {name: count for name, (count, _) in writes.items()}
         output: Any = self.log.output
         bill = price(rates, ordinary, tokens, read, output)
-        for medium in ("audio", "image"):
-            if any(name.startswith(medium) for one in self.tariffs for name in one.media_prices):
-                bill += self._media_premium(medium, read)
+        for medium in self._media:
+            bill += self._media_premium(medium, read)
         return replace(bill, other=self.other)
 
-    def _media_premium(self, medium: str, read: Column) -> Bill:
+    @cached_property
+    def _media(self) -> list[str]:
+        """The kinds of token, other than text, that some model here has prices for."""
+        return sorted({name.split("_")[0] for one in self.tariffs for name in one.media_prices})
+
+    def _media_premium(self, medium: str, read: Column | int) -> Bill:
         """What audio or image tokens cost over the text that they were counted as."""
 
         def premium(kind: str, text: str) -> Any:
@@ -139,7 +143,11 @@ class Priced:
     @cached_property
     def uncached_input(self) -> Column:
         """Each row's input cost with no cache. Its output and other charges are the same."""
-        return np.asarray(self.bill_for(self.input, {}, np.zeros(1, np.int64)).ordinary)
+        tokens: Any = self.input
+        bill = price(Rates(self.rate(lambda one: one.rates.ordinary), {}, 0, 0), tokens, {}, 0, 0)
+        return np.asarray(
+            sum((self._media_premium(one, 0).ordinary for one in self._media), bill.ordinary)
+        )
 
     def total(self, column: Column | float, rows: Mask | None = None) -> float:
         """A sum of money over the covered rows, or over those of them in `rows`."""

@@ -39,7 +39,7 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
     sums = {
         name: groups.sum(one, rows) for name, one in zip(TokenTotals._fields, tokens, strict=True)
     }
-    records = groups.sum(every)
+    records = groups.sum(np.broadcast_to(1, len(log)), rows)
     whole = np.array_equal(measurable, every)
     all_input = sums["ordinary"] + sums["write"] + sums["read"] + sums["unsplit"]
     return sums | {

@@ -52,6 +52,8 @@ def change_chart(comparison: Comparison, formats: Formats) -> Chart | None:
     y = _rows([name for name, _, _ in bars])
     chart = Chart("Change in cost", "The change in total cost, part by part", x, y)
     for place, (_, start, end) in enumerate(bars):
-        tone = Tone.of_saving(start - end) if start != end else Tone.MUTED
+        # More tasks are neither good nor bad, and the total includes them.
+        neutral = start == end or place in (0, len(parts))
+        tone = Tone.MUTED if neutral else Tone.of_saving(start - end)
         _add_bar(chart, place, start, end, tone, signed_money(end - start, formats))
     return chart

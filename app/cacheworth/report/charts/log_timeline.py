@@ -73,12 +73,12 @@ def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
             chart.lines.append(Line(bar[2:], Tone.of_saving(amount)))
     best, worst = (pick(saved, key=saved.__getitem__, default=0) for pick in (max, min))
     if saved and saved[best] > 0:
-        text, at = f"Saved {formats.money(saved[best])}", (best + step / 2, saved[best])
+        text, at = f"Best: saved {formats.money(saved[best])}", (best + step / 2, saved[best])
         chart.labels.append(Label(text, [at], Tone.GOOD, ("n", "nw", "ne"), bold=True))
     if saved and saved[worst] < 0:
-        text = f"Lost {formats.money(-saved[worst])}"
-        anchors = [(worst + step / 2, level) for level in (saved[worst], 0)]
-        chart.labels.append(Label(text, anchors, Tone.BAD, ("s", "n", "ne", "nw"), bold=True))
+        text = f"Worst: lost {formats.money(-saved[worst])}"
+        at = (worst + step / 2, 0)
+        chart.labels.append(Label(text, [at], Tone.BAD, ("n", "ne", "nw"), bold=True))
     return chart
 
 

@@ -7,13 +7,10 @@ from cacheworth.model.outcome import saving_of
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs import times
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain, quoted
+from cacheworth.report.verdict import NO_CACHE
 from cacheworth.review.figures import Specimen, Summary, Totals, printable
 
 BUCKETS = {"ordinary": "Ordinary", "write": "Write", "read": "Read", "output": "Output"}
-HIT_RATE_MEANS = (
-    "The token hit rate is reads over all input. It is neither the hit rate of the prefix, nor "
-    "the share of requests that read something."
-)
 _NOTICEABLE = 0.005
 
 
@@ -82,7 +79,17 @@ def bucket_table(totals: Totals, formats: Formats) -> Table:
         rows.append(line("Other", None, totals.bill.other))
     whole = line("In all", all_tokens, totals.bill.total)
     rows.append([whole[0], whole[1], "", whole[3], ""])
-    return Table(["", "Tokens", "Share", "Cost", "Share"], rows, highlighted_row=len(rows) - 1)
+    uncached = line(NO_CACHE, None, totals.uncached.total)
+    header = ["", "Tokens", "Share", "Cost", "Share"]
+    return Table(header, [*rows, [*uncached[:4], ""]], highlighted_row=len(rows) - 1)
+
+
+def hit_rate_table(totals: Totals, formats: Formats) -> Table:
+    rates = {
+        "Token hit rate: reads over all input": totals.token_hit_rate,
+        "Requests with any cached token": totals.request_hit_rate,
+    }
+    return Table([], [[name, percent_or_unknown(one, formats)] for name, one in rates.items()])
 
 
 def model_table(summary: Summary, formats: Formats, chosen: str | None = None) -> Table:

@@ -3,7 +3,7 @@
 from cacheworth.report.charts.log_timeline import TIMELINE_CHARTS
 from cacheworth.report.logs import bill
 from cacheworth.ui.controls.buttons import Choice, Tabs
-from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, row, sized
+from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, row
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text
 from cacheworth.ui.pages.measure.panel import (
@@ -12,14 +12,10 @@ from cacheworth.ui.pages.measure.panel import (
     TABLE_MARGINS,
     ChartOrReason,
     Panel,
+    ShortList,
     Shown,
-    listing,
-    note,
 )
 from cacheworth.ui.pages.measure.session import Session
-
-_ROW_HEIGHT = 26
-_MOST_MODEL_ROWS = 6
 
 
 class BillPanel(Panel):
@@ -30,16 +26,15 @@ class BillPanel(Panel):
         self._tabs = Tabs("Chart over time", list(TIMELINE_CHARTS), lambda _: self.refresh())
         self._chart = ChartOrReason()
         self._choice = Choice("Model shown", self._choose, 200)
-        self._buckets = TableView("Buckets", _ROW_HEIGHT)
-        self._rates = note()
-        self._by_model = TableView("Bill by model", _ROW_HEIGHT)
-        self._list = listing("Models", self._by_model)
+        self._buckets = TableView("Buckets", 25)
+        self._rates = TableView("Hit rates", 22, 13)
+        self._by_model = ShortList("Bill by model")
         title = row(Text("Buckets", bold=True), STRETCH, self._choice, margins=NOTE_MARGINS)
-        rates = row(self._rates, margins=NOTE_MARGINS)
-        buckets = card(title, self._buckets, STRETCH, rates, gap=4, margins=TABLE_MARGINS)
+        tables = self._buckets, STRETCH, self._rates
+        buckets = card(title, *tables, gap=2, margins=TABLE_MARGINS)
         chart = card(row(self._tabs, STRETCH), (self._chart, 1), gap=4, margins=CHART_MARGINS)
         top = row((chart, 3), (buckets, 2), gap=GAP)
-        self.setLayout(column((top, 1), card(self._list, margins=TABLE_MARGINS), gap=GAP))
+        self.setLayout(column((top, 1), card(self._by_model, margins=TABLE_MARGINS), gap=GAP))
 
     def _choose(self, index: int) -> None:
         self._model = self._models[index - 1] if index else None
@@ -57,9 +52,8 @@ class BillPanel(Panel):
         self._choice.show_options(["All models", *self._models], chosen)
         self._choice.setVisible(len(self._models) > 1)
         self._buckets.show_table(bill.bucket_table(totals, formats))
-        self._rates.setText(bill.detail(totals, formats) if model else bill.HIT_RATE_MEANS)
+        self._rates.show_table(bill.hit_rate_table(totals, formats))
         self._by_model.show_table(bill.model_table(summary, formats, model))
-        sized(self._list, height=(min(len(self._models), _MOST_MODEL_ROWS) + 1) * _ROW_HEIGHT + 1)
 
         timeline = session.log.answer("timeline", session.pricing, model)
         chart = None

@@ -172,4 +172,5 @@ class ComparisonPanel(Panel):
             words.headline(shown, formats),
             words.reason(shown, formats),
             lambda: words.as_text(shown, formats),
+            own_prices=self._kind_choice.currentText() == _SAVED,
         )

@@ -39,7 +39,7 @@ class LogCard(QWidget):
             placeholder="not given",
             width=104,
         )
-        self._difference, self._counts = note(), TableView("Records", 20, 13)
+        self._difference, self._counts = note(), TableView("Records", 22, 13)
         use_button = sized(button("Use as scenario", use, "primary"), 258)
         close = button("Close", session.log.close, "link", "Close the log")
         top = column(
@@ -55,7 +55,7 @@ class LogCard(QWidget):
             row(Text("Invoice"), STRETCH, self._invoice),
             self._difference,
             rule(),
-            gap=6,
+            gap=7,
             margins=_INSET,
         )
         bottom = row(use_button, margins=(0, 0, 0, 4))

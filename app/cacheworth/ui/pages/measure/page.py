@@ -175,14 +175,13 @@ class MeasurePage(Page):
         summary, source = self._summary, self.session.log.source
         if summary is None or source is None:
             return _PRIVATE
+        said = ["The sample is invented"] if source.paths == (SAMPLE,) else []
+        if self._shown.own_prices:
+            return "  ·  ".join([*said, "Times are UTC"])
         found = bill.cautions(summary, self.session.formats)
-        cautions = [Span(f"{caution}  ·  ", Tone.CAUTION) for caution in found[:2]]
-        more = [f"{len(found) - 2} more under Records"] if len(found) > 2 else []
-        invented = ["The sample is invented"] if source.paths == (SAMPLE,) else []
-        return [
-            *cautions,
-            Span("  ·  ".join([*more, *invented, bill.priced_by(summary), "Times are UTC"])),
-        ]
+        said += [f"{len(found) - 1} more under Records"] if len(found) > 1 else []
+        said += [bill.priced_by(summary), "Times are UTC"]
+        return [*(Span(f"{one}  ·  ", Tone.CAUTION) for one in found[:1]), Span("  ·  ".join(said))]
 
     def summary(self) -> str:
         return self._shown.as_text() or plain(self._shown.answer)

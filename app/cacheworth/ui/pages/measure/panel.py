@@ -7,23 +7,27 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from cacheworth.report.charts.marks import Chart
-from cacheworth.report.text import Tone, Words
+from cacheworth.report.text import Table, Tone, Words
 from cacheworth.ui import theme
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.buttons import button
-from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling
+from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling, sized
+from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.measure.session import Session
 
 TABLE_MARGINS = (7, 4, 7, 6)
 CHART_MARGINS = (15, 6, 12, 6)
 NOTE_MARGINS = (8, 2, 8, 2)
+_ROW_HEIGHT, _MOST_ROWS = 26, 4
 
 
 class Shown(NamedTuple):
     answer: Words
     detail: Words
     as_text: Callable[[], str]
+    own_prices: bool = False
+    """Whether it is priced otherwise than the log's card says."""
 
 
 class Panel(QWidget):
@@ -55,10 +59,23 @@ def centred(text: str = "", pixels: int = theme.BODY, *, bold: bool = False) -> 
 
 def listing(name: str, *parts: QWidget) -> QWidget:
     """Tables that a log can make long. They scroll from the keyboard too."""
-    area = scrolling(holding(column(*parts, STRETCH, gap=6)))
+    area = scrolling(holding(column(*parts, STRETCH, gap=0)))
     area.setAccessibleName(name)
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return area
+
+
+class ShortList(QWidget):
+    """A table that takes the room of its first few rows, and scrolls to the rest."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._view = TableView(name, _ROW_HEIGHT)
+        self.setLayout(column(listing(name, self._view)))
+
+    def show_table(self, table: Table) -> None:
+        self._view.show_table(table)
+        sized(self, height=(min(len(table.rows), _MOST_ROWS) + 1) * _ROW_HEIGHT + 1)
 
 
 def ways_in(session: Session) -> QFrame:

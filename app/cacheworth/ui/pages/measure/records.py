@@ -1,7 +1,7 @@
 """How the files were read: the routes, what was left out, and counters beside buckets."""
 
 from cacheworth.report.logs import bill
-from cacheworth.report.text import Table
+from cacheworth.report.text import Table, Tone
 from cacheworth.review.figures import Specimen
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, row
@@ -28,19 +28,21 @@ class RecordsPanel(Panel):
         self._buckets = TableView("Buckets of the record", 24, 13)
         self._notes = paragraph(pixels=13)
         self._problems = TableView("Problems", 22, 13)
-        self._notes.setContentsMargins(*NOTE_MARGINS)
+        self._rules = paragraph(pixels=13, tone=Tone.MUTED)
+        for text in (self._notes, self._rules):
+            text.setContentsMargins(*NOTE_MARGINS)
         title = row(Text("One record", bold=True), STRETCH, self._choice, margins=NOTE_MARGINS)
         sides = row(
             (listing("Counters", self._counters), 3), (column(self._buckets, STRETCH), 2), gap=40
         )
         record = card(title, (sides, 1), gap=4, margins=TABLE_MARGINS)
         problems = card(
-            row(Text("Rules and problems", bold=True), STRETCH, margins=NOTE_MARGINS),
-            (listing("List of problems", self._notes, self._problems), 1),
+            row(Text("Problems, and each route’s rule", bold=True), STRETCH, margins=NOTE_MARGINS),
+            (listing("List of problems", self._notes, self._problems, self._rules), 1),
             gap=4,
             margins=TABLE_MARGINS,
         )
-        self.setLayout(column((problems, 1), (record, 1), gap=GAP))
+        self.setLayout(column((record, 1), (problems, 1), gap=GAP))
 
     def _choose(self, index: int) -> None:
         self._chosen = index
@@ -53,7 +55,9 @@ class RecordsPanel(Panel):
         if summary is None or specimens is None:
             return None
         formats = bill.in_currency(session.formats, summary.pricing.currency)
-        self._notes.setText("\n".join([*bill.cautions(summary, formats), *bill.rules(summary)]))
+        cautions = "\n".join(bill.cautions(summary, formats))
+        self._notes.setText(cautions or "Both bills cover every record that was read.")
+        self._rules.setText("\n".join(bill.rules(summary)))
         self._problems.show_table(bill.problem_table(summary, formats, _MOST_PROBLEMS))
         self._chosen = self._chosen if self._chosen < len(specimens) else 0
         self._choice.show_options(list(map(bill.specimen_name, specimens)), self._chosen)
