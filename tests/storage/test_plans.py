@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cacheworth.errors import InputError
 from cacheworth.model.result import Result
@@ -29,11 +31,22 @@ def test_a_saved_plan_opens_the_same(name, tmp_path):
     assert load_plan(tmp_path / "计划 (1).toml") == plan
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_plan_opens_as_windows_editors_save_it(document_qa, encoding):
     plan = document_qa.but(name="Café für Größe – €")
     text = plan_bytes(plan).decode().replace("\n", "\r\n")
     assert parse_plan(text.encode(encoding), "p.toml") == plan
+
+
+def test_a_legacy_code_page_is_named_and_not_guessed(document_qa):
+    content = plan_bytes(document_qa.but(name="Größe")).decode().encode("cp1252")
+    with pytest.raises(InputError, match=r"line 3 .* UTF-8"):
+        parse_plan(content, "p.toml")
+
+
+@given(st.text())
+def test_any_notes_come_back_whole(document_qa, notes):
+    assert parse_plan(plan_bytes(document_qa.but(notes=notes)), "p.toml").notes == notes
 
 
 @pytest.mark.parametrize(

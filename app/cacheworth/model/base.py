@@ -55,6 +55,8 @@ def describe(error: ValidationError) -> str:
     cause = {
         "missing": "is missing",
         "extra_forbidden": "is not a known field",
+        "union_tag_invalid": "kind must be counts, parts or conversation",
+        "union_tag_not_found": "kind is missing",
     }.get(fault["type"], fault["msg"].removeprefix("Value error, "))
     cause = cause.replace("Input should", "must")
     if fault["type"] != "value_error" and isinstance(fault["input"], str | float | int):

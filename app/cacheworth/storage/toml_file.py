@@ -1,11 +1,11 @@
 """Small TOML files that a person may read and edit."""
 
+import io
+import json
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
-
-from charset_normalizer import from_bytes
 
 from cacheworth.errors import InputError
 from cacheworth.model.base import Frozen
@@ -26,11 +26,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    # Unicode, or what older Windows editors save; a wider guess could garble names.
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None:
-        raise InputError("it is not text in UTF-8")
-    return str(decoded)
+    """TOML is Unicode. A legacy code page is refused, since a guess at it could garble names."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"line {line} is not Unicode text; save the file as UTF-8") from None
 
 
 def _has_deep_key(line: str) -> bool:

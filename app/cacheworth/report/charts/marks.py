@@ -88,7 +88,7 @@ def fitted_axis(
     least_span: float = 0.01,
     headroom: float = 0.0,
 ) -> Axis:
-    """Round ticks around the values and zero. `headroom` keeps a share free at each end for labels."""
+    """Round ticks around the values and zero. `headroom` is a share kept free for labels."""
     low, high = min(values := [0.0, *values]), max(values)
     high = max(high, low + least_span)
     high += (high - low) * headroom
