@@ -1,9 +1,11 @@
 """Shows the manual's pages offline."""
 
 from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from cacheworth.bundled import bundled
+from cacheworth.ui import theme
 from cacheworth.ui.controls.layout import row, sized
 from cacheworth.ui.dialogs import Dialog
 
@@ -17,6 +19,24 @@ PAGES = {
     "Plans and commands": "plans-and-commands.md",
     "Limits": "limits.md",
 }
+
+
+def _space_out(document: QTextDocument) -> None:
+    """Qt's Markdown reader leaves no room between paragraphs, and rules its tables heavily."""
+    block = document.begin()
+    while block.isValid():
+        cursor, form = QTextCursor(block), block.blockFormat()
+        if cursor.currentTable() is None and not form.nonBreakableLines():
+            form.setTopMargin(20 if form.headingLevel() else 8)
+            form.setBottomMargin(8)
+            cursor.setBlockFormat(form)
+        block = block.next()
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            ruled = table.format()
+            ruled.setBorderBrush(QColor(theme.colours.border))
+            ruled.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+            table.setFormat(ruled)
 
 
 def show_manual(window: QWidget) -> None:
@@ -36,6 +56,7 @@ def show_manual(window: QWidget) -> None:
             # Screenshots are of the window that the reader already has open.
             lines = page.read_text(encoding="utf-8").splitlines()
             browser.setMarkdown("\n".join(line for line in lines if not line.startswith("![")))
+            _space_out(browser.document())
 
     def follow(link: QUrl) -> None:
         if link.fileName() in PAGES.values():

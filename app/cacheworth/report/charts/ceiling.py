@@ -29,6 +29,7 @@ def ceiling_chart(result: Result, formats: Formats) -> Chart:
     actual = [(point.prefix_share, point.saving) for point in curve]
     best = (case.prefix_share, outcome.ceiling)
     here = (case.prefix_share, outcome.saving_at(case.hit_rate))
+    ceiling = formats.percent(outcome.ceiling)
     tone = Tone.GOOD if actual[-1][1] >= 0 else Tone.BAD
     chart = Chart(
         "Ceiling",
@@ -39,10 +40,19 @@ def ceiling_chart(result: Result, formats: Formats) -> Chart:
         lines=[Line(actual, tone), Line(perfect, Tone.INK, "dashed")],
         dots=[Dot(best, Tone.INK), Dot(here, Tone.ACCENT, "large" if case.caching else "hollow")],
         labels=[
-            Label(_factors(outcome, formats), [best], sides=("nw", "n"), bold=True),
+            Label(
+                ceiling if case.ceiling_known else "Prefix not known",
+                [best],
+                sides=("nw", "n"),
+                bold=True,
+            ),
             Label("Perfect cache", along(perfect, 0.85, 0.7, 0.55, 0.4), sides=("nw",)),
         ],
     )
+    if case.ceiling_known and case.writes == "prefix" and closed_forms_hold(outcome):
+        # The curves rise, which leaves the top left corner free.
+        corner = [(0.0, chart.y.high)]
+        chart.labels.insert(1, Label(_factors(outcome, formats), corner, Tone.MUTED, ("se",)))
     if case.hit_rate < 1:
         text = f"At {formats.percent(case.hit_rate, short=True)} hits"
         chart.labels.append(
@@ -65,10 +75,7 @@ def _gains(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
 
 
 def _factors(outcome: Outcome, formats: Formats) -> str:
-    case, ceiling = outcome.case, formats.percent(outcome.ceiling)
-    if not case.ceiling_known:
-        return "Prefix not known"
-    if case.writes != "prefix" or not closed_forms_hold(outcome):
-        return f"Ceiling {ceiling}"
+    case = outcome.case
     factors = (case.prefix_share, case.read_discount, 1 - case.output_share)
-    return " × ".join(formats.percent(one, short=True) for one in factors) + f"\n= {ceiling}"
+    prefix, discount, input_ = (formats.percent(one, short=True) for one in factors)
+    return f"{prefix} prefix × {discount} off × {input_} input\n= {formats.percent(outcome.ceiling)} ceiling"
