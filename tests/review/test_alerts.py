@@ -58,6 +58,14 @@ def test_the_price_is_the_billed_one_less_output_and_other_charges(watch):
     assert (fired(test), test.from_billed) == ([(0, 2)], True)
 
 
+def test_short_conversations_are_not_taken_for_misses(three_workloads):
+    agent = next(one.name for one in three_workloads.scenarios if "Agent" in one.workload)
+    result = Result.of(three_workloads, agent)
+    log = desk(read=[2000] * 50, write_5m=500)
+    tests = log.backtest(Pricing.of(result.plan, result.case.contract), Limits.of(result))
+    assert tests[1].readings[0].value == approx(0.8 / (165_000 / 189_000))
+
+
 def test_a_growing_prompt_shows_in_the_weekly_prefix_share(watch):
     columns = hours(71, *[(0, 0)] * 167, 71)
     columns["ordinary"] = np.repeat([4720, 9320], 100)

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from cacheworth.errors import InputError
+from cacheworth.review.figures import Pricing
 from cacheworth.usage.log import Service
 from tests.review.logs import LISTED, MONDAY, desk
 
@@ -32,6 +33,14 @@ def test_the_measured_run_in_both_directions(logged, order):
     assert replay.lifetimes["1h"].cost == approx(0.113432, abs=1e-6)
     assert replay.lifetimes["1h"].estimate == ("write_5m" in logged)
     assert replay.cheapest == "1h"
+
+
+def test_hits_are_replayed_where_only_the_misses_show_a_write_counter(document_qa):
+    house = Service("table", "house-model")
+    columns = {"write_1h": [P, 0, 0, 0], "read": [0, P, P, P], "service": [0, 1, 1, 1]}
+    log = desk(house, house._replace(counts_writes=False), ordinary=6, time=RUN, **columns)
+    replay = log.replay(Pricing.of(document_qa, document_qa.contracts[0]))
+    assert replay.lifetimes["5m"].cost == approx(0.189827, abs=1e-6)
 
 
 def test_a_miss_stays_unless_expiry_explains_it():

@@ -108,6 +108,16 @@ def _against_median(test: Backtest, drop: float) -> Backtest:
     return replace(test, readings=tuple(readings), fired=_runs(past), silence=silence)
 
 
+def _planned_prefix(priced: Priced, hours: _Windows, limits: Limits) -> Column:
+    """So many tokens a request, or a share of the input where whole prompts are written: an hour
+    of short conversations is no fault."""
+    share = limits.scenario_prefix_share or 1
+    if limits.writes_prompt or not limits.request_tokens:
+        return priced.input * share
+    prefix: Column = np.minimum(hours.requests * limits.request_tokens * share, priced.input)
+    return prefix
+
+
 def _effective_price(priced: Priced, hours: _Windows) -> Backtest:
     """A billed amount needs no split of the input, only its total and the output."""
     log, bill = priced.log, priced.bill
@@ -133,8 +143,7 @@ def backtest(priced: Priced, chains: Chains, limits: Limits) -> list[Backtest]:
     if priced.span is None:
         return [Backtest(watch, silence=Silence.NO_TIMES) for watch in Watch]
     read, rows, hours = priced.log.read, priced.measurable, _Windows(priced, limits, HOUR)
-    sizes = hours.requests * limits.request_tokens if limits.request_tokens else priced.input
-    hit_rate = hours.test(Watch.BREAK_EVEN, read, sizes * (limits.scenario_prefix_share or 1), rows)
+    hit_rate = hours.test(Watch.BREAK_EVEN, read, _planned_prefix(priced, hours, limits), rows)
     cached_share = hours.test(Watch.CACHED_SHARE, read, priced.input, rows)
     return [
         _against_median(cached_share, limits.cached_share_drop),

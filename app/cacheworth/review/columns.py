@@ -11,6 +11,8 @@ Index = NDArray[np.intp]
 Column = NDArray[Any]
 Amounts = NDArray[np.float64]
 
+_SHORTEST_RUN = 12
+
 
 def is_blank(column: Column | float) -> bool:
     """Whether a column is all zero. A log holds such a column as one value, so this is free."""
@@ -25,27 +27,29 @@ class Groups:
         self.codes, self.count = codes, count
 
     @cached_property
-    def _sizes(self) -> Column:
-        return np.bincount(self.codes, minlength=self.count)
+    def _runs(self) -> Index | None:
+        """Where each run of one code starts, if runs are long enough to be taken whole. A log
+        usually keeps to one model for a while, and a run is summed several times faster."""
+        changes = self.codes[1:] != self.codes[:-1]
+        if np.count_nonzero(changes) * _SHORTEST_RUN > len(changes):
+            return None
+        return np.concatenate([[0], np.flatnonzero(changes) + 1])
 
     def sum(self, column: Column | float, rows: Mask | None = None) -> Amounts:
         if is_blank(column):
             return np.zeros(self.count)
-        if np.asarray(column).strides == (0,) and (rows is None or rows.all()):
-            return np.where(self._sizes, self._sizes * float(np.asarray(column)[0]), 0.0)
         if rows is not None and not rows.all():
             column = np.where(rows, column, 0)
-        column = np.broadcast_to(column, len(self.codes))
-        if self.count == 1:
-            return np.array([column.sum(dtype=np.float64)])
-        return np.bincount(self.codes, column, self.count).astype(np.float64, copy=False)
+        codes, values = self.codes, np.broadcast_to(column, len(self.codes))
+        if self._runs is not None:
+            codes, values = codes[self._runs], np.add.reduceat(values, self._runs, dtype=np.float64)
+        return np.bincount(codes, values, self.count).astype(np.float64, copy=False)
 
     def spread(self, values: Column) -> Column:
         """Each row's value, from one for each group."""
         if (values == values[0]).all():
             return np.broadcast_to(values[0], len(self.codes))
-        spread: Column = values[self.codes]
-        return spread
+        return values.take(self.codes)
 
 
 def ratio(above: Column, below: Column) -> Amounts:

@@ -104,7 +104,6 @@ class Guesses(NamedTuple):
     """Records on a tier that the picked contract has no price for."""
     unpriced_searches: int = 0
     undated_records: int = 0
-    """Records with no time, priced at today's list."""
 
 
 @dataclass(frozen=True)
@@ -143,6 +142,7 @@ class Specimen(NamedTuple):
     counters: Mapping[str, float]
     buckets: Mapping[str, int | None]
     cost: float | None
+    incomplete: bool
 
 
 class Basis(Enum):

@@ -95,7 +95,8 @@ def replay(priced: Priced, chains: Chains) -> Replay:
     if not rows.any():
         raise InputError("This log cannot be replayed: no timed request is complete and priced")
     # With no write counter, a log does not show what another lifetime would charge for.
-    rows &= np.array([one.counts_writes for one in log.services])[log.service]
+    counted = np.array([one.counts_writes for one in log.services])[log.service]
+    rows &= counted | priced.by_model.spread(priced.by_model.sum(priced.written) > 0)
     offered = {
         name: _seconds(_offer(priced.tariffs[code], name))
         for code in np.flatnonzero(priced.by_tariff.sum(rows))

@@ -68,7 +68,11 @@ def _sample(priced: Priced, rows: Mask) -> Checklist:
 def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
     """Each request is an attempt. One that names no task is a task of its own."""
     log = priced.log
-    rejected = log.rejected if rows is None else log.rejected * float(rows.mean())
+    lost: float = log.rejected
+    if rows is not None:
+        # A record with no time could belong to either period, so each lacks its share of them.
+        undated = np.isnan(log.time)
+        lost = (lost + float(undated.sum())) * float(rows.sum() / (~undated).sum())
     rows = np.ones(len(log), np.bool_) if rows is None else rows
     named, alone = rows & (log.task >= 0), rows & (log.task < 0)
 
@@ -92,7 +96,7 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
         output_cost=totals.bill.output,
         # A failed attempt may report no tokens, and still have paid for its tools.
         other_charges=float(priced.other[rows].sum()),
-        left_out_share=1 - totals.priced / (totals.records + rejected),
+        left_out_share=1 - totals.priced / (totals.records + lost),
         first_token_seconds=_median(log.first_token_seconds[rows]),
         task_seconds=_task_seconds(priced, rows),
     )

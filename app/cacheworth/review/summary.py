@@ -39,7 +39,7 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
     sums = {
         name: groups.sum(one, rows) for name, one in zip(TokenTotals._fields, tokens, strict=True)
     }
-    records = groups.sum(np.broadcast_to(1, len(log)), rows)
+    records = groups.sum(every)
     whole = np.array_equal(measurable, every)
     all_input = sums["ordinary"] + sums["write"] + sums["read"] + sums["unsplit"]
     return sums | {
@@ -74,7 +74,7 @@ def _totals(sums: dict[str, Amounts], which: int | slice) -> Totals:
 
 
 def totals_of(priced: Priced, rows: Mask) -> Totals:
-    return _totals(_sums(priced, Groups(priced.by_tariff.codes, 1), rows), 0)
+    return _totals(_sums(priced, priced.by_tariff, rows), slice(None))
 
 
 def summarise(priced: Priced) -> Summary:
@@ -132,7 +132,7 @@ def _guesses(priced: Priced) -> Guesses:
     searches = 0.0
     if not is_blank(log.web_searches):
         searches = priced.total(log.web_searches, priced.unknown_rate(lambda t: t.search_price))
-    undated = 0 if priced.pricing.contract else (priced.covered & np.isnan(log.time)).sum()
+    undated = np.isnan(log.time).sum()
     return Guesses(
         int(guessed.sum()),
         float(doubt),
@@ -197,6 +197,7 @@ def specimens(priced: Priced) -> list[Specimen]:
                 dict(log.counters(row) or {}),
                 {name: None if flag & unknown else int(count) for name, count, flag in parts},
                 float(costs[row]) if priced.covered[row] else None,
+                bool(unknown),
             )
         )
     return found

@@ -35,6 +35,7 @@ class Limits(NamedTuple):
     cached_share_drop: float
     least_requests: float
     scenario_prefix_share: float
+    writes_prompt: bool
     request_tokens: float | None
     """The input of the scenario's average request, if it counts requests."""
 
@@ -54,6 +55,7 @@ class Limits(NamedTuple):
             cached_share_drop=own.cached_share_drop,
             least_requests=own.least_requests,
             scenario_prefix_share=case.prefix_share,
+            writes_prompt=case.writes == "prompt",
             request_tokens=None if case.workload.requests_per_day is None else case.input_tokens,
         )
 

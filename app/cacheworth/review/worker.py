@@ -3,6 +3,7 @@
 import atexit
 import multiprocessing
 import os
+import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -84,6 +85,8 @@ def _end_with(lifeline: Any, cut: threading.Event) -> None:
 
 
 def _serve(line: Any, lifeline: Any, source: Source) -> None:
+    # Ctrl+C reaches the whole group, and it is the window's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     cut = threading.Event()
     threading.Thread(target=_end_with, args=(lifeline, cut), daemon=True).start()
     if hasattr(os, "nice"):

@@ -29,8 +29,10 @@ def headline(summary: Summary, formats: Formats) -> Words:
         return f"The bill is unknown: no record in this log {cause}."
     span = summary.span
     over = f" in {times.length(span[1] - span[0], formats)}" if span and span[1] > span[0] else ""
+    whole = "the bill"
     if totals.priced < totals.records:
-        over = f" on the {formats.percent(totals.priced / totals.records, short=True)} priced"
+        part = formats.percent(totals.priced / totals.records, short=True)
+        over, whole = "", f"the bill for {part} of the records"
     doubt = doubt if doubt > _NOTICEABLE * abs(totals.saved) else 0
     money, share = formats.money(abs(totals.saved)), formats.percent(abs(totals.saving or 0))
     if totals.saved > 0 and doubt >= totals.saved:
@@ -38,13 +40,13 @@ def headline(summary: Summary, formats: Formats) -> Words:
         return f"Caching saved {money} or lost up to {loss}: the writes’ lifetime is not known."
     if totals.saved > 0:
         start = "Caching saved at most " if doubt else "Caching saved "
-        return [Span(start), Span(money, Tone.GOOD), Span(f"{over}, {share} of the bill.")]
+        return [Span(start), Span(money, Tone.GOOD), Span(f"{over}, {share} of {whole}.")]
     if totals.saved < 0:
         start = "Caching lost at least " if doubt else "Caching lost "
-        return [Span(start), Span(money, Tone.BAD), Span(f"{over}, adding {share} to the bill.")]
+        return [Span(start), Span(money, Tone.BAD), Span(f"{over}, adding {share} to {whole}.")]
     used = totals.tokens.read or totals.tokens.write
     bill = formats.money(totals.bill.total)
-    return f"{'Caching broke even' if used else 'Nothing was cached'}: the bill is {bill}{over}."
+    return f"{'Caching broke even' if used else 'Nothing was cached'}: {whole} is {bill}{over}."
 
 
 def detail(totals: Totals, formats: Formats) -> str:
@@ -156,6 +158,8 @@ def cautions(summary: Summary, formats: Formats) -> list[str]:
             f"Both bills leave out {formats.count(left_out)} of "
             f"{formats.plural(totals.records, 'record')}, as incomplete or unpriced."
         )
+    if summary.rejected:
+        found.append(f"Rejected, and in no figure: {formats.plural(summary.rejected, 'record')}.")
     if summary.unpriced_models:
         found.append(f"Unpriced: {quoted(list(summary.unpriced_models))}.")
     if guesses.lifetime_records and guesses.lifetime_doubt:
@@ -175,7 +179,10 @@ def cautions(summary: Summary, formats: Formats) -> list[str]:
         found.append(f"Web searches with no listed price are left out: {searches}.")
     if guesses.undated_records:
         records = formats.plural(guesses.undated_records, "record")
-        found.append(f"Today’s prices are used for {records} with no time.")
+        if not summary.pricing.contract:
+            found.append(f"Today’s prices are used for {records} with no time.")
+        if summary.span:
+            found.append(f"Charts over time and alerts leave out {records} with no time.")
     return found
 
 
@@ -215,7 +222,7 @@ def _place(file: str, line: int) -> str:
 
 
 def specimen_name(specimen: Specimen) -> str:
-    incomplete = " (incomplete)" if None in specimen.buckets.values() else ""
+    incomplete = " (incomplete)" if specimen.incomplete else ""
     return f"{_place(specimen.file, specimen.line)}: {specimen.model}{incomplete}"
 
 

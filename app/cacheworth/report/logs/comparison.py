@@ -40,7 +40,9 @@ def headline(comparison: Comparison, formats: Formats) -> Words:
     word = Span(verdict.capitalize(), _TONES[verdict])
     before, after = (one.cost_per_accepted_task for one in (comparison.before, comparison.after))
     if before is None or after is None or moved is None:
-        return [word, Span(": the change in cost per accepted task has no value.")]
+        none = 0 in (comparison.before.accepted, comparison.after.accepted)
+        why = "undefined, since one side accepted nothing" if none else "not known"
+        return [word, Span(f": the change in cost per accepted task is {why}.")]
     was, now = task_cost(before, formats), task_cost(after, formats)
     if not moved:
         return [word, Span(f": cost per accepted task stayed at {now}.")]
@@ -57,7 +59,7 @@ def _cause(comparison: Comparison, formats: Formats) -> str:
             return f"The two sides are not comparable: they differ in {_listed(unlike)}."
         case Ground.COST_INCOMPLETE:
             share = formats.percent(max(before.left_out_share, after.left_out_share))
-            return f"The cost is not complete: {share} of one side’s records have no cost."
+            return f"The cost is not complete: {share} of one side’s records are left out."
         case Ground.ACCEPTED_UNKNOWN:
             return "How many tasks were accepted is not known."
         case Ground.TOO_FEW:
