@@ -61,5 +61,5 @@ def test_no_ceiling_is_claimed_for_a_hidden_prefix():
 def test_the_reference_stands_for_its_own_workload_only(three_workloads):
     assert case_of(three_workloads).invoice is None
     invoice = case_of(three_workloads.but(reference="Agent on Y")).invoice
-    assert invoice.bill_per_day * 30 == approx(30_316 + 18_855 + 15_300, abs=1)
+    assert invoice.before.bill * 30 == approx(30_316 + 18_855 + 15_300, abs=1)
     assert invoice.cash.gains[0] == approx(30_316 + 18_855 + 15_300 - 53_373, abs=1)

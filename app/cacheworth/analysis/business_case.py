@@ -1,6 +1,6 @@
 """A proposal evaluated once: what the Propose page, the memo and the workbook all show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
@@ -28,8 +28,8 @@ class Invoice(NamedTuple):
 
     reference: Outcome
     proposed: Outcome
-    bill_per_day: float
-    """Of all the proposed workloads, before the change."""
+    before: Total
+    """Of all the proposed workloads."""
     cash: Cash
 
 
@@ -94,8 +94,9 @@ class BusinessCase:
         proposed, streams = self.outcomes[index], list(self.savings)
         before, after = (monthly_bills(one, self.multiples) for one in (reference, proposed))
         streams[index] = [was - now for was, now in zip(before, after, strict=True)]
-        bill = self.total.uncached - proposed.uncached.total + reference.bill.total
-        return Invoice(reference, proposed, bill, Cash.of(streams, self.proposal))
+        others = (replace(one, bill=one.uncached) for one in self.outcomes if one is not proposed)
+        total = Total.of([reference, *others])
+        return Invoice(reference, proposed, total, Cash.of(streams, self.proposal))
 
     @cached_property
     def sensitivity(self) -> Sensitivity:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cacheworth.analysis.payback import follows_traffic, monthly_savings
+from cacheworth.errors import InputError
 from cacheworth.model.case import Case, Origin
 from cacheworth.model.contract import Contract
 from cacheworth.model.outcome import Outcome
@@ -138,7 +139,12 @@ def band(case: Case) -> Band | None:
     # Edits that the corners do not depend on are cleared, so a drag finds them already priced.
     cleared: dict[str, object] = {EDIT_OF[which]: None for which in spans}
     cleared["hit_rate"] = "traffic" if linked else 0.0
-    worst, best = _band_corners(case.scenario.edited(**cleared), case.workload, case.named_contract)
+    scenario = case.scenario.edited(**cleared)
+    try:
+        worst, best = _band_corners(scenario, case.workload, case.named_contract)
+    except InputError:
+        # An output share can stand for more tokens than a plan may hold.
+        return None
     points = [
         (hit_rate, one.saving_at(hit_rate))
         for one in (*worst, *best)

@@ -75,7 +75,7 @@ class Row:
         """The names of the priced contracts that tie for the lowest bill."""
         bills = {name: c.bill.total for name, c in self.cells.items() if isinstance(c, Outcome)}
         lowest = min(bills.values(), default=0)
-        return [name for name, bill in bills.items() if _same_money(bill, lowest)]
+        return [name for name, bill in bills.items() if same_money(bill, lowest)]
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Grid:
     @property
     def winners(self) -> list[Column]:
         totals = [(column, column.total.bill) for column in self.columns if column.total]
-        return [column for column, bill in totals if _same_money(bill, totals[0][1])]
+        return [column for column, bill in totals if same_money(bill, totals[0][1])]
 
     def rows_lost(self, column: Column) -> list[Row]:
         return [row for row in self.proposed if column.name not in row.cheapest]
@@ -127,7 +127,8 @@ class Grid:
         return sum(cell.bill.total for cell in cells if isinstance(cell, Outcome))
 
 
-def _same_money(one: float, other: float) -> bool:
+def same_money(one: float, other: float) -> bool:
+    """A bill can be zero: free reads, perfect hits and no output."""
     return one == other or (other > 0 and not saving_of(one, other))
 
 

@@ -96,7 +96,7 @@ def test_unknown_cells_and_edits_are_explained():
     text = memo_of(plan)
     assert "Cheap is not ranked. It is unknown for “B”: the batch price is unknown." in text
     assert "Dear is the only contract that can be priced in full." in text
-    assert "| A\\* |" in text and "As edited in “Open”." in text
+    assert "| \\* A |" in text and "As edited in “Open”." in text
 
 
 def test_a_hidden_prefix_has_no_ceiling():
@@ -109,3 +109,11 @@ def test_a_day_of_totals_is_quoted_by_the_day(eighty_percent):
     assert "saves $1.39 a day, 34.75% of the bill" in memo_of(eighty_percent)
     assert "Caching is off here" in memo_of(eighty_percent, "No caching")
     assert "not all by caching" in memo_of(eighty_percent, "Longer answers")
+
+
+def test_a_bill_of_nothing_can_be_compared():
+    free = [contract(name, read_discount=1) for name in "XY"]
+    all_read = workload(prompt=counts(2000, 0), hit_rate=1.0, output_tokens=0)
+    text = memo_of(plan_of([all_read], free, reference="Open"))
+    assert "“X” and “Y” tie for the lowest bill." in text
+    assert "The invoice is the same as Open." in text

@@ -28,7 +28,7 @@ def _subtitle(swings: list[Swing]) -> str:
 def _money_axis(amounts: list[float], formats: Formats) -> Axis:
     """Close around the bars. It need not reach zero, since they do not grow from there."""
     low, high = min(amounts), max(amounts)
-    room = max(high - low, 0.02 * abs(high), 0.02) * _LABEL_ROOM / (1 - 2 * _LABEL_ROOM)
+    room = max(high - low, 0.1 * abs(high), 0.1) * _LABEL_ROOM / (1 - 2 * _LABEL_ROOM)
     low, high = low - room, high + room
     step = fitted_axis([(high - low) * 1.2], formats.compact_money).ticks[1][0]
     marks = [n * step for n in range(int(low // step) + 1, int(high // step) + 1)]

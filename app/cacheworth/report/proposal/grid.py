@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from cacheworth.analysis.grid import Column, Grid, Row, Total
-from cacheworth.model.outcome import Outcome, saving_of
+from cacheworth.analysis.grid import Column, Grid, Row, Total, same_money
+from cacheworth.model.outcome import Outcome
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.text import Span, Table, Tone, Words, quoted, shortened
 
@@ -12,7 +12,8 @@ CONTRACTS_ABREAST = 5
 _CONTRACTS_IN_FULL = 2
 _ROWS_ABOVE_A_TOTAL = 3
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_EDITED = "*"
+# It comes first, where shortening a long name cannot remove it.
+_EDITED = "* "
 
 
 def _saving(total: Total | None, formats: Formats, *, muted: bool) -> Span:
@@ -22,10 +23,15 @@ def _saving(total: Total | None, formats: Formats, *, muted: bool) -> Span:
     return Span(text, Tone.MUTED if muted else Tone.of_saving(total.saving))
 
 
-def _winner(names: list[str], *, of_all: bool) -> str:
+def _mention(name: str, ranks: dict[str, str]) -> str:
+    """Long names may start alike, so a shortened one keeps its rank."""
+    return name if shortened(name) == name else ranks.get(name, "") + shortened(name)
+
+
+def _winner(names: list[str], ranks: dict[str, str], *, of_all: bool) -> str:
     if len(names) != 1:
         return "a tie" if names else UNKNOWN
-    return names[0] if of_all else f"{names[0]}, of those known"
+    return _mention(names[0], ranks) + ("" if of_all else ", of those known")
 
 
 def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: Formats) -> Table:
@@ -34,9 +40,9 @@ def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: F
     ranks = {one.name: f"{rank}. " for rank, one in enumerate(grid.ranked, 1) if several}
     header = [f"Bill a {formats.period.word}"]
     for column in columns:
-        name = ranks.get(column.name, "") + column.name + _EDITED * column.edited
+        name = ranks.get(column.name, "") + _EDITED * column.edited + column.name
         header += [name, "with no cache"] if in_full else [name]
-    header += [f"Saving on {chosen.name}", "Cheapest"] if several else ["Saving"]
+    header += [f"Saving on {_mention(chosen.name, ranks)}", "Cheapest"] if several else ["Saving"]
 
     def line(name: str, totals: dict[str, Total | None], best: list[str], out: bool) -> list[Words]:
         tone = Tone.MUTED if out else None
@@ -54,9 +60,9 @@ def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: F
         cells = {column.name: row.cells[column.name] for column in (*columns, chosen)}
         totals = {k: Total.of([c]) if isinstance(c, Outcome) else None for k, c in cells.items()}
         out, best = not row.workload.proposed, row.cheapest
-        name = row.workload.name + _EDITED * row.edited + " (left out)" * out
+        name = _EDITED * row.edited + row.workload.name + " (left out)" * out
         of_all = all(isinstance(cell, Outcome) for cell in row.cells.values())
-        winner = Span(_winner(best, of_all=of_all), Tone.MUTED if out else None)
+        winner = Span(_winner(best, ranks, of_all=of_all), Tone.MUTED if out else None)
         return [*line(name, totals, best, out), *[winner] * several]
 
     rows = [workload_line(row) for row in grid.rows]
@@ -64,7 +70,7 @@ def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: F
         return Table(header, rows)
     best = [one.name for one in grid.winners]
     total = line("Total", {one.name: one.total for one in grid.columns}, best, False)
-    total += [_winner(best, of_all=len(grid.ranked) == len(grid.columns))] * several
+    total += [_winner(best, ranks, of_all=len(grid.ranked) == len(grid.columns))] * several
     # At the foot of a long list, the answer would be out of sight.
     place = 0 if len(rows) > _ROWS_ABOVE_A_TOTAL else len(rows)
     rows.insert(place, total)
@@ -94,10 +100,10 @@ def mix_note(grid: Grid, chosen: Column, formats: Formats) -> str:
     lowest = grid.columns[0].total
     if chosen.total is None or lowest is None:
         return ""
-    if saving_of(lowest.bill, chosen.total.bill):
+    if not same_money(lowest.bill, chosen.total.bill):
         more = formats.a_period(chosen.total.bill - lowest.bill)
         return f"The case is made on {shortened(chosen.name, 40)}, which costs {more} more."
-    if saving_of(grid.best_mix_per_day, lowest.bill):
+    if not same_money(grid.best_mix_per_day, lowest.bill):
         less = formats.a_period(lowest.bill - grid.best_mix_per_day)
         return f"Each workload on its own cheapest contract would cost {less} less."
     return ""
@@ -119,4 +125,4 @@ def gap_notes(grid: Grid) -> list[str]:
 def edits_note(grid: Grid) -> str:
     sides: list[Row | Column] = [*grid.rows, *grid.columns]
     names = dict.fromkeys(one.scenario.name for one in sides if one.edited and one.scenario)
-    return f"{_EDITED} As edited in {quoted(list(names))}." if names else ""
+    return f"{_EDITED}As edited in {quoted(list(names))}." if names else ""

@@ -3,7 +3,7 @@
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.drivers import Driver
 from cacheworth.model.scenario import Input
-from cacheworth.report.formats import Formats
+from cacheworth.report.formats import CURRENCY_SIGNS, Formats
 from cacheworth.report.proposal.verdict import net_words
 from cacheworth.report.text import Span, Table, Tone, Words, shortened
 from cacheworth.report.typed import Unit
@@ -18,7 +18,9 @@ def driver_value(driver: Driver, value: float, formats: Formats, *, tight: bool 
     if unit is Unit.PERCENT:
         return formats.percent(value, short=True)
     if tight and unit is not Unit.MULTIPLIER:
-        return formats.compact_money(value) if unit is Unit.MONEY else formats.compact(value)
+        # A three-letter currency would not fit.
+        signed = unit is Unit.MONEY and formats.currency in CURRENCY_SIGNS
+        return formats.compact_money(value) if signed else formats.compact(value)
     return formats.input(driver.which, value) if driver.which else formats.money(value)
 
 

@@ -1,6 +1,7 @@
 """A business case's answer in words: the headline, the recommendation, payback and the bills."""
 
 from cacheworth.analysis.business_case import BusinessCase, Verdict
+from cacheworth.analysis.grid import same_money
 from cacheworth.analysis.payback import HORIZON_YEARS, Cash
 from cacheworth.model.outcome import saving_of
 from cacheworth.report.formats import Formats
@@ -74,12 +75,13 @@ def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
     name = shortened(reference.case.name, 40)
     if invoice is None:
         return f"The workload of {name} is left out, so there is no invoice change."
-    share = saving_of(case.total.bill, invoice.bill_per_day)
-    if not share:
+    if same_money(case.total.bill, invoice.before.bill):
         return f"The invoice is the same as {name}."
     fall = invoice.cash.gain_per_day
     text = f"From {name}, the invoice {'falls' if fall > 0 else 'rises'} "
-    text += f"{formats.a_period(abs(fall))} ({formats.percent(abs(share))})"
+    text += formats.a_period(abs(fall))
+    if invoice.before.bill:
+        text += f" ({formats.percent(abs(saving_of(case.total.bill, invoice.before.bill)))})"
     if len(case.outcomes) > 1:
         return f"{text}, if the other workloads have no cache today."
     if saving_of(invoice.proposed.uncached.total, reference.uncached.total):
@@ -142,10 +144,9 @@ def bills_table(case: BusinessCase, formats: Formats) -> Table:
     rows: list[list[Words]] = [[NO_CACHE, formats.for_period(total.uncached), ""]]
     if invoice:
         # Like every scenario, the reference is set against its own no-cache bill.
-        own_uncached = invoice.bill_per_day + invoice.reference.saving_per_day
-        change = change_words(-saving_of(invoice.bill_per_day, own_uncached), formats)
+        change = change_words(-invoice.before.saving, formats)
         name = invoice.reference.case.name + (", others uncached" if len(case.outcomes) > 1 else "")
-        rows.append([name, formats.for_period(invoice.bill_per_day), change])
+        rows.append([name, formats.for_period(invoice.before.bill), change])
     rows.append(["Proposed", formats.for_period(total.bill), change_words(-total.saving, formats)])
     header = ["", f"Bill a {formats.period.word}", AGAINST_NO_CACHE]
     return Table(header, rows, highlighted_row=len(rows) - 1)
