@@ -154,12 +154,12 @@ class Log:
     @property
     def write(self) -> Counts:
         """Written tokens of every lifetime. Added up on each use."""
-        return _added(*self.writes.values())
+        return added(*self.writes.values())
 
     @property
     def input(self) -> Counts:
         """All known input: ordinary, written, read and unsplit. Added up on each use."""
-        return _added(self.ordinary, *self.writes.values(), self.read, self.unsplit)
+        return added(self.ordinary, *self.writes.values(), self.read, self.unsplit)
 
     @property
     def incomplete(self) -> NDArray[np.bool_]:
@@ -176,14 +176,14 @@ class Log:
         chosen: dict[str, Any] = {}
         for name in COLUMNS:
             column = getattr(self, name)
-            values = column[0] if _is_constant(column) else column[index]
+            values = column[0] if is_constant(column) else column[index]
             chosen[name] = np.broadcast_to(values, len(index))
         return replace(self, **chosen)
 
     def __reduce__(self) -> tuple[Callable[..., "Log"], tuple[Any, ...]]:
         # Pickle would spell out a constant column in full.
         values = {
-            name: value[0] if name in COLUMNS and _is_constant(value) else value
+            name: value[0] if name in COLUMNS and is_constant(value) else value
             for name, value in vars(self).items()
         }
         return _unpickled, (len(self), values)
@@ -193,13 +193,13 @@ def _unpickled(rows: int, values: dict[str, Any]) -> Log:
     return Log.of(rows, **values)
 
 
-def _is_constant(column: NDArray[Any]) -> bool:
+def is_constant(column: NDArray[Any]) -> bool:
     return len(column) > 0 and column.strides == (0,)
 
 
-def _added(*columns: Counts) -> Counts:
+def added(*columns: Counts) -> Counts:
     total = np.zeros(len(columns[0]), np.int64)
     for column in columns:
-        if not _is_constant(column) or column[0]:
+        if not is_constant(column) or column[0]:
             total += column
     return total

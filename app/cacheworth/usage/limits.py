@@ -1,0 +1,16 @@
+"""How much a log may ask for. Each limit is far above what real logs hold."""
+
+MEGABYTE = 1024 * 1024
+
+LINE_BYTES = 64 * MEGABYTE
+WHOLE_FILE_BYTES = 2048 * MEGABYTE  # JSON documents and workbooks are held whole.
+EXPANSION = 500  # Expanded over compressed size, once past EXPANSION_FLOOR_BYTES.
+EXPANSION_FLOOR_BYTES = 4 * MEGABYTE
+SHEET_CELLS = 50_000_000
+TABLE_COLUMNS = 2_000
+TITLE_ROWS = 50
+ENVELOPES = 6
+COUNT = 10**13
+PROBLEMS = 1_000
+SAMPLES = 5_000
+SAMPLES_PER_SERVICE = 500

@@ -1,0 +1,67 @@
+"""Tables with plainly named columns, or with columns that the user has mapped."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from cacheworth.errors import InputError
+from cacheworth.usage.buckets import WRITES
+from cacheworth.usage.calls import Calls, Fields
+from cacheworth.usage.mapping import FIELDS
+from cacheworth.usage.records import Records
+from cacheworth.usage.route import Route, settle_free_writes
+
+
+def _meaning(column: str) -> str:
+    return column.removeprefix("cache_").removesuffix("_tokens").replace("task_kind", "kind")
+
+
+_FIELDS: Fields = {
+    **{_meaning(column): column for column in FIELDS},
+    "id": ("id", "request_id"),
+    "time": ("time", "timestamp", "date"),
+}
+
+
+def _refine(calls: Calls, _: Records) -> Calls:
+    split = np.array([calls[meaning] for meaning in WRITES])
+    calls.fill("write", np.nansum(split, axis=0), ~np.isnan(split).all(axis=0))
+    calls.mark("many", calls.known("requests") & (calls["requests"] != 1))
+    calls.mark("local_id")
+    settle_free_writes(calls)
+    return calls
+
+
+INCLUSIVE = Route(
+    name="table-inclusive",
+    title="Table, input includes cached tokens",
+    rule="Input includes reads and writes.",
+    fields={**_FIELDS, "input": "total_input_tokens"},
+    input_includes_cache=True,
+    marks=("total_input_tokens",),
+    refine=_refine,
+    tabular=True,
+)
+
+EXCLUSIVE = replace(
+    INCLUSIVE,
+    name="table-exclusive",
+    title="Table, input leaves out cached tokens",
+    rule="Input leaves out reads and writes.",
+    fields={**_FIELDS, "input": "ordinary_tokens"},
+    input_includes_cache=False,
+    marks=("ordinary_tokens",),
+)
+
+
+def mapped(columns: Mapping[str, str], input_includes_cache: bool) -> Route:
+    """The route for a user's columns. A field that is not mapped is sought by its plain name."""
+    if strange := sorted(columns.keys() - FIELDS.keys()):
+        raise InputError(f"A column cannot be mapped to {strange[0]}. Use: {', '.join(FIELDS)}.")
+    chosen = {_meaning(field): header for field, header in columns.items() if header}
+    return replace(
+        INCLUSIVE if input_includes_cache else EXCLUSIVE,
+        fields={**_FIELDS, **chosen},
+        marks=(chosen.get("input", "input_tokens"),),
+    )
