@@ -2,7 +2,7 @@
 
 import argparse
 
-from cacheworth.cli.shared import add_json, add_optional_plan, open_plan, print_json
+from cacheworth.cli.shared import add_json, add_optional_plan, open_plan, print_json, scenario_named
 from cacheworth.errors import InputError
 from cacheworth.model import editing
 from cacheworth.model.plan import Plan
@@ -120,8 +120,7 @@ def run(arguments: argparse.Namespace) -> int:
     names = [one.name for one in plan.scenarios]
     asked = ("scenario", *_OTHER_INPUTS, *(which.value for which in Input))
     if any(getattr(arguments, option) is not None for option in asked):
-        wanted = plan.first_scenario if arguments.scenario is None else arguments.scenario
-        name = next((one for one in names if one.casefold() == wanted.strip().casefold()), wanted)
+        name = scenario_named(plan, arguments.scenario)
         plan, names = _with_inputs(plan, name, arguments), [name]
     results = [Result.of(plan, name) for name in names]
     if arguments.json:
