@@ -21,7 +21,7 @@ def _subtitle(swings: list[Swing]) -> str:
     if typed == {True}:
         return "First-year net, on typed ranges"
     if True in typed:
-        return "First-year net; pale ranges are suggested"
+        return "First-year net; outlines are suggested ranges"
     return "First-year net, on suggested ranges"
 
 

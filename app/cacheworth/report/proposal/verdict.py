@@ -47,7 +47,7 @@ def headline(case: BusinessCase, formats: Formats) -> Words:
         start = f"Even a perfect cache{_on_contract(case)} "
         if total.ceiling <= 0:
             return [Span(start), Span("saves nothing", Tone.BAD), Span(".")]
-        end = f": it saves {formats.a_period(total.ceiling_per_day)}."
+        end = f" in {HORIZON_YEARS} years: it saves {formats.a_period(total.ceiling_per_day)}."
         return [Span(start), Span("cannot repay the work", Tone.BAD), Span(end)]
     if not any(one.case.caching for one in case.outcomes):
         return "Caching is off here, so there is no saving to propose."

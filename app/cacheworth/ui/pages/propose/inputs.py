@@ -91,7 +91,7 @@ class Ranges(QWidget):
         self._result = TableView("The range that results", row_height=20, pixels=13)
         self._loss = Text(pixels=theme.SMALL)
         ends = (
-            sized(Text(end, theme.SMALL, Tone.MUTED, right=True), _END_WIDTH - 8)
+            sized(Text(end, theme.SMALL, Tone.MUTED, right=True), _END_WIDTH - 8, 16)
             for end in ("Low", "High")
         )
         heading = row(caption("Ranges"), STRETCH, *ends, gap=14, margins=(0, 0, 8, 0))
