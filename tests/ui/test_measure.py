@@ -125,9 +125,17 @@ def test_a_strange_table_is_mapped_in_a_form(user, tmp_path):
         ):
             form.choose(name, header)
         form.choose("Input includes cached tokens", "Yes, reads and writes are in it")
+        form.choose("Output tokens", "model")
         form.click("Read")
 
-    user.answering(lambda: (drop(user, table), QApplication.processEvents()), fill)
+    def mend(form):
+        assert "line 2" in form.sees()
+        form.choose("Output tokens", "c")
+        form.click("Read")
+
+    user.answering(
+        lambda: (drop(user, table), QApplication.processEvents(), settled(user)), fill, mend
+    )
     assert "The bill is $1.40, against $2.00" in settled(user)
     assert user.find("Edit columns…", QAbstractButton)
 

@@ -15,7 +15,7 @@ class Activity(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._logs = session.log, session.earlier
-        self._doing = sized(Text(" ", 13, Tone.MUTED, right=True), 260)
+        self._doing = sized(Text(" ", 13, Tone.MUTED, right=True), 260, 18)
         self._bar = sized(QProgressBar(textVisible=False), 140)
         self._bar.setAccessibleName("Progress")
         self._cancel = button("Cancel", self.cancel)

@@ -46,7 +46,7 @@ class AlertsPanel(Panel):
         self._invitation = holding(column(STRETCH, invitation, ways_in(session), STRETCH, gap=14))
         self._fields: dict[str, NumberField] = {}
         self._rules = [Text(pixels=theme.SMALL, tone=Tone.MUTED) for _ in Watch]
-        self._statuses = [sized(Text(" ", 13, right=True), 250) for _ in Watch]
+        self._statuses = [sized(Text(" ", 13, right=True), 250, 18) for _ in Watch]
         lines = []
         for watch, rule, status in zip(Watch, self._rules, self._statuses, strict=True):
             unit = Unit.MONEY if watch is Watch.EFFECTIVE_PRICE else Unit.PERCENT

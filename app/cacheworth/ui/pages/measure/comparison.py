@@ -8,7 +8,7 @@ from cacheworth.report.charts.log_bars import change_chart
 from cacheworth.report.logs import comparison as words
 from cacheworth.report.logs import times
 from cacheworth.report.logs.bill import in_currency
-from cacheworth.report.text import Tone, plain
+from cacheworth.report.text import Tone
 from cacheworth.review.comparison import of_logs, same_measurements
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice, button
@@ -30,7 +30,9 @@ from cacheworth.ui.pages.measure.session import Session
 from cacheworth.ui.pages.measure.typed_totals import ask_totals
 
 _PERIODS, _LOGS, _SAVED = "Two periods of this log", "Two logs", "The saved verdict"
-_INVITATION = "Open the log from after the change, or one that spans it."
+_INVITATION = (
+    "Open a log that spans the change, or the one from after it; or type two sets of totals."
+)
 
 
 class ComparisonPanel(Panel):
@@ -66,9 +68,13 @@ class ComparisonPanel(Panel):
             gap=GAP,
         )
         self._body = holding(row((figures, 1), self._checklist, gap=GAP))
-        self._message, self._ways_in = centred(), ways_in(session)
+        self._message, self._ways_in = (
+            centred(),
+            ways_in(session, button("Type totals…", type_totals)),
+        )
         self._empty = card(STRETCH, self._message, self._ways_in, STRETCH, gap=14)
-        self.setLayout(column(sized(holding(bar), height=26), (self._body, 1), (self._empty, 1)))
+        self._bar = sized(holding(bar), height=26)
+        self.setLayout(column(self._bar, (self._body, 1), (self._empty, 1)))
 
     def _choose_kind(self, index: int) -> None:
         self._kind = self._kinds[index]
@@ -133,7 +139,7 @@ class ComparisonPanel(Panel):
         self._kinds = [kind for kind, there in offered.items() if there]
         kind = self._kind if self._kind in self._kinds else next(iter(self._kinds), None)
         self._kind_choice.show_options(self._kinds, self._kinds.index(kind) if kind else -1)
-        self._kind_choice.setVisible(kind is not None)
+        self._bar.setVisible(kind is not None)
         self._earlier.setVisible(has_log)
         self._cuts = []
         if kind in (_SAVED, None):
@@ -160,7 +166,7 @@ class ComparisonPanel(Panel):
             self._message.setText(message)
             self._ways_in.setVisible(session.log.source is None)
             detail = "The two sides are compared by all that they cost, over the tasks accepted."
-            return Shown("Did the change pay?", detail, lambda: plain(detail))
+            return Shown("Did the change pay?", detail, lambda: detail)
         formats = in_currency(session.document.formats, shown.currency)
         self._table.show_table(words.figure_table(shown, formats))
         self._names.show_words(f"{shown.before.name}  ·  {shown.after.name}")

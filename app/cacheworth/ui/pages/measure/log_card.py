@@ -29,7 +29,7 @@ class LogCard(QWidget):
         self._name = Text(bold=True)
         self._span = Text(pixels=theme.SMALL, tone=Tone.MUTED)
         self._route, self._rule = Choice("Route", self._reroute), note()
-        self.remap = button("Edit columns…", map_columns, "link")
+        self._remap = button("Edit columns…", map_columns, "link")
         self._prices = Choice("Priced by", self._reprice)
         self._invoice = NumberField(
             "Invoice",
@@ -46,7 +46,7 @@ class LogCard(QWidget):
             row(caption("Log"), STRETCH, close),
             column(self._name, self._span, gap=0),
             rule(),
-            row(caption("Route"), STRETCH, self.remap),
+            row(caption("Route"), STRETCH, self._remap),
             self._route,
             self._rule,
             rule(),
@@ -88,6 +88,7 @@ class LogCard(QWidget):
         found = met[0][0] if len(met) == 1 else f"{len(met)} routes, recognised"
         options = [found if met and not route else "Recognise it", *log.routes.values()]
         self._route.show_options(options, [None, *log.routes].index(route))
+        self._remap.setVisible(log.source.mapping is not None)
         self._rule.setText(bill.rule_in_short(met, chosen=route is not None))
 
         names = [one.name for one in session.document.plan.contracts]

@@ -27,7 +27,7 @@ _WIDTH = 260
 
 
 def ask_mapping(
-    parent: QWidget, question: NeedsMapping, known: ColumnMapping | None
+    parent: QWidget, question: NeedsMapping, known: ColumnMapping | None, why: str
 ) -> ColumnMapping | None:
     """A column starts on the header that has its plain name, if there is one."""
     mapping = known or ColumnMapping()
@@ -55,7 +55,7 @@ def ask_mapping(
             if answers[key] is None:
                 raise InputError(f"“{label}” needs an answer")
 
-    body = column(paragraph(printable(str(question))[:600], 13), gap=10)
+    body = column(paragraph(printable(why)[:600], 13), gap=10)
     if maps_columns:
         columns: dict[object, str] = {None: "Not in the table"}
         columns |= {one: printable(one)[:80] for one in headers}

@@ -68,7 +68,7 @@ class MeasurePage(Page):
         self._shown = Shown(_QUESTION, _PROMISE, str)
         self._summary: Summary | None = None
         self._use_when_known = False
-        self._mapped: tuple[tuple[Path, ...], NeedsMapping] | None = None
+        self._questions: dict[tuple[Path, ...], NeedsMapping] = {}
         self.headline, self._activity = Headline(), Activity(session)
         self._tabs = Tabs("Question", list(_PANELS), lambda _: self.refresh())
         self._card = sized(LogCard(session, self._use_as_scenario, self._map_again), 290)
@@ -128,10 +128,6 @@ class MeasurePage(Page):
         self.headline.show_words(self._shown.answer, self._shown.detail)
         self._reason.setText(reason)
         self._card.show_log(self._summary)
-        source = session.log.source
-        self._card.remap.setVisible(
-            bool(source and self._mapped and self._mapped[0] == source.paths)
-        )
         self._activity.refresh()
         visible = {
             self._card: has_log,
@@ -159,17 +155,24 @@ class MeasurePage(Page):
         document.announced.emit(scenario.announcement(measurement, document.formats))
 
     def _refused(self, log: OpenLog, source: Source, refusal: InputError) -> None:
-        if not isinstance(refusal, NeedsMapping):
+        if isinstance(refusal, NeedsMapping):
+            self._questions.setdefault(source.paths, refusal)
+            self._ask(log, source, refusal, str(refusal))
+        elif source.mapping and not source.route:
+            # A wrong answer is put right in the form, which still holds the others.
+            self._ask(log, source, self._questions[source.paths], str(refusal))
+        else:
             tell(self, f"{source.name} could not be read", printable(str(refusal))[:1000])
-        elif mapping := ask_mapping(self, refusal, source.mapping):
-            if log is self.session.log and not (self._mapped and self._mapped[0] == source.paths):
-                self._mapped = source.paths, refusal
+
+    def _ask(self, log: OpenLog, source: Source, question: NeedsMapping, why: str) -> None:
+        if mapping := ask_mapping(self, question, source.mapping, why):
             log.read(source._replace(mapping=mapping))
 
     def _map_again(self) -> None:
         log = self.session.log
-        if self._mapped and log.source:
-            self._refused(log, log.source._replace(route=None), self._mapped[1])
+        if log.source:
+            question = self._questions[log.source.paths]
+            self._ask(log, log.source._replace(route=None), question, log.source.name)
 
     def footnote(self) -> Words:
         summary, source = self._summary, self.session.log.source

@@ -78,12 +78,13 @@ class ShortList(QWidget):
         sized(self, height=(min(len(table.rows), _MOST_ROWS) + 1) * _ROW_HEIGHT + 1)
 
 
-def ways_in(session: Session) -> QFrame:
+def ways_in(session: Session, *others: QWidget) -> QFrame:
     return holding(
         row(
             STRETCH,
             button("Open files…", session.browse),
             button("Open a folder…", lambda: session.browse(folder=True)),
+            *others,
             button("Try the sample", session.open_sample, "primary"),
             STRETCH,
         )
