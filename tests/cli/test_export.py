@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -48,6 +49,14 @@ def test_a_scenario_and_a_chart_can_be_named(command, tmp_path):
     first, other = QImage(tmp_path / "first.png"), QImage(tmp_path / "other.png")
     assert first.size().toTuple() == other.size().toTuple() == (1920, 1080)
     assert first != other
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler’s pdftotext is not installed")
+def test_text_copied_from_the_pdf_keeps_its_signs(command, tmp_path):
+    command("export", "document-qa", tmp_path / "memo.pdf", "--scenario", "As shipped")
+    text = subprocess.check_output(["pdftotext", tmp_path / "memo.pdf", "-"], encoding="utf-8")
+    assert "−$29,582 after a year" in text
+    assert re.search(r"\d{4}-\d\d-\d\d", text)
 
 
 def test_names_stay_text_in_both_memos(command, tmp_path):

@@ -100,6 +100,8 @@ def font(pixels: int, bold: bool = False) -> QFont:
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    # Inter's contextual forms redraw names such as "a->b", and drop out of text copied from a PDF.
+    made.setFeature(QFont.Tag("calt"), 0)
     return made
 
 
