@@ -20,6 +20,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from cacheworth import __version__
+from cacheworth.cli.main import COMMANDS
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
 from cacheworth.usage.reading import WORKERS_FROM_BYTES
 
@@ -122,7 +123,7 @@ def test_version(start):
     assert finish(start("--version")) == f"Cacheworth {__version__}\n"
 
 
-@pytest.mark.parametrize("name", ["calc", "rates", "usage", "compare", "alerts", "export"])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_loads(start, name):
     assert f"usage: cacheworth {name}" in finish(start(name, "--help"))
 
@@ -159,11 +160,9 @@ def test_a_large_log_is_read_in_workers(start, large_log):
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_tables_are_read(start, tmp_path, suffix):
     rows = [
-        ["timestamp", "model", "input_tokens", "cache_read_input_tokens", "output_tokens"],
-        ["5 March 2026 10:00", MODEL, 10, 3000, 40],
+        ["timestamp", "model", "ordinary_tokens", "write_tokens", "read_tokens", "output_tokens"],
+        ["5 March 2026 10:00", MODEL, 10, 200, 3000, 40],
     ]
-    rows[0].append("cache_creation_input_tokens")
-    rows[1].append(200)
     path = tmp_path / f"usage{suffix}"
     if suffix == ".csv":
         path.write_text("\n".join(";".join(map(str, row)) for row in rows), encoding="utf-16")
@@ -182,7 +181,7 @@ def test_every_export(start, tmp_path):
     assert "21.7%" in subprocess.check_output(["pdftotext", tmp_path / "out.pdf", "-"], text=True)
     assert QImage(str(tmp_path / "out.png")).width() > 500
     sheets = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert any("After the fix" in row for sheet in sheets for row in sheet.values)
+    assert any("Document QA" in str(row) for sheet in sheets for row in sheet.values)
 
 
 def test_no_display_is_named(start):
