@@ -160,8 +160,8 @@ def test_a_large_log_is_read_in_workers(start, large_log):
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_tables_are_read(start, tmp_path, suffix):
     rows = [
-        ["timestamp", "model", "ordinary_tokens", "write_tokens", "read_tokens", "output_tokens"],
-        ["5 March 2026 10:00", MODEL, 10, 200, 3000, 40],
+        ["timestamp", "model", "ordinary_tokens", "cache_read_tokens", "output_tokens"],
+        ["5 March 2026 10:00", MODEL, 10, 3000, 40],
     ]
     path = tmp_path / f"usage{suffix}"
     if suffix == ".csv":
