@@ -2,14 +2,17 @@ import re
 
 import pytest
 
+from cacheworth.model.editing import add_scenario
+from cacheworth.model.result import Result
 from cacheworth.report import verdict
 from cacheworth.report.formats import Formats
 from cacheworth.report.lessons import prepare
 from cacheworth.report.notices import notices
+from cacheworth.report.summary import summary
 from cacheworth.report.text import plain
 from cacheworth.report.workings import workings
 from cacheworth.storage.lessons import load_steps
-from tests.plans import contract, outcome_of, workload
+from tests.plans import contract, outcome_of, plan_of, workload
 
 FORMATS = Formats()
 
@@ -76,3 +79,11 @@ def test_the_lessons_answers_are_the_worked_examples():
     ]
     assert "17.4%" in steps[5].introduction
     assert "$4.61, or 15.25% dearer" in steps[6].answer
+
+
+def test_a_reference_that_costs_nothing_gives_no_percentage():
+    plan = plan_of(workload(variable=0, output=0, h=1), contract(d=1))
+    plan = add_scenario(plan, plan.scenarios[0].edited(hit_rate=0.5)).but(reference="S")
+    result = Result.of(plan, "S 2")
+    assert result.change_from_reference is None
+    assert "The invoice rises" in summary(result, FORMATS)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cacheworth.errors import InputError
 from cacheworth.model.case import Case
 from cacheworth.model.contract import Contract
-from cacheworth.model.outcome import Outcome, saving_of
+from cacheworth.model.outcome import Outcome, change_between, saving_of
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import CONTRACT_EDITS, Edits, Scenario
 from cacheworth.model.workload import Workload
@@ -128,8 +128,7 @@ class Grid:
 
 
 def same_money(one: float, other: float) -> bool:
-    """A bill can be zero: free reads, perfect hits and no output."""
-    return one == other or (other > 0 and not saving_of(one, other))
+    return change_between(other, one) == 0
 
 
 def _leaders(result: Result, side: str) -> dict[str, Scenario]:

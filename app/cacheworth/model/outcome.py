@@ -61,6 +61,13 @@ def saving_of(bill: float, uncached: float) -> float:
     return 0.0 if abs(saving) < NO_SAVING else saving
 
 
+def change_between(before: float, after: float) -> float | None:
+    """Positive is dearer. A rise from nothing is no percentage."""
+    if not before:
+        return None if after else 0.0
+    return 0.0 - saving_of(after, before)
+
+
 @dataclass(frozen=True)
 class Outcome:
     """Bills are for a day. With caching off, ceiling and break-even are for switching it on."""
@@ -147,7 +154,3 @@ class Outcome:
         if saving > self.ceiling + NO_SAVING or self.ceiling <= self.floor:
             return None
         return min((saving - self.floor) / (self.ceiling - self.floor), 1.0)
-
-    def change_from(self, other: "Outcome") -> float:
-        """The invoice change: positive is dearer."""
-        return 0.0 - saving_of(self.bill.total, other.bill.total)

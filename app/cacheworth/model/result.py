@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cacheworth.model.case import Case
-from cacheworth.model.outcome import Outcome
+from cacheworth.model.outcome import Outcome, change_between
 from cacheworth.model.plan import Plan
 
 
@@ -31,4 +31,6 @@ class Result:
 
     @property
     def change_from_reference(self) -> float | None:
-        return self.outcome.change_from(self.reference) if self.reference else None
+        if self.reference is None:
+            return None
+        return change_between(self.reference.bill.total, self.outcome.bill.total)

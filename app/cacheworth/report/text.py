@@ -45,7 +45,9 @@ def plain(words: Words) -> str:
     return "".join(span.text for span in spans(words))
 
 
-def change_words(change: float, formats: Formats) -> Span:
+def change_words(change: float | None, formats: Formats) -> Span:
+    if change is None:
+        return Span("higher", Tone.BAD)
     return Span(formats.change(change), Tone.of_saving(-change))
 
 

@@ -2,7 +2,7 @@
 
 from cacheworth.analysis.goal_seek import seek
 from cacheworth.analysis.prompt_advice import under_minimum
-from cacheworth.model.outcome import Outcome, Prospect, saving_of
+from cacheworth.model.outcome import Outcome, Prospect, change_between, saving_of
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words
@@ -64,7 +64,7 @@ def three_bills(result: Result, formats: Formats) -> Table:
     def against_reference(total: float) -> list[Words]:
         if reference is None:
             return []
-        return [change_words(-saving_of(total, reference.bill.total), formats)]
+        return [change_words(change_between(reference.bill.total, total), formats)]
 
     uncached, price = this.uncached.total, formats.money(this.uncached_input_price)
     rows: list[list[Words]] = [
@@ -89,7 +89,7 @@ def invoice_change(result: Result, formats: Formats) -> str:
     if reference is None:
         return ""
     fall = reference.bill.total - this.bill.total
-    if not this.change_from(reference):
+    if result.change_from_reference == 0:
         return f"The invoice is the same as {reference.case.name}."
     moved = f"The invoice {'falls' if fall > 0 else 'rises'} {formats.a_period(abs(fall))}"
     if saving_of(this.uncached.total, reference.uncached.total):

@@ -3,7 +3,7 @@
 from cacheworth.analysis.business_case import BusinessCase, Verdict
 from cacheworth.analysis.grid import same_money
 from cacheworth.analysis.payback import HORIZON_YEARS, Cash
-from cacheworth.model.outcome import saving_of
+from cacheworth.model.outcome import change_between, saving_of
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
 from cacheworth.report.verdict import NO_CACHE
@@ -80,8 +80,8 @@ def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
     fall = invoice.cash.gain_per_day
     text = f"From {name}, the invoice {'falls' if fall > 0 else 'rises'} "
     text += formats.a_period(abs(fall))
-    if invoice.before.bill:
-        text += f" ({formats.percent(abs(saving_of(case.total.bill, invoice.before.bill)))})"
+    if change := change_between(invoice.before.bill, case.total.bill):
+        text += f" ({formats.percent(abs(change))})"
     if len(case.outcomes) > 1:
         return f"{text}, if the other workloads have no cache today."
     if saving_of(invoice.proposed.uncached.total, reference.uncached.total):

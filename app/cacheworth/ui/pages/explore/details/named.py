@@ -87,7 +87,8 @@ class WorkloadRow(NamedRow):
         return editing.use_workload(plan, self.document.scenario_name, name)
 
     def with_copy(self) -> tuple[Plan, str]:
-        plan = editing.add_workload(self.document.plan, self.workload)
+        # A copy is usually a variant of the same traffic, which a proposal must not count twice.
+        plan = editing.add_workload(self.document.plan, self.workload.but(proposed=False))
         return plan, plan.workloads[-1].name
 
     def without(self, plan: Plan, name: str) -> Plan:
