@@ -65,6 +65,14 @@ def test_a_log_with_nothing_usable_names_the_cause(command, tmp_path):
     assert (status, "line 1" in error, "-5" in error) == (2, True, True)
 
 
+def test_an_invoice_is_set_against_the_bill_or_refused(command, good):
+    found = command("usage", good, "--invoice", "$5", "--json")[1]
+    assert found["invoice_difference"] == approx(5 - found["cost"])
+    for typed in ("", "-1", "much"):
+        status, _, error = command("usage", good, f"--invoice={typed}")
+        assert (status, "--invoice" in error) == (2, True)
+
+
 def test_compare(command, good, tmp_path):
     words = "compare", write_hours(tmp_path / "before.jsonl", 4, 4), good, "--plan", "document-qa"
     found = command(*words, "--accepted", 180, 180, "--json")[1]

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import psutil
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
@@ -203,3 +206,9 @@ def test_prompt_text_and_keys_reach_no_plan_export_or_message(user, command, tmp
     assert "claude-sonnet-4-6" in plan.read_text("utf-8")
     assert "Initech" not in everything
     assert "abcdefgh" not in everything
+
+
+def test_the_page_leaves_numpy_and_the_price_list_to_its_worker():
+    code = "import sys, cacheworth.ui.pages.measure.page; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "genai_prices.data"} & set(loaded)

@@ -2,13 +2,19 @@
 
 import argparse
 
-from cacheworth.cli.log_arguments import add_pricing, add_reading, open_log, pricing_of
+from cacheworth.cli.log_arguments import (
+    add_pricing,
+    add_reading,
+    open_log,
+    pricing_of,
+    typed_number,
+)
 from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
 from cacheworth.model.findings import Checklist, Comparison, Side
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.comparison import as_text, judged
-from cacheworth.report.typed import Unit, read_typed
+from cacheworth.report.typed import Unit
 from cacheworth.review.comparison import change, of_logs, split
 
 
@@ -26,13 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading(parser)
 
 
-def _count(flag: str, text: str) -> float:
-    try:
-        count = read_typed(text, Unit.COUNT, Formats())
-    except InputError as error:
-        raise InputError(f"{flag} {text[:40]}: {error}") from None
-    if count < 0 or not count.is_integer():
-        raise InputError(f"{flag} takes whole numbers of tasks, from 0")
+def _count(flag: str, text: str | None) -> float | None:
+    count = typed_number(flag, text, Unit.COUNT, Formats())
+    if count is not None and not count.is_integer():
+        raise InputError(f"{flag} takes whole numbers of tasks")
     return count
 
 
@@ -65,12 +68,12 @@ def _as_json(comparison: Comparison) -> dict[str, object]:
 def run(arguments: argparse.Namespace) -> int:
     pricing = pricing_of(arguments)
     accepted = [_count("--accepted", text) for text in arguments.accepted or ()]
+    least = _count("--least-accepted", arguments.least_accepted)
     paths = arguments.before, arguments.after
     comparison = of_logs(*(open_log([path], arguments).profile(pricing) for path in paths))
     for which, count in zip(("before", "after"), accepted, strict=False):
         comparison = comparison.but(**{which: getattr(comparison, which).but(accepted=count)})
-    if arguments.least_accepted is not None:
-        least = _count("--least-accepted", arguments.least_accepted)
+    if least is not None:
         comparison = comparison.but(least_accepted=least)
     if arguments.json:
         print_json(_as_json(judged(comparison)))

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from cacheworth.cli.shared import PLAN_HELP, open_plan
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
+from cacheworth.report.formats import Formats
+from cacheworth.report.typed import Unit, read_typed
 from cacheworth.review.figures import Pricing, name_of, printable
 from cacheworth.usage.mapping import FIELDS, ColumnMapping, NeedsMapping
 
@@ -67,6 +69,16 @@ def pricing_of(arguments: argparse.Namespace) -> Pricing:
         return Pricing()
     plan = open_plan(arguments.plan)
     return Pricing.of(plan, plan.case(scenario_name(plan, arguments)).contract)
+
+
+def typed_number(flag: str, text: str | None, unit: Unit, formats: Formats) -> float | None:
+    try:
+        number = None if text is None else read_typed(text, unit, formats)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+    if number is not None and number < 0:
+        raise InputError(f"{flag} cannot be below 0")
+    return number
 
 
 def _mapping(arguments: argparse.Namespace) -> ColumnMapping:

@@ -3,12 +3,18 @@
 import argparse
 from pathlib import Path
 
-from cacheworth.cli.log_arguments import add_pricing, add_reading, open_log, pricing_of
+from cacheworth.cli.log_arguments import (
+    add_pricing,
+    add_reading,
+    open_log,
+    pricing_of,
+    typed_number,
+)
 from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import bill, replay, scenario, times
-from cacheworth.report.typed import Unit, read_typed
+from cacheworth.report.typed import Unit
 from cacheworth.review.figures import Replay, Summary, Totals
 from cacheworth.review.measured import Measurement, new_plan
 from cacheworth.storage.plans import save_plan
@@ -95,7 +101,7 @@ def run(arguments: argparse.Namespace) -> int:
     formats = Formats(currency=pricing.currency)
     if target and target.exists() and not arguments.overwrite:
         raise InputError(f"{target} already exists. Choose another name, or add --overwrite")
-    invoice = arguments.invoice and read_typed(arguments.invoice, Unit.MONEY, formats)
+    invoice = typed_number("--invoice", arguments.invoice, Unit.MONEY, formats)
     desk = open_log(arguments.paths, arguments)
     summary = desk.summary(pricing)
     found = _summary_json(summary, formats, invoice)

@@ -90,7 +90,7 @@ def _serve(line: Any, lifeline: Any, source: Source) -> None:
     cut = threading.Event()
     threading.Thread(target=_end_with, args=(lifeline, cut), daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(3)  # On a small machine, the window's frames come first.
+        os.nice(10)  # On a small machine, the window's frames come first.
 
     from cacheworth.review.desk import Desk
     from cacheworth.usage.reading import Cancelled, read_logs
