@@ -2,6 +2,7 @@
 
 import json
 import math
+import pickle
 from contextlib import suppress
 
 import numpy as np
@@ -18,7 +19,7 @@ from cacheworth.review.figures import Pricing
 from cacheworth.review.measured import add_to_plan
 from cacheworth.review.watches import Limits
 from cacheworth.usage.log import Service
-from tests.review.logs import MONDAY, SONNET, desk
+from tests.review.logs import LISTED, MONDAY, SONNET, desk, hours
 
 F = Formats()
 SERVICES = (
@@ -92,3 +93,10 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
             compared = of_logs(*log.periods(pricing, log.cuts(pricing)[1], "then"))
             assert comparison.as_text(compared, F)
             assert split(compared) is None or finite(log_bars.change_chart(compared, F))
+
+
+def test_no_answer_would_make_the_window_load_numpy(document_qa):
+    log, limits = desk(**hours(*[71] * 5, 4), billed=1, task=0), Limits.of(Result.of(document_qa))
+    questions = log.summary, log.timeline, log.measurement, log.replay, log.profile, log.cuts
+    answers = [ask(LISTED) for ask in questions]
+    assert b"numpy" not in pickle.dumps([answers, log.backtest(LISTED, limits)])

@@ -24,9 +24,9 @@ def _median(values: Column) -> float | None:
 
 def _mix(names: list[str], counts: Column) -> Mix:
     mix: dict[str, float] = {}
-    for name, count in zip(names, counts.tolist(), strict=True):
-        mix[name] = mix.get(name, 0) + count / counts.sum() if count else mix.get(name, 0)
-    return {name: part for name, part in mix.items() if part}
+    for code in np.flatnonzero(counts):
+        mix[names[code]] = mix.get(names[code], 0) + float(counts[code] / counts.sum())
+    return mix
 
 
 def _by_task(extreme: np.ufunc, tasks: Column, values: Column) -> Column:
