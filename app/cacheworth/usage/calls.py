@@ -79,6 +79,7 @@ class Calls:
         """The counters as the file has them, by path."""
         self.causes: dict[int, str] = {}
         """Why a call is rejected, by row."""
+        self._doubts: list[tuple[str, Mask, str]] = []
         self._absent = np.broadcast_to(np.nan, len(position))
 
     def __len__(self) -> int:
@@ -126,6 +127,7 @@ class Calls:
         taken.flags = {name: values[rows] for name, values in self.flags.items()}
         taken.labels = {name: values.take(rows) for name, values in self.labels.items()}
         taken.ids = self.ids[rows]
+        taken._doubts = [(meaning, bad[rows], cause) for meaning, bad, cause in self._doubts]
         for row in np.flatnonzero(np.isin(rows, list(self.causes))).tolist() if self.causes else ():
             taken.causes[row] = self.causes[int(rows[row])]
         return taken
@@ -146,6 +148,12 @@ class Calls:
                 else:
                     self._read_count(records, meaning, path)
 
+    def reject_unreadable(self) -> None:
+        """Reject a time or an amount that made no sense, unless another field has supplied it."""
+        while self._doubts:
+            meaning, rows, cause = self._doubts.pop(0)
+            self.reject(rows & ~self.known(meaning), cause)
+
     def _read_id(self, records: Records, path: str) -> None:
         if values := records.values(path):
             given = self.ids != b""
@@ -165,7 +173,8 @@ class Calls:
         wanted = np.isnan(self[meaning])
         if wanted.any() and (values := read()) is not None:
             bad = wanted & (np.isinf(values) | (values < 0) | (values > limits.COUNT))
-            self.reject(bad, f"{_named(path)} is not {expected}.")
+            if bad.any():
+                self._doubts.append((meaning, bad, f"{_named(path)} is not {expected}."))
             self.put(meaning, wanted & ~bad, values)
 
     def _read_count(self, records: Records, meaning: str, path: str) -> None:

@@ -46,6 +46,7 @@ class Recogniser:
             own = route.fields.keys() & {"provider", "tier", "billed"} if route.tabular else set()
             calls.read(records, {key: at for key, at in ANNOTATIONS.items() if key not in own})
         calls.read(records, route.fields)
+        calls.reject_unreadable()
         if route.refine:
             calls = route.refine(calls, records)
         settle(calls, route)

@@ -193,7 +193,11 @@ class JsonRecords(Records):
         """Server-sent events, and what Python and JavaScript write that strict JSON forbids."""
         text = bytes(self.texts[row]).removeprefix(b"\xef\xbb\xbf").strip()
         text = text.removeprefix(b"data:").lstrip().removesuffix(b",")
-        if not text or text == b"[DONE]" or text.startswith((b"event:", b": ", b"#", b"//")):
+        if (
+            not text
+            or text == b"[DONE]"
+            or text.startswith((b"event:", b": ", b"#", b"//", b"```"))
+        ):
             return self._schema.empty
         with suppress(*NOT_JSON):
             return decode(text)

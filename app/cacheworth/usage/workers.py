@@ -25,6 +25,8 @@ def reports_from_workers(
 ) -> Generator[Report | None, None, None]:
     """Reports as they come, and None now and then so that the caller can cancel by closing."""
     context = multiprocessing.get_context("spawn")
+    # Or numpy would start, in each worker, a thread a processor for algebra that we never do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     waiting = deque(pieces)
     given: dict[Any, deque[Piece]] = {}
     processes: list[BaseProcess] = []

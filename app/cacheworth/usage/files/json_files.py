@@ -33,7 +33,8 @@ def _is_document(head: bytes) -> bool:
     head = head[:_HEAD_BYTES]
     if _OPENS_DOCUMENT.match(head):
         return True
-    return head.lstrip().startswith(b"{") and not _WHOLE_LINE.search(head) and b"\n " in head
+    # A note may stand above it.
+    return bool(re.search(rb"(?m)^[{\[]", head)) and not _WHOLE_LINE.search(head) and b"\n " in head
 
 
 def _is_utf8_with_line_feeds(head: bytes) -> bool:

@@ -14,6 +14,7 @@ from cacheworth.usage.records import BLOCK_ROWS
 
 CHUNK_BYTES = 2 * limits.MEGABYTE
 GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_TRIAL_BYTES = 150_000
 
 TOO_LONG = b"\x00 too long\n"
 """Stands in for a line past the limit."""
@@ -42,6 +43,7 @@ class Source:
                 yield chunk
 
     def _expanded(self, file: io.BufferedReader) -> Iterator[bytes]:
+        held: list[bytes] = []
         with gzip.open(file) as expanded:
             while not self.damaged:
                 chunk = bytearray()
@@ -53,8 +55,12 @@ class Source:
                 self.done_bytes = file.tell()
                 check_expansion(expanded.tell(), self.done_bytes)
                 if not chunk:
-                    return
-                yield bytes(chunk)
+                    break
+                # Nothing is parsed until enough has been expanded to know a bomb.
+                held.append(bytes(chunk))
+                while held and self.done_bytes > _GZIP_TRIAL_BYTES:
+                    yield held.pop(0)
+        yield from held
 
 
 def check_expansion(expanded_bytes: int, compressed_bytes: int) -> None:

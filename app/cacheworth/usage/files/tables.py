@@ -65,11 +65,13 @@ def read_sheet(
             yield recogniser.read_table(records, route).place(records.lines)
 
 
+def _is_header(text: str) -> bool:
+    return 0 < len(text) <= 64 and is_name(text.replace(" ", "_"))
+
+
 def _headers(cells: Sequence[Any]) -> tuple[str, ...]:
     names = (" ".join(as_text(cell).split()) for cell in cells)
-    return tuple(
-        name if name and is_name(name) else f"Column {n}" for n, name in enumerate(names, 1)
-    )
+    return tuple(name if _is_header(name) else f"Column {n}" for n, name in enumerate(names, 1))
 
 
 def _find_header(

@@ -32,7 +32,7 @@ def workbook_sheets(source: Source) -> Iterator[Sheet]:
         book = CalamineWorkbook.from_filelike(data)
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.start:
                     rows = partial(_row_blocks, sheet, size_bytes)
                     yield Sheet(rows(source), partial(rows, Source(source.path)))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from cacheworth.usage.calls import Calls, Fields, under
+from cacheworth.usage.calls import AMOUNTS, Calls, Fields, under
 from cacheworth.usage.labels import Index, Mask
 from cacheworth.usage.records import Records
 from cacheworth.usage.route import Route, is_claude
@@ -72,7 +72,7 @@ def _join_streams(calls: Calls) -> Index:
     calls.put("output", start, np.nan)
     for columns in calls.numbers, calls.originals:
         for meaning in columns.keys() - {"time"}:
-            said = joined & ~np.isnan(columns[meaning])
+            said = joined & (columns[meaning] > 0 if meaning in AMOUNTS else columns[meaning] >= 0)
             columns[meaning] = columns[meaning].copy()
             columns[meaning][owner[said]] = columns[meaning][said]
     for meaning in "stop_label", "refusal_label", "accepted":

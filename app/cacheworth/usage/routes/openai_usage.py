@@ -60,9 +60,19 @@ API = Route(
         "image_output": "output_image_tokens",
     },
     input_includes_cache=True,
-    marks=("num_model_requests", "input_tokens"),
+    marks=("num_model_requests", "input_tokens", "object"),
+    recognises=lambda records: (
+        records.labels("object").among("organization.usage.completions.result")
+        | (records.has("num_model_requests") & records.has("input_tokens"))
+    ),
     refine=_refine,
     lifetimes=("30m", "12h"),
 )
 
-CSV = replace(API, name="openai-usage-csv", title="OpenAI usage export", tabular=True)
+CSV = replace(
+    API,
+    name="openai-usage-csv",
+    title="OpenAI usage export",
+    marks=("num_model_requests", "input_tokens"),
+    tabular=True,
+)
