@@ -4,6 +4,7 @@ import gc
 import statistics
 import time
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from cacheworth.model import editing
@@ -30,6 +31,12 @@ def settle():
         QApplication.processEvents()
 
 
+def wait_until(done):
+    while not done():
+        settle()
+        time.sleep(0.001)
+
+
 def painted_ms(action):
     start = time.perf_counter()
     action()
@@ -45,8 +52,7 @@ def shown(window):
     window.show()
     window.activateWindow()
     deadline = time.monotonic() + 0.4
-    while time.monotonic() < deadline:
-        settle()
+    wait_until(lambda: time.monotonic() > deadline)
     return window
 
 
@@ -61,20 +67,11 @@ def close(window):
     window.document.mark_saved()
     window.close()
     window.deleteLater()
-    settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def with_scenarios(plan, count):
     while len(plan.scenarios) < count:
         edited = plan.scenarios[1].edited(hit_rate=len(plan.scenarios) / count)
         plan = editing.add_scenario(plan, edited)
-    return plan
-
-
-def grid_plan(workloads, contracts):
-    plan = example("three-workloads")
-    for index in range(len(plan.workloads), workloads):
-        plan = editing.add_workload(plan, plan.workloads[index % 3].but(output_tokens=100 + index))
-    for index in range(len(plan.contracts), contracts):
-        plan = editing.add_contract(plan, plan.contracts[index % 2].but(input_price=2 + index / 7))
     return plan

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from cacheworth.errors import InputError
+from cacheworth.model.editing import adopt_contract
 from cacheworth.model.result import Result
 from cacheworth.review.figures import Pricing
 from cacheworth.review.measured import add_to_plan, new_plan
@@ -117,3 +118,9 @@ def test_a_name_from_a_log_is_made_fit_for_a_plan(document_qa):
     log = desk(Service("table", "a\x1b[2Jb\u202e" + "c" * 150), ordinary=10)
     plan = new_plan(log.measurement(Pricing.of(document_qa, document_qa.contracts[0])), "x\ny")
     assert (plan.name, plan.workloads[0].name) == ("x y", "a [2Jb " + "c" * 73)
+
+
+def test_a_measured_prefix_meets_another_model_s_minimum():
+    plan = new_plan(desk(**document_qa_columns(HITS, "prefix")).measurement(LISTED), "Log")
+    strict = plan.contracts[0].but(name="Strict", minimum_prefix_tokens=4096)
+    assert Result.of(adopt_contract(plan, plan.first_scenario, strict)).outcome.saving == 0

@@ -2,8 +2,8 @@
 
 import argparse
 
-from cacheworth.cli.log_arguments import add_reading, add_scenario, open_log, scenario_name
-from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json
+from cacheworth.cli.log_arguments import add_reading, add_scenario, open_log
+from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json, scenario_named
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, bill, times
@@ -34,7 +34,7 @@ def _watch_json(test: Backtest, limits: Limits, rule: str) -> dict[str, object]:
 
 def run(arguments: argparse.Namespace) -> int:
     plan = open_plan(arguments.plan)
-    result = Result.of(plan, scenario_name(plan, arguments))
+    result = Result.of(plan, scenario_named(plan, arguments.scenario))
     limits, formats = Limits.of(result), Formats().opening(plan)
     tests = summary = None
     if arguments.paths:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cacheworth.cli.shared import PLAN_HELP, open_plan
+from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
 from cacheworth.errors import InputError
-from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 from cacheworth.report.typed import Unit, read_typed
 from cacheworth.review.figures import Pricing, name_of, printable
@@ -56,19 +55,13 @@ def add_scenario(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def scenario_name(plan: Plan, arguments: argparse.Namespace) -> str:
-    wanted: str = arguments.scenario or plan.first_scenario
-    names = (one.name for one in plan.scenarios)
-    return next((one for one in names if one.casefold() == wanted.strip().casefold()), wanted)
-
-
 def pricing_of(arguments: argparse.Namespace) -> Pricing:
     if arguments.plan is None:
         if arguments.scenario:
             raise InputError("--scenario needs --plan")
         return Pricing()
     plan = open_plan(arguments.plan)
-    return Pricing.of(plan, plan.case(scenario_name(plan, arguments)).contract)
+    return Pricing.of(plan, plan.case(scenario_named(plan, arguments.scenario)).contract)
 
 
 def typed_number(flag: str, text: str | None, unit: Unit, formats: Formats) -> float | None:

@@ -9,7 +9,7 @@ from cacheworth.errors import InputError
 from cacheworth.model.buckets import price
 from cacheworth.model.contract import Contract
 from cacheworth.model.findings import Checklist, Comparison, Side, Verdict
-from cacheworth.model.outcome import saving_of
+from cacheworth.model.outcome import change_between
 
 COMPARABLE = ("same_model", "same_tier", "same_kinds_of_task", "same_prompt_sizes")
 LIKE_PRODUCTION = ("parallel_load", "idle_gaps", "cold_caches", "edited_prompts")
@@ -92,7 +92,7 @@ def _priced_by(side: Side, contract: Contract) -> Side:
 def change(comparison: Comparison) -> float | None:
     """In cost per accepted task. Positive is dearer."""
     before, after = (one.cost_per_accepted_task for one in (comparison.before, comparison.after))
-    return 0.0 - saving_of(after, before) if before and after is not None else None
+    return None if before is None or after is None else change_between(before, after)
 
 
 def split(comparison: Comparison) -> dict[str, float] | None:

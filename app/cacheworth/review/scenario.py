@@ -18,6 +18,8 @@ from cacheworth.review.tariffs import Tariff
 
 Key = tuple[str, str, str | None]
 
+_SAME_PREFIX_SPREAD = 0.05
+
 
 def by_workload(priced: Priced, chains: Chains) -> tuple[Groups, list[Key]]:
     """Rows by model and tier, contract and lifetime."""
@@ -65,6 +67,8 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
     prefixes = estimate_prefixes(priced, chains, groups)
     columns = priced.input, prefixes.tokens, log.read, log.output, log.requests, priced.other
     sums = np.array([groups.sum(one, rows) for one in (*columns, priced.bill.total)])
+    # The spread of the prefixes, by which one prompt is told from a mix of them.
+    squares = groups.sum(np.square(prefixes.tokens, dtype=np.float64), rows)
     left_out = groups.sum(rows & ~priced.covered)
     covers = _days(priced)
     days, tariffs = max(covers, 1), _latest_tariffs(priced)
@@ -78,6 +82,14 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
         counted = not math.isnan(requests) and 0 < requests <= size
         per = requests if counted else min(days, size)
         ending = f", {lifetime}" if names.count(name) > 1 and lifetime else ""
+        minimum = tariff.contract.minimum_prefix_tokens if tariff.contract else None
+        # Where every request has the same prefix, another model's minimum applies to it as it is.
+        one_prefix = (
+            counted
+            and prefixes.basis[code] in (Basis.WRITES, Basis.HITS)
+            and squares[code] * requests <= prefix**2 * (1 + _SAME_PREFIX_SPREAD**2)
+            and prefix / requests >= (minimum or 0)
+        )
         workload = Workload.checked(
             name=name[: MAX_NAME_CHARACTERS - len(ending)] + ending,
             requests_per_day=requests / days if counted else None,
@@ -90,7 +102,7 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
             prompt=Counts.checked(
                 prefix_tokens=prefix / per,
                 variable_tokens=max(size / per - prefix / per, 1 - prefix / per, 0),
-                pooled=True,
+                pooled=not one_prefix,
                 prefix_known=prefixes.basis[code] is not Basis.HIDDEN,
             ),
         )

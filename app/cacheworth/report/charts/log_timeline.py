@@ -78,7 +78,7 @@ def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
     if saved and saved[worst] < 0:
         text = f"Worst: lost {formats.money(-saved[worst])}"
         at = (worst + step / 2, 0)
-        chart.labels.append(Label(text, [at], Tone.BAD, ("n", "ne", "nw"), bold=True))
+        chart.labels.append(Label(text, [at], Tone.BAD, ("n",), bold=True))
     return chart
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import PurePath
 
-from cacheworth.model.outcome import saving_of
+from cacheworth.model.outcome import change_between
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs import times
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain, quoted
@@ -142,7 +142,7 @@ def against_billed(summary: Summary, formats: Formats, invoice: float | None = N
         theirs, ours = billed.amount, billed.ours
     else:
         return ""
-    gap = -saving_of(theirs, ours) if ours else None
+    gap = change_between(ours, theirs)
     if theirs == ours or (gap is not None and abs(gap) < 5e-5):
         return f"{subject} the same as our figure."
     share = "" if gap is None else f" ({formats.percent(abs(gap))})"

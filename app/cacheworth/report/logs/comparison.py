@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cacheworth.model.findings import Comparison, Side
-from cacheworth.model.outcome import saving_of
+from cacheworth.model.outcome import change_between
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs.bill import in_currency
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
@@ -99,7 +99,7 @@ def figure_table(comparison: Comparison, formats: Formats) -> Table:
         was, now = of(comparison.before), of(comparison.after)
         moved: Words = ""
         if was and now is not None:
-            moved = change_words(-saving_of(now, was), formats)
+            moved = change_words(change_between(was, now), formats)
             moved = moved if cost else moved.text
         values = (Span(UNKNOWN, Tone.MUTED) if one is None else write(one) for one in (was, now))
         return [name, *values, moved]

@@ -1,6 +1,6 @@
 """A replay in words: the cheapest lifetime, and what the figures rest on."""
 
-from cacheworth.model.outcome import saving_of
+from cacheworth.model.outcome import change_between, saving_of
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.bill import percent_or_unknown
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
@@ -13,7 +13,7 @@ AS_LOGGED = "As logged"
 def choices(replay: Replay) -> dict[str, Replayed]:
     """The log's own bill is listed apart only if it mixes lifetimes."""
     found = {NO_CACHE: Replayed(replay.cost_without_cache, 0), **replay.lifetimes}
-    if all(saving_of(one.cost or 1, replay.logged.cost or 1) for one in replay.lifetimes.values()):
+    if all(change_between(replay.logged.cost, one.cost) != 0 for one in replay.lifetimes.values()):
         found[AS_LOGGED] = replay.logged
     return found
 
@@ -42,7 +42,7 @@ def detail(replay: Replay) -> str:
 
 def table(replay: Replay, formats: Formats) -> Table:
     def against(cost: float, base: float) -> Words:
-        return change_words(-saving_of(cost, base), formats) if base else ""
+        return change_words(change_between(base, cost), formats)
 
     listed = choices(replay)
     rows: list[list[Words]] = [

@@ -40,7 +40,7 @@ class LogCard(QWidget):
             width=104,
         )
         self._difference, self._counts = note(), TableView("Records", 22, 13)
-        use_button = sized(button("Use as scenario", use, "primary"), 258)
+        use_button = sized(button("Use as scenario", use, "primary"), 288)
         close = button("Close", session.log.close, "link", "Close the log")
         top = column(
             row(caption("Log"), STRETCH, close),

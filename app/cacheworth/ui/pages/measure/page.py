@@ -71,7 +71,7 @@ class MeasurePage(Page):
         self._questions: dict[tuple[Path, ...], NeedsMapping] = {}
         self.headline, self._activity = Headline(), Activity(session)
         self._tabs = Tabs("Question", list(_PANELS), lambda _: self.refresh())
-        self._card = sized(LogCard(session, self._use_as_scenario, self._map_again), 290)
+        self._card = sized(LogCard(session, self._use_as_scenario, self._map_again), 320)
         self._stack = LazyStack({name: partial(made, session) for name, made in _PANELS.items()})
         self._links = holding(
             row(

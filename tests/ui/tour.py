@@ -1,0 +1,87 @@
+"""Visits every page, tab and dialog, for the screenshots and for the checks on the look."""
+
+from cacheworth.storage.plans import example_path, load_plan
+from cacheworth.ui.present.stage import Stage
+from tests.ui.user import User
+
+
+def tour(user, look):
+    """Calls `look(name, widget)` at each stop."""
+    window = user.window
+
+    def at(name, *clicks):
+        for words in clicks:
+            user.click(words)
+        look(name, window)
+
+    def dialog(name, opening):
+        def visit(inner):
+            look(name, inner.window)
+            inner.window.reject()
+
+        user.answering(opening, visit)
+        user.focus()
+
+    def presented(name, *keys):
+        window.present()
+        room = User(user.qtbot, window.findChildren(Stage)[-1])
+        room.window.showNormal()
+        room.window.resize(window.size())
+        for key in keys:
+            room.press(key) if isinstance(key, str) else key(room)
+        look(name, room.window)
+        room.window.close()
+        user.focus()
+
+    def open_example(name):
+        window.files.adopt(load_plan(example_path(name)), None)
+
+    at("explore")
+    for tab in ("Contracts", "Discount to bill", "Workings"):
+        at(tab.lower().replace(" ", "-"), tab)
+    presented("present", lambda room: room.slide("Prefix share", 0.4, 0.45))
+    open_example("document-qa")
+    user.choose("Scenario", "As shipped")
+    at("prompt", "Ceiling", "Edit prompt and traffic…")
+    user.choose("Scenario", "After the fix")
+    user.click("Traffic")
+    user.type("Distinct prefixes", "200")
+    at("traffic")
+    user.click("Models")
+    user.type("Search models", "gemini 3.1 pro", enter=False)
+    user.choose("Model lifetime", "1h")
+    at("models")
+    user.type("Search models", "gpt-6.2-sol")
+    at("contract", "Edit prices…")
+    dialog("refresh", lambda: user.click("Refresh list prices…"))
+    at("token-counts", "Prompt", "Token counts")
+    at("conversation", "Conversation")
+    at("bucket-totals", "Bucket totals")
+    user.click("Back to charts")
+    dialog("rename", lambda: user.menu("Scenario", "Rename…"))
+    dialog("notes", lambda: user.menu("File", "Plan and notes…"))
+    dialog("unsaved", lambda: user.menu("File", "New plan"))
+    dialog("manual", lambda: user.menu("Help", "Manual"))
+    dialog("about", lambda: user.menu("Help", "About Cacheworth"))
+
+    open_example("document-qa")
+    at("measure-empty", "Measure")
+    for name, words in {
+        "measure": "Try the sample",
+        "measure-scenario": "Scenario",
+        "replay": "Replay",
+        "before-and-after": "Before and after",
+        "alerts": "Alerts",
+        "records": "Records",
+    }.items():
+        user.click(words)
+        user.qtbot.waitUntil(lambda: not window.page.session.log.busy, timeout=60_000)
+        at(name)
+    user.click("Before and after")
+    dialog("typed-totals", lambda: user.click("Type totals…"))
+    at("propose-one", "Propose")
+    open_example("three-workloads")
+    at("propose")
+    at("learn-guess", "Learn", "2")
+    at("learn", "$90.00", "Show the answer")
+    presented("present-lesson", *["PgDown"] * 8)
