@@ -136,6 +136,14 @@ def test_workbook_with_a_cell_in_the_far_corner_is_refused(tmp_path):
         read_logs([tmp_path])
 
 
+def test_workbook_that_repeats_a_long_text_without_end_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 10 * limits.MEGABYTE)
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["a" * 30_000] * 400)
+    with pytest.raises(InputError, match="holds over 10 MB"):
+        read_logs([tmp_path])
+
+
 SECRETS = "Dear team the merger with Initech closes on Friday", "sk-ant-api03-Initech0123456789"
 
 

@@ -119,6 +119,12 @@ def test_export_with_its_headers_in_words(tmp_path):
     )
 
 
+def test_subtotal_is_skipped_but_text_that_reads_like_one_is_not(tmp_path):
+    rows = [["Prompt", *HEADER], ["Sum these", *row()], ["", "", "gpt-4.1 Total", 12500, 200, 30]]
+    log = read_logs([write_csv(tmp_path / "a.csv", [*rows, ["Total", "", "", 12500, 200, 30]])])
+    assert (log.line.tolist(), log.skipped) == ([2], 2)
+
+
 def test_table_about_something_else_does_not_hold_up_a_folder(tmp_path):
     write_csv(tmp_path / "people.csv", [{"name": "A", "desk": 4}])
     write_csv(tmp_path / "usage.csv", [HEADER, row()])

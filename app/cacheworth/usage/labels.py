@@ -82,6 +82,7 @@ class Labels:
 
 def as_ids(values: Sequence[Any]) -> Ids:
     """Ids as fixed-width bytes. A long one is replaced by its digest."""
+    values = [value or "" for value in values] if not all(values) else values
     try:
         if "".join(values).isascii():
             ids = np.array(values, f"S{_ID_BYTES}")

@@ -1,6 +1,6 @@
 """Parts to one log."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -51,17 +51,21 @@ class Merger:
             self._samples += part.samples
         self._parts.append(part)
 
-    def log(self) -> Log:
+    def log(self, pause: Callable[[], None]) -> Log:
+        """`pause` is called between steps, and may raise to stop them."""
         columns: Columns = {}
         duplicates = 0
         if self._parts:
-            columns = {name: self._joined(name) for name in PART_COLUMNS}
+            for name in PART_COLUMNS:
+                columns[name] = self._joined(name)
+                pause()
             place = columns["file"].astype(np.int64) << 40 | columns["line"]
             if (place[1:] < place[:-1]).any():
                 _take(columns, np.argsort(place, kind="stable"))
             del place
             _end_periods(columns)
             keep = without_repeats(columns)
+            pause()
             dropped = ~keep & ~columns["further"]
             self._skipped += int((dropped & columns["interim"]).sum())
             duplicates = int((dropped & ~columns["interim"]).sum())

@@ -8,7 +8,7 @@ from cacheworth.errors import InputError
 from cacheworth.usage.files.csv_files import csv_sheet
 from cacheworth.usage.files.finding import JSON_SUFFIXES, TABLE_SUFFIXES, suffix_of
 from cacheworth.usage.files.json_files import is_json, json_blocks
-from cacheworth.usage.files.source import TOO_LONG, TOO_LONG_CAUSE, Source
+from cacheworth.usage.files.source import CHUNK_BYTES, TOO_LONG, TOO_LONG_CAUSE, Source
 from cacheworth.usage.files.tables import read_sheet
 from cacheworth.usage.files.workbooks import ZIP_MAGIC, workbook_sheets
 from cacheworth.usage.mapping import ColumnMapping, NeedsMapping
@@ -57,18 +57,20 @@ class PieceReader:
     def __init__(self, route: str | None, mapping: ColumnMapping) -> None:
         self._mapping = mapping
         self._recogniser = Recogniser(chosen_route(route, mapping))
-        self._lines = 0
+        self._lines = self._json_bytes = 0
 
     def read(self, piece: Piece) -> Iterator[Report]:
         source = Source(piece.path, piece.start, piece.end)
         report = Report(piece.number, [], 0)
-        self._lines = 0
+        self._lines = self._json_bytes = 0
         try:
             for part in self._parts(source):
-                if source.done_bytes > report.done_bytes or len(report.parts) > 30:
+                # A JSON document is loaded long before it has been read.
+                done_bytes = min(source.done_bytes, self._json_bytes or source.done_bytes)
+                if done_bytes > report.done_bytes + CHUNK_BYTES // 4 or len(report.parts) > 30:
                     if report.parts:
                         yield report
-                    report = Report(piece.number, [], source.done_bytes)
+                    report = Report(piece.number, [], done_bytes)
                 if part.route or part.skipped or part.rejected:
                     report.parts.append(part)
         except InputError as error:
@@ -79,7 +81,7 @@ class PieceReader:
             report.error = InputError("There is not enough memory to read it.")
         if source.damaged:
             report.parts.append(Part.of_problems({0: "The gzip data is cut off or damaged."}))
-        report.lines, report.finished = self._lines, True
+        report.lines, report.done_bytes, report.finished = self._lines, source.done_bytes, True
         yield report
 
     def _parts(self, source: Source) -> Iterator[Part]:
@@ -93,6 +95,7 @@ class PieceReader:
         ):
             for texts, lines in json_blocks(head, chunks, known_lines):
                 self._lines = int(lines[-1])
+                self._json_bytes += sum(map(len, texts))
                 for part in self._recogniser.read_json(JsonRecords(texts)):
                     part.problems = [
                         (at, TOO_LONG_CAUSE if texts[at] == TOO_LONG else cause)

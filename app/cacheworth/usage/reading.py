@@ -42,6 +42,11 @@ def read_logs(
     if every record was rejected. `InputError` means that no record was recognised, and
     `NeedsMapping` that a table needs the user's answer.
     """
+
+    def stop_if_cancelled() -> None:
+        if cancelled and cancelled():
+            raise Cancelled
+
     mapping = mapping or ColumnMapping()
     chosen_route(route, mapping)  # Refuses a name that is no route's or field's.
     files = find_files(paths)
@@ -54,8 +59,7 @@ def read_logs(
     done_bytes, total_bytes = 0, sum(sizes)
     with closing(read(pieces, route, mapping)) as reports:
         for report in reports:
-            if cancelled and cancelled():
-                raise Cancelled
+            stop_if_cancelled()
             if report is None:
                 continue
             if isinstance(report.error, NeedsMapping) and _is_usage(report.error):
@@ -67,11 +71,9 @@ def read_logs(
             if progress:
                 progress(min(done_bytes, total_bytes), total_bytes)
 
-    log = _merged(files, pieces, results, mapping)
+    log = _merged(files, pieces, results, mapping).log(stop_if_cancelled)
     if route and route not in dict(log.routes):
         raise InputError(f"No record has the counters of the route {route}.")
-    if cancelled and cancelled():
-        raise Cancelled
     if progress:
         progress(total_bytes, total_bytes)
     return log
@@ -117,7 +119,7 @@ def _merged(
     pieces: Sequence[Piece],
     results: Sequence[Report],
     mapping: ColumnMapping,
-) -> Log:
+) -> Merger:
     merger = Merger([str(file) for file in files])
     questions: list[NeedsMapping] = []
     lines_before = 0
@@ -134,7 +136,7 @@ def _merged(
             merger.add(part, piece.file, lines_before)
         lines_before += result.lines
     if merger.routes:
-        return merger.log()
+        return merger
     if questions:
         raise questions[0]
     if merger.problems:

@@ -87,11 +87,15 @@ class Records(ABC):
                 continue
             text = _unquoted(value)
             if text.startswith(b"["):
-                with suppress(*NOT_JSON):
-                    texts += split_list(text)
+                try:
+                    found = split_list(text)
+                except NOT_JSON:
+                    continue
+                texts += found
+                rows += [row] * len(found)
             elif text.startswith(b"{"):
                 texts.append(text)
-            rows += [row] * (len(texts) - len(rows))
+                rows.append(row)
         return JsonRecords(texts, path), np.array(rows, np.intp)
 
     def _inside(self, field: str) -> "JsonRecords":

@@ -36,14 +36,13 @@ def without_repeats(columns: Columns) -> Mask:
     if len(main) < len(further):
         keys, score = keys[main], score[main]
 
-    order = np.argsort(keys)
-    ordered = keys[order]
+    ordered = np.sort(keys)
     first = np.append(True, ordered[1:] != ordered[:-1])
-    del ordered, keys
+    del ordered
     keep = np.ones(len(main), np.bool_)
     if not first.all():
         repeated = ~(first & np.append(first[1:], True))
-        order, first = order[repeated], first[repeated]
+        order, first = np.argsort(keys)[repeated], first[repeated]
         starts, group = np.flatnonzero(first), np.cumsum(first) - 1
         score = score[order]
         best = score == np.maximum.reduceat(score, starts)[group]

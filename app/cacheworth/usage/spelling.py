@@ -31,6 +31,7 @@ _NUMBER = {
 _NUMERIC_DATE = re.compile(r"\s*(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")
 _CLOCK = re.compile(r"(?<![\d:+])\d\d?:\d\d.*")
 _FRACTION = re.compile(r"(?<=:\d\d)[.,]\d+")
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _SPREADSHEET_EPOCH_DAYS = 25_569
 _EARLIEST, _LATEST = 946_684_800, 4_102_444_800  # The years 2000 and 2100.
 
@@ -102,11 +103,10 @@ def _uniform_utc(values: Sequence[str]) -> Numbers:
     width = len(values[0])
     text = ("\n".join(values) + "\n").encode()
     letters = np.frombuffer(text, np.uint8).reshape(len(values), width + 1)
-    if not 20 <= width <= 30 or (letters[:, -2:] != list(b"Z\n")).any():
+    shape = b"0000-00-00T00:00:00.000000000"[: width - 1] + b"Z\n"
+    if width < 20 or text.translate(_DIGITS_TO_ZERO) != shape * len(values):
         raise ValueError
     stamps = np.ascontiguousarray(letters[:, :-2]).view(f"S{width - 1}").ravel()
-    if not np.strings.isdigit(np.ascontiguousarray(letters[:, 20:-2]).view("S1")).all():
-        raise ValueError
     return stamps.astype("datetime64[us]").astype(np.int64) / 1e6
 
 

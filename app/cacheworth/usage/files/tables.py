@@ -20,7 +20,8 @@ from cacheworth.usage.route import Route
 from cacheworth.usage.routes import ROUTES
 
 _TOTAL = re.compile(
-    r"(grand |sub-?)?(totals?|sum|summe|gesamt\w*|totale?|totaal|average)(:| .*|)", re.IGNORECASE
+    r"(grand |sub-?)?(totals?|sum|summe|gesamt\w*|totale?|totaal|average)(:| .*|)|.* total",
+    re.IGNORECASE,
 )
 
 
@@ -143,8 +144,8 @@ def _data_rows(
     # Blank rows, notes, totals and the header again, where exports were pasted together.
     counters = [path for name in ("input", "output") for path in aliases(route.fields[name])]
     keep &= records.has(*counters)
-    labels = [records.column_at(0), *map(records.values, _present(records, route, "model"))]
-    for column in filter(None, labels):
+    naming = [*_present(records, route, "time"), *_present(records, route, "model")]
+    for column in filter(None, list(map(records.values, naming)) or [records.column_at(0)]):
         if re.search("tot|sum|gesamt|average", " ".join(map(str, column)).lower()):
             keep &= ~Labels.of(column).test(_TOTAL.fullmatch)
     for path in counters:
@@ -152,12 +153,12 @@ def _data_rows(
             keep &= np.array([cell != name for cell in counts])
     skipped = int((~keep).sum()) - faulty
 
-    naming = [*_present(records, route, "time"), *_present(records, route, "model")]
     if naming:
-        for row in np.flatnonzero(keep & ~records.has(*naming)).tolist():
+        named = records.has(*naming)
+        for row in np.flatnonzero(keep & ~records.has(naming[-1])).tolist():
             if any(_TOTAL.fullmatch(as_text(cell)) for cell in cells[row]):
                 keep[row], skipped = False, skipped + 1
-            elif _present(records, route, "time") and _present(records, route, "model"):
+            elif len(naming) > 1 and not named[row]:
                 reject(row, "The row has neither a time nor a model, so it may be a total.")
     if not keep.all():
         kept = list(chain.from_iterable(compress(cells, keep)))

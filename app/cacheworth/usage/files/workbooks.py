@@ -18,6 +18,8 @@ from cacheworth.usage.records import BLOCK_ROWS
 ZIP_MAGIC = b"PK\x03\x04"
 
 _FILLED_CELL = re.compile(rb" r=[\"']([A-Za-z]+\d+)[\"'][^/>]*>")
+_SHARED_END = re.compile(rb"</(?:\w+:)?si>")
+_SHARED_USE = re.compile(rb" t=[\"']s[\"'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})")
 _SMALL_SHEET_CELLS = 2_000_000
 
 
@@ -36,7 +38,9 @@ def workbook_sheets(source: Source) -> Iterator[Sheet]:
                 if sheet.start:
                     rows = partial(_row_blocks, sheet, size_bytes)
                     yield Sheet(rows(source), partial(rows, Source(source.path)))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except InputError:
+        raise
+    except (CalamineError, ValueError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise InputError("It is not an xlsx workbook, or it is damaged.") from None
 
 
@@ -56,6 +60,8 @@ def _check_size(data: IO[bytes]) -> None:
         expanded_bytes = sum(member.file_size for member in members)
         check_expansion(expanded_bytes, sum(member.compress_size for member in members))
         check_whole(expanded_bytes)
+        shared = [each for each in members if each.filename.lower().endswith("sharedstrings.xml")]
+        lengths = [len(text) for each in shared for text in _SHARED_END.split(archive.read(each))]
         for member in members:
             with archive.open(member) as xml:
                 cells = _extent(xml)
@@ -64,6 +70,10 @@ def _check_size(data: IO[bytes]) -> None:
                     f"A sheet spans {cells:,} cells. Delete any cell that is far from the table, "
                     "or save it as CSV."
                 )
+            # Text is stored once, but the reader copies it into each cell that shows it.
+            if cells * max(lengths, default=0) > limits.WHOLE_FILE_BYTES:
+                uses = (int(use[1]) for use in _SHARED_USE.finditer(archive.read(member)))
+                check_whole(sum(lengths[use] for use in uses if use < len(lengths)))
 
 
 def _extent(xml: IO[bytes]) -> int:

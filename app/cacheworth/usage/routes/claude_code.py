@@ -17,7 +17,9 @@ def _ignores(records: Records) -> Mask:
     other = records.labels("type").among(
         "user", "system", "progress", "attachment", "queue-operation", "result", "stream_event"
     )
-    return other & records.has("sessionId", "session_id") if other.any() else other
+    if other.any():
+        other &= records.has("sessionId", "session_id")
+    return other | records.labels("type").among("file-history-snapshot", "summary")
 
 
 def _refine(calls: Calls, records: Records) -> Calls:

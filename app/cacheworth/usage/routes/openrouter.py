@@ -1,7 +1,9 @@
 """OpenRouter's chat responses and its activity export."""
 
+import numpy as np
+
 from cacheworth.usage.calls import Calls, zero_if_absent
-from cacheworth.usage.labels import Mask
+from cacheworth.usage.labels import Mask, as_ids
 from cacheworth.usage.records import Records
 from cacheworth.usage.route import Route, settle_free_writes
 from cacheworth.usage.routes.openai_chat import is_chat, look_alike, settle_chat
@@ -12,7 +14,7 @@ def _recognises(records: Records) -> Mask:
     if not chat.any():
         return chat
     slug = records.labels("model").test(lambda model: "/" in model)
-    generation = records.labels("id").test(lambda id: id.startswith("gen-"))
+    generation = np.strings.startswith(as_ids(records.values("id") or [""]), b"gen-")
     return chat & (generation | records.has("usage.is_byok") | (slug & records.has("usage.cost")))
 
 
