@@ -161,7 +161,8 @@ def notices(binaries):
     for _, library, kind in outside_wheels(binaries):
         if kind == "BINARY":
             title, files = notices_of_library(library)
-            if files or not library.is_relative_to(sys.base_prefix):
+            # Python's own notice covers the libraries in a folder that it has to itself.
+            if files or sys.base_prefix == "/usr" or not library.is_relative_to(sys.base_prefix):
                 found[title] = files
     return found
 
