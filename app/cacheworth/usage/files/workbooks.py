@@ -18,6 +18,8 @@ from cacheworth.usage.records import BLOCK_ROWS
 ZIP_MAGIC = b"PK\x03\x04"
 
 _FILLED_CELL = re.compile(rb" r=[\"']([A-Za-z]+\d+)[\"'][^/>]*>")
+_UNPLACED_CELL = re.compile(rb"<c(?! r=)[ />]")
+_ROW = re.compile(rb"<row r=[\"'](\d{1,18})")
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>")
 _SHARED_USE = re.compile(rb" t=[\"']s[\"'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})")
 _SMALL_SHEET_CELLS = 2_000_000
@@ -86,4 +88,8 @@ def _extent(xml: IO[bytes]) -> int:
             columns = max(columns, reduce(lambda n, letter: n * 26 + letter - 64, letters[:9], 0))
         digits = set(places.translate(None, bytes(range(65, 91))).split())
         rows = max([rows, *(int(number[:18]) for number in digits)])
+        if _UNPLACED_CELL.search(chunk):
+            # Such a cell follows the one before it, in the row that holds it.
+            columns = max(columns, *(row.count(b"<c") for row in chunk.split(b"<row")))
+            rows = max([rows, *map(int, _ROW.findall(chunk))])
     return columns * rows
