@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from cacheworth.analysis import grid as grids
-from cacheworth.analysis.grid import Unpriced, price_grid
+from cacheworth.analysis.grid import Unpriced, nearest_overtaking, price_grid
 from cacheworth.errors import InputError
 from cacheworth.model.result import Result
 from tests.proposal_plans import (
@@ -49,8 +49,8 @@ def test_three_workloads_reproduces_its_table(three_workloads):
 def test_a_workload_left_out_leaves_the_totals(three_workloads):
     workloads = [one.but(proposed=one.name != "Agent") for one in three_workloads.workloads]
     case = case_of(three_workloads.but(workloads=workloads))
-    assert case.column.name == "Contract Y"
-    assert round(case.total.bill * 30) == 23_138 + 12_750
+    assert [one.name for one in case.grid.winners] == ["Contract Y"]
+    assert (case.column.name, round(case.total.bill * 30)) == ("Contract X", 26_247 + 15_300)
 
 
 def test_the_case_can_be_made_on_a_dearer_contract(three_workloads):
@@ -134,3 +134,11 @@ def test_too_large_a_grid_is_refused(three_workloads, monkeypatch):
     monkeypatch.setattr(grids, "MAX_CELLS", 5)
     with pytest.raises(InputError, match="at most 5 pairs"):
         grid_of(three_workloads)
+
+
+def test_the_hit_rate_at_which_the_runner_up_wins(three_workloads):
+    flip = nearest_overtaking(price_grid(Result.of(three_workloads)))
+    # A hit is worth 1.15 × $3 on X and 0.5 × $2.50 on Y, for each prefix token.
+    per_unit = 165_000 * 60_000 / 1e6 * (1.15 * 3 - 0.5 * 2.5)
+    assert (flip.runner_up.name, flip.case.workload.name) == ("Contract Y", "Agent")
+    assert flip.hit_rate == approx(1 - (54_743.325 - 53_372.997) / per_unit)

@@ -28,7 +28,7 @@ def run():
     for page in ("Measure", "Propose", "Learn"):
         twice(f"The {page} page", page, "Explore")
     click("Explore")
-    twice("The Prompt tab", "Edit prompt and traffic…", "Back to charts")
+    twice("The Prompt tab", "Prompt and traffic…", "Back to charts")
     for tab in ("Traffic", "Contract"):
         twice(f"The {tab} tab", tab, "Prompt")
     rows.append(["The model picker, showing “Loading”", click("Models"), ""])

@@ -117,7 +117,7 @@ def run():
     for tab in TABS:
         user.click(tab)
         rows.append([f"Break-even and {tab}", *each_slider(user)])
-    user.click("Edit prompt and traffic…")
+    user.click("Prompt and traffic…")
     for tab in ("Prompt", "Traffic"):
         user.click(tab)
         rows.append([f"The {tab} tab", *each_slider(user)])

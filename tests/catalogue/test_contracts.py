@@ -52,8 +52,8 @@ def test_replacing_a_listed_figure_makes_a_negotiated_contract():
         ("5m", PRICES, "it offers automatic"),
         (None, PRICES | {"read_price": 0.8}, "from 0 to the input price"),
         (None, PRICES | {"input_price": 0}, "above 0"),
-        (None, PRICES | {"output_price": float("nan")}, "output_price"),
-        (None, PRICES | {"write_multiplier:automatic": 0.25}, "write_multiplier"),
+        (None, PRICES | {"output_price": float("nan")}, "Output price"),
+        (None, PRICES | {"write_multiplier:automatic": 0.25}, "write multiplier"),
         (None, PRICES | {"price": 1}, "no figure “price”"),
     ],
 )

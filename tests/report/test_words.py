@@ -76,9 +76,10 @@ def test_the_lessons_answers_are_the_worked_examples():
         "$5,534 a month",
         "13.4%",
         "34.75%",
+        "15.25% higher",
     ]
     assert "17.4%" in steps[5].introduction
-    assert "$4.61, or 15.25% dearer" in steps[6].answer
+    assert all(figure in steps[7].answer for figure in ("$4.61", "$6.00", "23.17%"))
 
 
 def test_a_reference_that_costs_nothing_gives_no_percentage():

@@ -108,7 +108,9 @@ def test_joining_a_plan_keeps_what_it_had_and_adds_nothing_twice(document_qa):
     measured = desk(**document_qa_columns(HITS)).measurement(LISTED)
     plan, name = add_to_plan(document_qa, measured)
     assert plan.scenarios[:3] == document_qa.scenarios
-    assert not plan.case(name).workload.proposed
+    assert [one.proposed for one in plan.workloads] == [
+        bool(one.measured_from) for one in plan.workloads
+    ]
     assert add_to_plan(plan, measured) == (plan, name)
     with pytest.raises(InputError, match="in dollars"):
         add_to_plan(document_qa.but(currency="EUR"), measured)

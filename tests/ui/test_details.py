@@ -18,14 +18,14 @@ def pick_model(user, query):
 
 
 def test_retrieved_context_doubles(user):
-    user.click("Edit prompt and traffic…")
+    user.click("Prompt and traffic…")
     user.type("Part 3 tokens", "9200")
     assert "A perfect cache would save 13.5%" in user.sees()
 
 
 def test_dragging_the_timestamp_recovers_its_cost_in_one_step(user, document_qa):
     user.choose("Scenario", "As shipped")
-    user.click("Edit prompt and traffic…")
+    user.click("Prompt and traffic…")
     assert "varies before the breakpoint, so only retries hit. That costs $5,534" in user.sees()
     user.drag(user.find("Prompt layout"), *(QPoint(x, 40) for x in (30, 150, 270, 330)))
     assert "Caching saves $4,069 a month" in user.sees()
@@ -36,7 +36,7 @@ def test_dragging_the_timestamp_recovers_its_cost_in_one_step(user, document_qa)
 
 
 def test_the_breakpoint_moves_by_drag_and_by_keyboard(user):
-    user.click("Edit prompt and traffic…")
+    user.click("Prompt and traffic…")
     bar = user.find("Prompt layout")
     user.drag(bar, QPoint(int(bar.spans()[None][0]) + 8, 40), QPoint(bar.width() - 2, 40))
     assert user.document.result.case.prefix_share == 1
@@ -45,7 +45,7 @@ def test_the_breakpoint_moves_by_drag_and_by_keyboard(user):
 
 
 def test_two_hundred_prefixes_round_the_clock(user):
-    user.click("Edit prompt and traffic…")
+    user.click("Prompt and traffic…")
     user.click("Traffic")
     user.type("Distinct prefixes", "200")
     for figure in (
@@ -74,7 +74,7 @@ def test_a_scenario_from_an_invoice_s_four_totals(open_window, eighty_percent):
 
 def test_the_agent_of_three_workloads_from_an_empty_plan(open_window):
     user = open_window(starter_plan())
-    user.click("Edit prompt and traffic…")
+    user.click("Prompt and traffic…")
     user.click("Conversation")
     for name, text in {
         "Conversations a day": "2,000",
@@ -150,3 +150,20 @@ def test_refreshing_shows_what_changes_first(user):
     (shown,) = user.answering(lambda: user.click("Refresh list prices…"), "Refresh")
     assert "$99.00" in shown and "$15.00" in shown
     assert user.document.plan == plan
+
+
+def test_looking_through_the_four_ways_loses_nothing(user, document_qa):
+    user.click("Prompt and traffic…")
+    for way in ("Token counts", "Conversation", "Bucket totals", "Parts"):
+        user.click(way)
+    assert user.document.plan == document_qa
+
+
+def test_the_proposal_follows_a_picked_model_and_reset_drops_it(user, document_qa):
+    pick_model(user, "claude-opus-5-5")
+    user.click("Use this model")
+    user.click("Propose")
+    assert "Caching on claude-opus-5-5" in user.sees()
+    user.click("Explore")
+    user.click("Reset to saved")
+    assert user.document.plan == document_qa

@@ -88,7 +88,8 @@ files.user_data_path = lambda *_, **__: pathlib.Path(sys.argv[1])
 from cacheworth.ui.start import application
 from cacheworth.ui.window import Window
 app = application()
-window = Window(plans.load_plan(plans.example_path("document-qa")))
+path = pathlib.Path(sys.argv[2])
+window = Window(plans.load_plan(path), path, path.read_bytes())
 window.document.move(Input.HIT_RATE, 0.5)
 watch = QTimer(interval=20)
 watch.timeout.connect(lambda: list(files.user_folder().glob("unsaved/[!.]*.toml")) and os._exit(9))
@@ -97,11 +98,15 @@ app.exec()
 """
 
 
-def test_unsaved_work_is_offered_back_after_a_crash(user, user_folder):
-    assert subprocess.run([sys.executable, "-c", CRASH, user_folder], timeout=60).returncode == 9
-    user.answering(user.window.recovery.offer, "Restore")
+def test_unsaved_work_is_offered_back_after_a_crash(user, user_folder, document_qa, tmp_path):
+    path = tmp_path / "meeting.toml"
+    save_plan(document_qa, path)
+    crash = [sys.executable, "-c", CRASH, user_folder, path]
+    assert subprocess.run(crash, timeout=60).returncode == 9
+    assert "meeting.toml" in user.answering(user.window.recovery.offer, "Restore")[0]
     assert "saves $2,334 a month" in user.sees()
-    assert user.document.unsaved
+    user.press("Ctrl+S")
+    assert load_plan(path).case("After the fix").hit_rate == 0.5
 
 
 def test_a_second_copy_leaves_a_running_one_s_work_alone(

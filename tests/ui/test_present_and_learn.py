@@ -47,12 +47,12 @@ def test_a_step_takes_a_guess_frees_a_control_and_answers(user):
 def test_a_clicker_plays_the_whole_lesson_and_the_plan_is_untouched(user, document_qa):
     user.click("Learn")
     room = presenting(user)
-    for _ in range(7 * 3 - 1):
+    for _ in range(8 * 3 - 1):
         room.press("PgDown")
         room.sees()
         wrapped = [
             one for one in room.window.findChildren(QLabel) if one.isVisible() and one.wordWrap()
         ]
         assert all(one.heightForWidth(one.width()) <= one.height() for one in wrapped)
-    assert "34.75%" in room.sees() and room.find("Start again")
+    assert "15.25% higher" in room.sees() and room.find("Start again")
     assert user.document.plan == document_qa and user.document.undo_label is None

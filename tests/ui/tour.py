@@ -42,7 +42,7 @@ def tour(user, look):
     presented("present", lambda room: room.slide("Prefix share", 0.4, 0.45))
     open_example("document-qa")
     user.choose("Scenario", "As shipped")
-    at("prompt", "Ceiling", "Edit prompt and traffic…")
+    at("prompt", "Ceiling", "Prompt and traffic…")
     user.choose("Scenario", "After the fix")
     user.click("Traffic")
     user.type("Distinct prefixes", "200")

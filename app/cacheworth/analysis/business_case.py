@@ -47,8 +47,8 @@ class BusinessCase:
         grid = grid or price_grid(result)
         if not grid.proposed:
             raise InputError("No workload is included in the proposal")
-        named = result.plan.proposal.contract
-        column = next((one for one in grid.columns if one.name == named), grid.columns[0])
+        named = result.plan.proposal.contract or result.case.contract.name
+        column = next(one for one in grid.columns if one.name == named)
         if column.total is None:
             row, gap = grid.gaps(column)[0]
             raise InputError(

@@ -127,6 +127,32 @@ class Grid:
         return sum(cell.bill.total for cell in cells if isinstance(cell, Outcome))
 
 
+class Overtaking(NamedTuple):
+    """The hit rate of one workload at which the runner-up becomes the cheapest contract."""
+
+    runner_up: Column
+    case: Case
+    hit_rate: float
+
+
+def nearest_overtaking(grid: Grid) -> Overtaking | None:
+    """Each bill is a straight line in its hit rate, so the crossing is exact."""
+    if len(grid.ranked) < 2 or len(grid.winners) > 1:
+        return None
+    first, second = grid.ranked[:2]
+    assert first.total and second.total
+    found = []
+    for pair in zip(first.outcomes, second.outcomes, strict=True):
+        case = pair[0].case
+        ours, theirs = ((one.ceiling - one.floor) * one.uncached.total for one in pair)
+        # An estimate from traffic differs by contract, so it is no single figure to move.
+        if case.caching and case.hit_rate == pair[1].case.hit_rate and ours != theirs:
+            hit_rate = case.hit_rate - (second.total.bill - first.total.bill) / (ours - theirs)
+            if 0 < hit_rate < 1:
+                found.append(Overtaking(second, case, hit_rate))
+    return min(found, key=lambda one: abs(one.hit_rate - one.case.hit_rate), default=None)
+
+
 def same_money(one: float, other: float) -> bool:
     return change_between(other, one) == 0
 

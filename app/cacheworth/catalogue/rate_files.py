@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from cacheworth.bundled import bundled
 from cacheworth.errors import InputError
-from cacheworth.model.base import Frozen, Name, require_distinct
+from cacheworth.model.base import Frozen, Name, describe, require_distinct
 from cacheworth.model.contract import Factor, Price, Source, WriteMultiplier, Writes
 
 Weekday = Literal["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -178,7 +178,9 @@ def rate_paths() -> dict[str, Path]:
 
 def read_rate_file(path: Path) -> RateFile:
     try:
-        return RateFile.checked(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return RateFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except ValidationError as error:
+        raise InputError(f"rates/{path.name}: {describe(error)}") from None
     except ValueError as error:
         raise InputError(f"rates/{path.name}: {error}") from None
 

@@ -13,6 +13,8 @@ from cacheworth.report.charts import cash, tornado
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
 from cacheworth.report.formats import Formats
+from cacheworth.report.inputs import picture_caption
+from cacheworth.report.proposal.summary import proposal_caption
 
 _SUFFIXES = (".pdf", ".md", ".xlsx", ".png")
 _CHARTS: dict[str, Callable[[Result, Formats], Chart]] = {
@@ -85,7 +87,11 @@ def run(arguments: argparse.Namespace) -> int:
         _start_qt()
         from cacheworth.ui.charts.picture import save_picture
 
-        save_picture(chart, path)
+        of_scenario = chart.title in SCENARIO_CHARTS
+        caption = (
+            picture_caption(result) if of_scenario else proposal_caption(BusinessCase.of(result))
+        )
+        save_picture(chart, caption, path)
     else:
         _proposal_writer(suffix)(BusinessCase.of(result), formats, path)
     print(f"Wrote {path}")

@@ -1,5 +1,6 @@
 """The frozen base type and the limits that every field shares."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import Annotated, Any, Self
@@ -28,7 +29,7 @@ def _one_line(text: str) -> str:
 
 def _not_boolean(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError("must be a number, not true or false")
+        raise ValueError("it must be a number, not true or false")
     return value
 
 
@@ -42,8 +43,8 @@ Money = Annotated[float, Field(ge=0, le=MAX_MONEY), NUMBER]
 Count = Annotated[float, Field(ge=1e-6, le=1e12), NUMBER]
 
 
-def describe(error: ValidationError) -> str:
-    """The first fault as `field: cause`, without pydantic's own wording."""
+def describe(error: ValidationError, *, in_file: bool = True) -> str:
+    """The first fault as `field: cause`. Outside a file, the field is put in words."""
     fault = error.errors(include_url=False)[0]
     place = ""
     for step in fault["loc"]:
@@ -58,7 +59,14 @@ def describe(error: ValidationError) -> str:
         "union_tag_invalid": "kind must be counts, parts or conversation",
         "union_tag_not_found": "kind is missing",
     }.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-    cause = cause.replace("Input should", "must")
+    cause = cause.replace("Input should", "must").replace("greater than or equal to", "at least")
+    cause = re.sub(
+        r"at most 1$", "at most 1, which is 100%", cause.replace("less than or equal to", "at most")
+    )
+    if not in_file:
+        whole_sentence = fault["type"] == "value_error" or not place
+        sentence = cause if whole_sentence else f"{place.replace('_', ' ')} {cause}"
+        return sentence[:1].upper() + sentence[1:]
     if fault["type"] != "value_error" and isinstance(fault["input"], str | float | int):
         cause += f" (found {str(fault['input'])[:40]!r})"
     return f"{place}: {cause}" if place else cause[:1].upper() + cause[1:]
@@ -75,7 +83,7 @@ class Frozen(BaseModel):
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
-            raise InputError(describe(error)) from None
+            raise InputError(describe(error, in_file=False)) from None
 
     def but(self, **changes: Any) -> Self:
         """A changed copy. Unlike `model_copy`, it is validated."""

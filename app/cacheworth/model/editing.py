@@ -12,6 +12,8 @@ from cacheworth.model.prompt import Counts, Layout, Order
 from cacheworth.model.scenario import CONTRACT_EDITS, Edits, Scenario
 from cacheworth.model.workload import Workload
 
+UNTITLED = "Untitled plan"
+
 
 def free_name(wanted: str, taken: Iterable[str]) -> str:
     used = {name.casefold() for name in taken}
@@ -49,9 +51,7 @@ def starter_plan() -> Plan:
     )
     workload = starter_workload()
     scenario = Scenario(name="Scenario", workload=workload.name, contract=contract.name)
-    return Plan(
-        name="Untitled plan", workloads=(workload,), contracts=(contract,), scenarios=(scenario,)
-    )
+    return Plan(name=UNTITLED, workloads=(workload,), contracts=(contract,), scenarios=(scenario,))
 
 
 def replace_scenario(plan: Plan, name: str, new: Scenario) -> Plan:
@@ -74,6 +74,12 @@ def add_scenario(plan: Plan, scenario: Scenario) -> Plan:
 
 def add_workload(plan: Plan, workload: Workload) -> Plan:
     return plan.but(workloads=(*plan.workloads, _renamed_to_fit(workload, plan.workloads)))
+
+
+def without_guesses(plan: Plan) -> Plan:
+    """Real figures replace assumed workloads in the proposal, which must not count both."""
+    workloads = [one if one.measured_from else one.but(proposed=False) for one in plan.workloads]
+    return plan.but(workloads=workloads)
 
 
 def add_contract(plan: Plan, contract: Contract) -> Plan:
@@ -220,7 +226,25 @@ def reset_scenario(plan: Plan, name: str, saved: Plan) -> Plan:
         plan = replace_contract(plan, was.named_contract.name, was.named_contract, name)
     else:
         plan = add_contract(plan, was.named_contract)
-    return with_case(plan, was)
+    tried = plan.case(name).named_contract
+    plan = with_case(plan, was)
+    # A model that was only tried goes too; picking it again brings it back.
+    listed = tried.model and not tried.negotiated and tried not in saved.contracts
+    if listed and all(one.contract != tried.name for one in plan.scenarios):
+        return delete_contract(plan, tried.name)
+    return plan
+
+
+def departs_from(case: Case, saved: Plan) -> bool:
+    """Whether `reset_scenario` has anything to put back."""
+    if case.name not in (one.name for one in saved.scenarios):
+        return case.scenario.edits != Edits()
+    was = saved.scenario(case.name)
+    return (
+        was != case.scenario
+        or case.workload not in saved.workloads
+        or case.named_contract not in saved.contracts
+    )
 
 
 def reordered(case: Case, order: Order) -> Case:

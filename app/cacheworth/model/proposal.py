@@ -9,7 +9,7 @@ from cacheworth.model.base import NUMBER, Frozen, Money, Name
 
 def _plausible_growth(share: float) -> float:
     if not -0.5 <= share <= 1:
-        raise ValueError("must be from −50% to 100% a month")
+        raise ValueError("traffic growth must be from −50% to 100% a month")
     return share
 
 
@@ -30,5 +30,5 @@ class Proposal(Frozen):
     monthly_growth: Annotated[float, AfterValidator(_plausible_growth), NUMBER] = 0
     """Of traffic, compounded from the second month on."""
     contract: Name | None = None
-    """The contract that the case is made on; the cheapest overall, if none is named."""
+    """The contract that the case is made on; the open scenario's, if none is named."""
     one_off_range: CostRange | None = None

@@ -50,8 +50,8 @@ def reshaped(case: Case, shape: Shape) -> Workload:
         return workload.but(prompt=Counts.checked(prefix_tokens=prefix, variable_tokens=variable))
     if shape is Shape.PARTS:
         parts = (
-            Part(name="Instructions", tokens=prefix, stable=True),
-            Part(name="The request", tokens=variable, stable=False),
+            Part.checked(name="Instructions", tokens=prefix, stable=True),
+            Part.checked(name="The request", tokens=variable, stable=False),
         )
         return workload.but(prompt=Layout.checked(parts=parts, breakpoint=1))
     conversation = Conversation.checked(

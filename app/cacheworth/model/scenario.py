@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cacheworth.model.base import NUMBER, Count, Frozen, Name, Notes, Share, Tokens
+from cacheworth.model.base import NUMBER, Count, Frozen, Name, Notes, Share
 from cacheworth.model.contract import WriteMultiplier, Writes
 from cacheworth.model.prompt import Order
 from cacheworth.model.workload import HitRate
@@ -29,12 +29,16 @@ class Input(StrEnum):
 SLIDERS = tuple(one for one in Input if one is not Input.REQUESTS_PER_DAY)
 
 
+# A share of the longest prompt at the widest price ratio can pass the limit on typed tokens.
+DerivedTokens = Annotated[float, Field(ge=0, le=1e60), NUMBER]
+
+
 class Edits(Frozen):
     """Departures from the named workload and contract. `None` follows them."""
 
-    prefix_tokens: Tokens | None = None
+    prefix_tokens: DerivedTokens | None = None
     hit_rate: HitRate | None = None
-    output_tokens: Tokens | None = None
+    output_tokens: DerivedTokens | None = None
     requests_per_day: Count | None = None
     writes: Writes | Literal["nothing"] | None = None
     """"nothing" switches caching off."""

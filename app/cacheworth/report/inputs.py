@@ -3,12 +3,14 @@
 import datetime
 
 from cacheworth.model.case import Case, Origin
-from cacheworth.model.contract import Contract, Source
+from cacheworth.model.contract import Contract, Factors, Source
 from cacheworth.model.outcome import Outcome
+from cacheworth.model.result import Result
 from cacheworth.model.scenario import SLIDERS, Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Table
 
+CALENDAR = "30-day month, 12-month year"
 WRITES_WORDS = {
     "prefix": "The prefix",
     "prompt": "The whole prompt",
@@ -63,7 +65,10 @@ def average_request(outcome: Outcome, formats: Formats) -> str:
         f"{formats.count(case.prefix_tokens)} ({formats.percent(case.prefix_share)}) are prefix."
     )
     if len(case.turns.input) > 1:
-        sentence += f" The last turn has {formats.count(case.turns.input[-1])}."
+        sentence += (
+            f" The last turn has {formats.count(case.turns.input[-1])}. If nothing expires "
+            "between turns, the hit rate is 100%."
+        )
     return sentence
 
 
@@ -72,6 +77,13 @@ def workload_edits(case: Case) -> str:
     own = (Input.PREFIX_SHARE, Input.HIT_RATE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
     edited = [which.label.lower() for which in own if case.origin(which) is Origin.EDITED]
     return f"This scenario has its own {', '.join(edited)}" if edited else ""
+
+
+def factor_words(factors: Factors, formats: Formats) -> str:
+    return ", ".join(
+        f"{name} {formats.multiplier(getattr(factors, name))}"
+        for name in ("input", "read", "output")
+    )
 
 
 def age(as_of: datetime.date) -> str:
@@ -92,6 +104,13 @@ def provenance(contract: Contract) -> str:
     if contract.model and contract.sources:
         return f"List prices for {contract.model} ({age(contract.sources[0].as_of)})"
     return contract.notes.partition("\n")[0] or "Typed rates"
+
+
+def picture_caption(result: Result) -> str:
+    case = result.case
+    return "  ·  ".join(
+        (result.plan.name, case.name, case.contract.name, rates_line(result.outcome))
+    )
 
 
 def rates_line(outcome: Outcome) -> str:

@@ -1,6 +1,6 @@
 """A lesson's step with its figures computed from the real model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
 from cacheworth.model.editing import with_case
@@ -9,12 +9,12 @@ from cacheworth.model.plan import Plan
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input
 from cacheworth.report.charts.bills import bills_chart, request_chart
+from cacheworth.report.charts.ghost import with_ghost
+from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
 from cacheworth.report.formats import Formats
 from cacheworth.storage.lessons import State, Step
 from cacheworth.storage.plans import example_path, load_plan
-
-LESSON_CHARTS = {**SCENARIO_CHARTS, "Bills": bills_chart, "One request": request_chart}
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,20 @@ class Lesson:
     """With every figure filled in."""
     start: Plan
     end: Plan
+
+    def chart(self, result: Result, formats: Formats, *, guessing: bool) -> Chart:
+        if self.step.chart == "One request":
+            return request_chart(result, formats)
+        if self.step.chart == "Bills":
+            # Until the control is moved, its bar would not be the one that the question asks about.
+            return bills_chart(result, formats, without_this=guessing)
+        # One axis for the whole step, and the first curve left behind, show what changed.
+        draw = SCENARIO_CHARTS[self.step.chart]
+        now, first, last = (
+            draw(one, formats) for one in (result, Result.of(self.start), Result.of(self.end))
+        )
+        tallest = max(now.y, first.y, last.y, key=lambda axis: axis.high)
+        return with_ghost(replace(now, y=tallest), first, formats)
 
 
 def _plan_in(state: State, step: Step) -> Plan:

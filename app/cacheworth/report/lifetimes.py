@@ -19,9 +19,12 @@ def lifetime_verdict(choice: LifetimeChoice, formats: Formats) -> str:
         return "Estimate: no cache is cheapest at this traffic."
     saving = winner.saving(now)
     money = formats.a_period(saving * winner.outcome.uncached.total)
-    return (
-        f"Estimate: the {_name(winner)} lifetime wins, saving {money} ({formats.percent(saving)})."
+    share = formats.percent(saving)
+    alike = [_name(one) for one in choice.options if formats.percent(one.saving(now)) == share]
+    subject = (
+        f"the {_name(winner)} lifetime wins" if len(alike) == 1 else f"{' and '.join(alike)} tie"
     )
+    return f"Estimate: {subject}, saving {money} ({share})."
 
 
 def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], formats: Formats) -> str:
@@ -31,8 +34,7 @@ def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], forma
     for flip in [one for one in flips if one.requests_per_day <= now][-1:]:
         volume = formats.count(flip.requests_per_day)
         if flip.level:
-            tied = f"{_name(flip.above)} and {_name(flip.below)}"
-            sentences.append(f"Here {tied} save alike, and the cheaper write risks less.")
+            sentences.append(f"Choose {_name(flip.above)}: its cheaper write risks less.")
         sentences.append(f"Below {volume} requests a day, {_name(flip.below)} wins.")
     for flip in [one for one in flips if one.requests_per_day > now][:1]:
         volume = formats.count(flip.requests_per_day)

@@ -8,7 +8,8 @@ from cacheworth.analysis.prompt_advice import (
 )
 from cacheworth.model.outcome import Outcome
 from cacheworth.report.formats import Formats
-from cacheworth.report.text import quoted
+from cacheworth.report.inputs import rates_line
+from cacheworth.report.text import Span, Tone, Words, quoted
 
 
 def notices(outcome: Outcome, formats: Formats) -> list[str]:
@@ -42,6 +43,11 @@ def notices(outcome: Outcome, formats: Formats) -> list[str]:
     if contract.minimum_prefix_tokens is None and not workload.pooled:
         found.append("The minimum prefix is unknown, so none is applied.")
     return found
+
+
+def small_print(outcome: Outcome, formats: Formats) -> Words:
+    cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in notices(outcome, formats)]
+    return [*cautions, Span(rates_line(outcome))]
 
 
 def padding_answer(outcome: Outcome, formats: Formats) -> str:

@@ -4,23 +4,16 @@ from dataclasses import replace
 
 from cacheworth.catalogue import ListedLifetime, Listing, refreshed
 from cacheworth.errors import InputError
-from cacheworth.model.contract import Contract, Factors, Lifetime
+from cacheworth.model.contract import Contract, Lifetime
 from cacheworth.model.editing import replace_contract
 from cacheworth.model.plan import Plan
 from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.inputs import WRITES_WORDS
+from cacheworth.report.inputs import WRITES_WORDS, factor_words
 from cacheworth.report.text import Table, Words
 
 
 def price_words(price: float | None, formats: Formats) -> str:
     return "unpriced" if price is None else formats.exact_money(price)
-
-
-def _factor_words(factors: Factors, formats: Formats) -> str:
-    return ", ".join(
-        f"{name} {formats.multiplier(getattr(factors, name))}"
-        for name in ("input", "read", "output")
-    )
 
 
 def _lifetime_words(lifetime: Lifetime | ListedLifetime, formats: Formats) -> str:
@@ -49,10 +42,10 @@ def terms(one: Contract | Listing, formats: Formats) -> dict[str, str]:
         "Output, a million": price_words(one.output_price, formats),
         **{f"Lifetime {each.name}": _lifetime_words(each, formats) for each in one.lifetimes},
         "Minimum prefix": UNKNOWN if minimum is None else formats.plural(minimum, "token"),
-        "Batch": _factor_words(one.batch, formats) if one.batch else "unpriced",
+        "Batch": factor_words(one.batch, formats) if one.batch else "unpriced",
     }
     for tier in one.long_context:
-        found[f"Over {formats.count(tier.above_tokens)} tokens"] = _factor_words(tier, formats)
+        found[f"Over {formats.count(tier.above_tokens)} tokens"] = factor_words(tier, formats)
     if one.default_writes:
         found["Written by default"] = WRITES_WORDS[one.default_writes].lower()
     return found

@@ -6,7 +6,7 @@ from cacheworth.errors import InputError
 from cacheworth.model.base import MAX_NAME_CHARACTERS
 from cacheworth.model.case import Case
 from cacheworth.model.contract import Contract, Writes
-from cacheworth.model.editing import free_name
+from cacheworth.model.editing import free_name, without_guesses
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.plan import Named, Plan
 from cacheworth.model.scenario import Edits, Scenario
@@ -113,8 +113,7 @@ def _join(measurement: Measurement, plan: Plan | None) -> tuple[dict[str, object
     scenarios, names = list(plan.scenarios if plan else ()), []
     for part in measurement.usable:
         assert part.contract
-        # A plan may already describe this traffic, and a proposal must not count it twice.
-        workload = _kept(part.workload.but(proposed=plan is None), workloads)
+        workload = _kept(part.workload, workloads)
         stored = replace(part, workload=workload, contract=_kept(part.contract, contracts))
         names.append(_kept(stored.scenario(), scenarios).name)
     return {"workloads": workloads, "contracts": contracts, "scenarios": scenarios}, names[0]
@@ -128,7 +127,7 @@ def add_to_plan(plan: Plan, measurement: Measurement) -> tuple[Plan, str]:
             "or price the log by one of its contracts"
         )
     lists, first = _join(measurement, plan)
-    return plan.but(**lists), first
+    return without_guesses(plan.but(**lists)), first
 
 
 def new_plan(measurement: Measurement, name: str) -> Plan:

@@ -1,5 +1,6 @@
 """A plan as one readable, versioned TOML file."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from pydantic import ValidationError
 
 from cacheworth.bundled import bundled
 from cacheworth.errors import InputError
-from cacheworth.model.base import describe
+from cacheworth.model.base import Frozen, describe
 from cacheworth.model.plan import Plan
 from cacheworth.storage import toml_file
 from cacheworth.storage.files import write_whole
@@ -20,6 +21,17 @@ EXAMPLES = ("document-qa", "eighty-percent-reuse", "three-workloads")
 # that its last line keeps. A plan written from scratch has neither.
 _FIRST_LINE = "# Cacheworth plan. Edit freely, but keep the last line: it shows the file is whole."
 _LAST_LINE = "# End of plan"
+
+
+class Origin(Frozen):
+    """The file that a plan came from, as it then was."""
+
+    path: Path | None = None
+    digest: str = ""
+
+    @classmethod
+    def of(cls, path: Path | None, content: bytes) -> "Origin":
+        return cls(path=path and path.absolute(), digest=hashlib.sha256(content).hexdigest())
 
 
 def example_path(name: str) -> Path:

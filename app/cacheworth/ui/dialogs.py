@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QPushButton, QWidget
 
+from cacheworth.errors import InputError
+from cacheworth.report.text import Tone
 from cacheworth.ui.controls.buttons import button, literal
-from cacheworth.ui.controls.feedback import attempt
 from cacheworth.ui.controls.fields import commit_typing
 from cacheworth.ui.controls.layout import STRETCH, column, rescale, row, sized
 from cacheworth.ui.controls.text import paragraph
@@ -36,15 +37,26 @@ class Dialog(QDialog):
             self.buttons[one] = button(literal(one), None)
             self.buttons[one].clicked.connect(lambda _=False, one=one: self._finish(one))
         self.buttons[self._default].setDefault(True)
+        self._fault = paragraph(pixels=13, tone=Tone.BAD)
+        self._fault.hide()
         self.setWindowTitle("Cacheworth")
         heading, choices = paragraph(title, 17, bold=True), row(STRETCH, *self.buttons.values())
-        self.setLayout(column(heading, (body, 1), choices, gap=14, margins=(22, 18, 22, 18)))
+        self.setLayout(
+            column(heading, (body, 1), self._fault, choices, gap=14, margins=(22, 18, 22, 18))
+        )
         rescale(sized(self, width))
 
     def _finish(self, answer: str) -> None:
         if answer == self._default:
-            source = self.buttons[answer]
-            if not commit_typing() or (self._on_default and not attempt(source, self._on_default)):
+            try:
+                if not commit_typing():
+                    return
+                if self._on_default:
+                    self._on_default()
+            except InputError as error:
+                self._fault.setText(str(error))
+                self._fault.show()
+                self.adjustSize()
                 return
         self.answer = None if answer == CANCEL else answer
         self.accept()

@@ -39,10 +39,9 @@ class Document(QObject):
         self.formats = local_formats()
         self.load(plan)
 
-    def load(self, plan: Plan, *, unsaved: bool = False) -> None:
+    def load(self, plan: Plan) -> None:
         """Starts afresh on another plan."""
         self.saved = plan
-        self._never_saved = unsaved
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self.held = self._gesture_has_step = False
@@ -59,10 +58,10 @@ class Document(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self._never_saved or self.plan != self.saved
+        return self.plan != self.saved
 
     def mark_saved(self) -> None:
-        self.saved, self._never_saved = self.plan, False
+        self.saved = self.plan
         self.changed.emit()
 
     def _show(self, result: Result) -> None:

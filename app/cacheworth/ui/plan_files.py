@@ -8,7 +8,7 @@ from cacheworth.errors import InputError
 from cacheworth.model.editing import starter_plan
 from cacheworth.model.plan import Plan
 from cacheworth.storage import preferences, toml_file
-from cacheworth.storage.plans import is_example, parse_plan, save_plan
+from cacheworth.storage.plans import Origin, is_example, load_plan, parse_plan, save_plan
 from cacheworth.ui.controls.fields import commit_typing
 from cacheworth.ui.dialogs import CANCEL, ask, ask_save_path, file_name_for, tell
 from cacheworth.ui.document import Document
@@ -21,21 +21,29 @@ class PlanFiles:
         self._window, self._document = window, document
         self.path: Path | None = None
         """None for an example or a plan that has never been saved."""
-        self._on_disk = b""
+        self.origin = Origin()
 
     @property
     def folder(self) -> Path:
         recent = [self.path] if self.path else preferences.load().recent_plans
         return recent[0].parent if recent else Path.cwd()
 
-    def adopt(
-        self, plan: Plan, path: Path | None, content: bytes = b"", *, unsaved: bool = False
-    ) -> None:
+    def adopt(self, plan: Plan, path: Path | None, content: bytes = b"") -> None:
         self.path = None if path is None or is_example(path) else path.absolute()
-        self._on_disk = content
-        self._document.load(plan, unsaved=unsaved)
+        self.origin = Origin.of(path, content)
+        self._document.load(plan)
         if self.path:
             preferences.remember_plan(self.path)
+
+    def restore(self, plan: Plan, origin: Origin) -> None:
+        """Unsaved work comes back as an edit of its file, so Save, Reset and Undo all hold."""
+        try:
+            saved = load_plan(origin.path) if origin.path else None
+        except InputError:
+            saved = None
+        self.adopt(saved or starter_plan(), origin.path if saved else None)
+        self.origin = origin
+        self._document.apply(plan, "Restore", plan.first_scenario)
 
     def new(self) -> None:
         if self.may_discard():
@@ -72,7 +80,7 @@ class PlanFiles:
 
     def _changed_on_disk(self, path: Path) -> bool:
         try:
-            return toml_file.read_bytes(path) != self._on_disk
+            return Origin.of(path, toml_file.read_bytes(path)) != self.origin
         except InputError:
             return path.exists()
 
@@ -84,11 +92,11 @@ class PlanFiles:
     def _write(self, path: Path) -> bool:
         document = self._document
         try:
-            self._on_disk = save_plan(document.plan.but(opens_first=document.scenario_name), path)
+            content = save_plan(document.plan.but(opens_first=document.scenario_name), path)
         except InputError as error:
             tell(self._window, "The plan was not saved", f"{error}. Your work is still open.")
             return False
-        self.path = path.absolute()
+        self.path, self.origin = path.absolute(), Origin.of(path, content)
         preferences.remember_plan(self.path)
         document.mark_saved()
         document.announced.emit(f"Saved {path.name}")

@@ -3,6 +3,7 @@
 Each running window holds a lock beside its copy, so a copy with no live lock was left by a crash.
 """
 
+import json
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -12,8 +13,8 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
-from cacheworth.storage.files import user_folder
-from cacheworth.storage.plans import load_plan, save_plan
+from cacheworth.storage.files import user_folder, write_whole
+from cacheworth.storage.plans import Origin, load_plan, save_plan
 from cacheworth.ui.dialogs import ask
 from cacheworth.ui.document import Document
 from cacheworth.ui.plan_files import PlanFiles
@@ -26,6 +27,19 @@ def _lock_for(copy: Path) -> QLockFile:
     # Only a dead owner frees a lock, never its age.
     lock.setStaleLockTime(0)
     return lock
+
+
+def _origin_of(copy: Path) -> Origin:
+    try:
+        return Origin.checked(**json.loads(copy.with_suffix(".json").read_bytes()))
+    except (OSError, ValueError):
+        return Origin()
+
+
+def _remove(copy: Path) -> None:
+    with suppress(OSError):
+        copy.unlink()
+        copy.with_suffix(".json").unlink()
 
 
 class Recovery(QObject):
@@ -52,6 +66,8 @@ class Recovery(QObject):
                 self._copy.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 if not self._lock.isLocked():
                     self._lock.tryLock(0)
+                origin = json.dumps(dict(self._files.origin), default=str).encode()
+                write_whole(self._copy.with_suffix(".json"), origin)
                 save_plan(document.plan.but(opens_first=document.scenario_name), self._copy)
             except (OSError, InputError):
                 document.announced.emit("No crash copy could be written, so save your work")
@@ -62,8 +78,7 @@ class Recovery(QObject):
     def discard(self) -> None:
         self._timer.stop()
         self._kept = None
-        with suppress(OSError):
-            self._copy.unlink()
+        _remove(self._copy)
         self._lock.unlock()
 
     def offer(self) -> None:
@@ -83,12 +98,13 @@ class Recovery(QObject):
             plan = load_plan(copy)
         except InputError:
             return False
-        text = f"Cacheworth stopped before your changes to “{plan.name}” were saved."
+        origin = _origin_of(copy)
+        name = origin.path.name if origin.path else plan.name
+        text = f"Cacheworth stopped before your changes to “{name}” were saved."
         answers = ["Discard", "Later", "Restore"]
         answer = ask(self._window, "Restore unsaved work?", text, answers)
         if answer == "Restore":
-            self._files.adopt(plan, None, unsaved=True)
+            self._files.restore(plan, origin)
         if answer == "Discard" or (answer == "Restore" and self.keep()):
-            with suppress(OSError):
-                copy.unlink()
+            _remove(copy)
         return answer == "Restore"

@@ -20,7 +20,8 @@ def _free_name(document: Document, wanted: str) -> str:
 
 
 def _add_with_workload(document: Document, workload: Workload, name: str) -> None:
-    plan = editing.add_workload(document.plan, workload.but(name=name))
+    plan = editing.without_guesses(document.plan) if workload.pooled else document.plan
+    plan = editing.add_workload(plan, workload.but(name=name))
     contract = document.result.case.contract.name
     scenario = Scenario.checked(name=name, workload=plan.workloads[-1].name, contract=contract)
     plan = editing.add_scenario(plan, scenario)

@@ -52,11 +52,15 @@ class Sharing:
         self._window.document.announced.emit("Copied the summary")
 
     def copy_chart(self, chart: Chart) -> None:
-        QGuiApplication.clipboard().setImage(chart_picture(chart))
+        QGuiApplication.clipboard().setImage(chart_picture(chart, self._window.page.caption()))
         self._window.document.announced.emit(f"Copied the {chart.title} chart")
 
     def save_chart(self, chart: Chart) -> None:
-        self._save(file_name_for(chart.title, ".png"), "Pictures", partial(save_picture, chart))
+        self._save(
+            file_name_for(chart.title, ".png"),
+            "Pictures",
+            partial(save_picture, chart, self._window.page.caption()),
+        )
 
     # What makes a memo or a workbook is imported on first use, which keeps start-up short.
     def save_pdf(self) -> None:

@@ -27,6 +27,7 @@ def application(*, offscreen: bool = False) -> QApplication:
     made = QApplication(["cacheworth"])
     made.setApplicationName("Cacheworth")
     made.setApplicationVersion(__version__)
+    made.setDesktopFileName("cacheworth")
     made.setStyle("Fusion")
     return made
 

@@ -1,7 +1,9 @@
 """The page tabs, the scenario and its reference."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from cacheworth.report.text import Tone
@@ -25,7 +27,7 @@ class TopBar(View):
         self.tabs = Tabs("Page", pages, turn_to, "page")
         self._scenario = Choice("Scenario", self._select, 190)
         self._reference = Choice("Compare with", self._compare_with, 170)
-        self._more = button("⋯", None, "icon", "Add, duplicate, rename or delete a scenario")
+        self._more = button("···", None, "icon", "Add, duplicate, rename or delete a scenario")
         self._export = button("Export", None)
         self.choices = holding(
             row(
@@ -43,8 +45,12 @@ class TopBar(View):
         self.setLayout(column(holding(bar, "bar")))
 
     def attach_menus(self, scenario: QMenu, export: QMenu) -> None:
-        self._more.setMenu(scenario)
-        self._export.setMenu(export)
+        for opener, menu in ((self._more, scenario), (self._export, export)):
+            opener.setMenu(menu)
+            # Qt leaves a button looking hovered once its menu has closed.
+            menu.aboutToHide.connect(
+                partial(opener.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False)
+            )
 
     def _select(self, index: int) -> None:
         self.document.select(self.document.plan.scenarios[index].name)

@@ -46,7 +46,8 @@ def test_the_memo_of_three_workloads_names_the_winner(three_workloads):
     text = memo_of(three_workloads)
     assert "Contract X wins overall, by $1,370 a month, while losing two rows." in text
     assert "**$29,719 (35.8%)**" in text
-    assert "With no reference, there is no invoice change." in text
+    assert "Contract Y wins below 93.7% hits on Agent." in text
+    assert "Batch prices: input 0.5×" in text
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_the_memo_of_three_workloads_names_the_winner(three_workloads):
     [
         (None, {"one_off_cost": 0}, "Caching nets $48,823 in the first year.", "Go ahead."),
         (None, {"one_off_cost": 60_000}, "Caching takes 14.7 months to pay back", "only if"),
-        (None, {"monthly_upkeep": 5_000}, "Caching does not repay the work in 5", "as planned"),
+        (None, {"monthly_upkeep": 5_000}, "Caching does not repay the work: upkeep", "as planned"),
         (None, {"one_off_cost": 1e6}, "Even a perfect cache cannot repay", "Do not go ahead."),
         ("As shipped", {}, "Caching loses $1,465 a month", "as planned"),
     ],

@@ -11,7 +11,7 @@ from cacheworth.report.verdict import NO_CACHE
 
 Piece = tuple[str, float, Tone]
 
-_LEAST_ROWS = 2.4
+_LEAST_ROWS = 3
 # An axis holds still during a drag, so a bar needs somewhere to go.
 _ROOM_TO_GROW = 1.15
 
@@ -23,9 +23,9 @@ def _stacked(
     write: Callable[[float], str],
 ) -> Chart:
     totals = [sum(size for _, size, _ in pieces) for _, pieces in rows]
-    spare = max(_LEAST_ROWS - len(rows), 0) / 2
+    spare = max(_LEAST_ROWS - len(rows), 0)
     chart = Chart(
-        title, subtitle, Axis(0, max(totals) * _ROOM_TO_GROW), Axis(-len(rows) - spare, spare)
+        title, subtitle, Axis(0, max(totals) * _ROOM_TO_GROW), Axis(-len(rows) - spare, 0)
     )
     for index, ((name, pieces), total) in enumerate(zip(rows, totals, strict=True)):
         top, bottom, left = -index - 0.28, -index - 0.62, 0.0
@@ -40,33 +40,37 @@ def _stacked(
     return chart
 
 
-def bills_chart(result: Result, formats: Formats) -> Chart:
+def bills_chart(result: Result, formats: Formats, *, without_this: bool = False) -> Chart:
     def pieces(bill: Bill) -> list[Piece]:
         return [
             ("Reads", bill.read, Tone.GOOD),
             ("Writes", bill.write, Tone.BAD),
-            ("Ordinary input", bill.ordinary, Tone.MUTED),
+            ("Input", bill.ordinary, Tone.MUTED),
             ("Output", bill.output, Tone.OTHER),
             ("Other", bill.storage + bill.other, Tone.CAUTION),
         ]
 
-    cached = [one for one in (result.other_reference, result.outcome) if one and one.case.caching]
-    rows = [(NO_CACHE, pieces(result.outcome.uncached))]
-    if result.reference and not result.reference.case.caching:
-        rows = [(result.reference.case.name, pieces(result.reference.bill))]
-    rows += [
-        (one.case.name if result.reference else "With the cache", pieces(one.bill))
-        for one in cached
-    ]
-    subtitle = f"By bucket, a {formats.period.word}"
-    return _stacked("Bills", subtitle, rows, formats.for_period)
+    this, reference = result.outcome, result.reference
+    rows = [(NO_CACHE, pieces(this.uncached))]
+    if reference and not reference.case.caching:
+        before = (reference.case.name, pieces(reference.bill))
+        same = reference.bill == this.uncached
+        rows = (
+            [before] if same else [before, (f"{this.case.name}, no cache", pieces(this.uncached))]
+        )
+    elif result.other_reference:
+        rows.append((result.other_reference.case.name, pieces(result.other_reference.bill)))
+    if this.case.caching and not without_this:
+        rows.append((this.case.name if reference else "With the cache", pieces(this.bill)))
+    return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period)
 
 
 def request_chart(result: Result, formats: Formats) -> Chart:
     case = result.case
+    prefix = round(case.prefix_tokens)
     sent = [
-        ("Prefix, can be reused:", case.prefix_tokens, Tone.GOOD),
-        ("Full price:", case.input_tokens - case.prefix_tokens, Tone.MUTED),
+        ("Prefix, can be reused:", prefix, Tone.GOOD),
+        ("Full price:", case.input_tokens - prefix, Tone.MUTED),
     ]
     returned = [("Full price:", case.output_tokens, Tone.OTHER)]
     rows = [("The prompt", sent), ("The answer", returned)]

@@ -52,6 +52,6 @@ def traffic_chart(choice: LifetimeChoice, flips: list[Flip], formats: Formats) -
         saving = flip.above.saving(flip.requests_per_day) if flip.above else 0
         at = (math.log10(flip.requests_per_day), saving)
         chart.dots.append(Dot(at, Tone.INK, "hollow"))
-        words = "Level from" if flip.level else "Flips at"
-        chart.labels.append(Label(f"{words} {formats.compact(flip.requests_per_day)}", [at]))
+        words = "They tie from" if flip.level else "Flips at"
+        chart.labels.append(Label(f"{words} {formats.compact(flip.requests_per_day)} a day", [at]))
     return chart

@@ -48,6 +48,6 @@ def _break_even(result: Result, limits: Limits, formats: Formats) -> str:
 
 def _prefix_share(limits: Limits, formats: Formats) -> str:
     if not limits.prefix_share:
-        return "Follow it weekly, since the ceiling falls with it. It pages nobody."
+        return "Follow it weekly, since the ceiling falls with it. It is a trend, not an alarm."
     limit = formats.percent(limits.prefix_share)
-    return f"A week’s prefix share is under {limit}, which lowers the ceiling. It pages nobody."
+    return f"A week’s prefix share is under {limit}, which lowers the ceiling: a trend only."

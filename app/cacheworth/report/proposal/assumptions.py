@@ -5,7 +5,7 @@ from cacheworth.model.contract import Contract
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.inputs import WRITES_WORDS, inputs_table, rates_line
+from cacheworth.report.inputs import WRITES_WORDS, factor_words, inputs_table, rates_line
 from cacheworth.report.notices import notices
 from cacheworth.report.proposal.blocks import Bullets, Paragraph, Section
 from cacheworth.report.proposal.summary import cautions
@@ -48,6 +48,15 @@ def _terms(contract: Contract, formats: Formats) -> str:
     )
 
 
+def _tokens(outcome: Outcome, formats: Formats) -> str:
+    case, turns = outcome.case, len(outcome.case.turns.input)
+    unit = "a day" if case.workload.requests_per_day is None else "a request"
+    return (
+        f"{formats.count(case.input_tokens)} input and {formats.count(case.output_tokens)} output "
+        f"tokens {unit}{f', averaged over {turns} turns' if turns > 1 else ''}."
+    )
+
+
 def _sources(case: BusinessCase, formats: Formats) -> list[str]:
     lines = []
     for column in case.grid.ranked:
@@ -64,6 +73,12 @@ def _sources(case: BusinessCase, formats: Formats) -> list[str]:
         if len(case.outcomes) == 1:
             found.insert(0, f"A request writes {_writes(outcome).lower()}.")
             name += f", as in the scenario “{row.scenario.name}”" if row.scenario else ""
+        else:
+            found.insert(0, _tokens(outcome, formats))
+        if workload.batch and (batch := outcome.case.contract.batch):
+            found.insert(1, f"Batch prices: {factor_words(batch, formats)}.")
+        if workload.other_charges_per_request:
+            found.append(f"Other charges are {formats.a_period(outcome.bill.other)}.")
         if found:
             lines.append(f"{name}: {' '.join(found)}")
     ranges = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cacheworth.analysis.grid import Column, Grid, Row, Total, same_money
+from cacheworth.analysis.grid import Column, Grid, Row, Total, nearest_overtaking, same_money
 from cacheworth.model.outcome import Outcome
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.text import Span, Table, Tone, Words, quoted, shortened
@@ -107,6 +107,17 @@ def mix_note(grid: Grid, chosen: Column, formats: Formats) -> str:
         less = formats.a_period(lowest.bill - grid.best_mix_per_day)
         return f"Each workload on its own cheapest contract would cost {less} less."
     return ""
+
+
+def overtaking_note(grid: Grid, formats: Formats) -> str:
+    flip = nearest_overtaking(grid)
+    if flip is None:
+        return ""
+    side = "below" if flip.hit_rate < flip.case.hit_rate else "above"
+    return (
+        f"{shortened(flip.runner_up.name, 40)} wins {side} {formats.percent(flip.hit_rate)} hits "
+        f"on {shortened(flip.case.workload.name, 40)}."
+    )
 
 
 def gap_notes(grid: Grid) -> list[str]:

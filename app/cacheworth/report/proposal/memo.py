@@ -3,6 +3,7 @@
 import datetime
 
 from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.model.editing import UNTITLED
 from cacheworth.model.result import Result
 from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.charts.cash import cash_chart, months_shown
@@ -17,12 +18,13 @@ from cacheworth.report.text import Span, Table, Tone, Words, change_words, quote
 
 def compose_memo(case: BusinessCase, formats: Formats) -> Memo:
     names = [one.case.workload.name for one in case.outcomes]
+    name = case.result.plan.name
     scope = quoted(names) if len(names) <= 3 else formats.plural(len(names), "workload")
     sentences = (verdict.detail(case, formats), verdict.costs_sentence(case, formats))
     bills = Section("The bills", [verdict.bills_table(case, formats)])
     payback = Section("Payback", [verdict.payback_table(case, formats)])
     return Memo(
-        title=f"Prompt caching proposal: {case.result.plan.name}",
+        title="Prompt caching proposal" + ("" if name == UNTITLED else f": {name}"),
         byline=f"{scope} on “{case.column.name}”  ·  {datetime.date.today().isoformat()}",
         headline=verdict.headline(case, formats),
         recommendation=[verdict.recommendation(case), *(Span(f" {one}") for one in sentences)],
@@ -101,7 +103,11 @@ def _contracts(case: BusinessCase, formats: Formats) -> list[list[Section]]:
     for first in range(0, len(priced.columns), abreast):
         columns = priced.columns[first : first + abreast]
         section.blocks.append(grid.grid_table(priced, columns, case.column, formats))
-    sentences = (grid.ranking(priced, formats), grid.mix_note(priced, case.column, formats))
+    sentences = (
+        grid.ranking(priced, formats),
+        grid.overtaking_note(priced, formats),
+        grid.mix_note(priced, case.column, formats),
+    )
     if text := " ".join(filter(None, sentences)):
         section.blocks.append(Paragraph(text))
     notes = filter(None, (*grid.gap_notes(priced), edits))

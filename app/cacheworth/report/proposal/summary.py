@@ -3,6 +3,7 @@
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.payback import follows_traffic
 from cacheworth.report.formats import Formats
+from cacheworth.report.inputs import rates_line
 from cacheworth.report.proposal import grid, uncertainty, verdict
 from cacheworth.report.text import plain, quoted
 
@@ -20,6 +21,11 @@ def cautions(case: BusinessCase, formats: Formats) -> list[str]:
     return found
 
 
+def proposal_caption(case: BusinessCase) -> str:
+    workloads = quoted([one.case.workload.name for one in case.outcomes])
+    return f"{workloads} on “{case.column.name}”  ·  {rates_line(case.outcomes[0])}"
+
+
 def proposal_summary(case: BusinessCase, formats: Formats) -> str:
     columns = case.grid.columns
     spread, loss = uncertainty.range_words(case, formats)
@@ -29,6 +35,7 @@ def proposal_summary(case: BusinessCase, formats: Formats) -> str:
         [grid.grid_table(case.grid, columns, case.column, formats).as_text()],
         [
             grid.ranking(case.grid, formats),
+            grid.overtaking_note(case.grid, formats),
             grid.mix_note(case.grid, case.column, formats),
             *grid.gap_notes(case.grid),
             grid.edits_note(case.grid),

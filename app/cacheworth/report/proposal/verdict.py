@@ -54,7 +54,8 @@ def headline(case: BusinessCase, formats: Formats) -> Words:
     if total.saving < 0:
         loss = Span(formats.a_period(-total.saving_per_day), Tone.BAD)
         return [Span(f"{subject} loses "), loss, Span(", so it repays nothing.")]
-    end = ": upkeep overtakes it." if months is not None else f" in {HORIZON_YEARS} years."
+    overtaken = months is not None or case.proposal.monthly_upkeep >= case.cash.gains[-1] > 0
+    end = ": upkeep overtakes the saving." if overtaken else f" in {HORIZON_YEARS} years."
     return [Span(f"{subject} "), Span("does not repay the work", Tone.BAD), Span(end)]
 
 
@@ -70,8 +71,7 @@ def saving_sentence(case: BusinessCase, formats: Formats) -> str:
 
 def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
     invoice, reference = case.invoice, case.result.reference
-    if reference is None:
-        return "With no reference, there is no invoice change."
+    assert reference is not None
     name = shortened(reference.case.name, 40)
     if invoice is None:
         return f"The workload of {name} is left out, so there is no invoice change."
@@ -90,7 +90,10 @@ def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
 
 
 def detail(case: BusinessCase, formats: Formats) -> str:
-    return f"{saving_sentence(case, formats)} {invoice_sentence(case, formats)}"
+    included, listed = len(case.outcomes), len(case.grid.rows)
+    scope = f"This covers {included} of {listed} workloads." if included < listed else ""
+    invoice = invoice_sentence(case, formats) if case.result.reference else ""
+    return " ".join(filter(None, (scope, saving_sentence(case, formats), invoice)))
 
 
 def costs_sentence(case: BusinessCase, formats: Formats) -> str:
@@ -135,7 +138,7 @@ def payback_table(case: BusinessCase, formats: Formats) -> Table:
         rows.append(line(BY_THE_INVOICE, case.invoice.cash))
     if case.perfect_cash:
         rows.append(line(PERFECT_CACHE, case.perfect_cash))
-    header = ["", f"Gain a {formats.period.word}", "Payback", "First-year net"]
+    header = ["", f"Saved a {formats.period.word}", "Payback", "First-year net"]
     return Table(header, rows, highlighted_row=0)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from cacheworth.report.text import Words
+from cacheworth.report.text import Words, plain
 from cacheworth.ui.view import View
 
 
@@ -21,6 +21,10 @@ class Page(View):
     def footnote(self) -> Words:
         """The small print at the foot of the window."""
         raise NotImplementedError
+
+    def caption(self) -> str:
+        """What a picture of one of its charts is of."""
+        return plain(self.footnote())
 
     def summary(self) -> str:
         """The page's answer as plain text, for the clipboard."""

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from cacheworth.report.text import Tone
+from cacheworth.ui.controls.text import Text
 from cacheworth.ui.pages.page import Page
 from cacheworth.ui.present.scenarios import ScenarioShow
 from cacheworth.ui.present.stage import Stage
@@ -21,7 +23,7 @@ def present(window: QWidget, page: Page) -> Stage:
 
 def _scenarios(window: QWidget, page: Page) -> Stage:
     show = ScenarioShow(page.document)
-    stage = Stage(window, show, show.step, _SCENARIO_ZOOM)
+    stage = Stage(window, show, show.step, _SCENARIO_ZOOM, show.small_print)
     QShortcut(QKeySequence("Ctrl+Z"), stage, page.document.undo)
     QShortcut(QKeySequence("Ctrl+Shift+Z"), stage, page.document.redo)
     return stage
@@ -37,7 +39,13 @@ def _lesson(window: QWidget, page: Page) -> Stage:
     def step(direction: int) -> None:
         tutor.forward() if direction > 0 else tutor.back()
 
-    stage = Stage(window, LessonView(tutor), step, _LESSON_ZOOM)
+    stage = Stage(
+        window,
+        LessonView(tutor),
+        step,
+        _LESSON_ZOOM,
+        Text("The keys 1, 2 and 3 guess", 11, Tone.MUTED),
+    )
     for number in (1, 2, 3):
         QShortcut(QKeySequence(str(number)), stage, partial(tutor.take_guess, number))
     return stage

@@ -6,6 +6,7 @@ from cacheworth.report import verdict
 from cacheworth.report.charts.ghost import with_ghost
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
+from cacheworth.report.notices import small_print
 from cacheworth.report.text import Span, Tone
 from cacheworth.ui.charts.scenario_view import ScenarioChart
 from cacheworth.ui.controls.buttons import Tabs, button
@@ -45,6 +46,7 @@ class ScenarioShow(View):
         super().__init__(document)
         self._name = Text(pixels=15, tone=Tone.ACCENT, bold=True)
         self._headline = Headline()
+        self.small_print = Text(pixels=11, tone=Tone.MUTED)
         chart = GhostedChart(document, next(iter(SCENARIO_CHARTS)))
         tabs = Tabs("Chart", list(SCENARIO_CHARTS), chart.choose)
         sliders = [InputSlider(document, which, bare=True) for which in SLIDERS]
@@ -72,7 +74,10 @@ class ScenarioShow(View):
 
     def refresh(self) -> None:
         outcome, formats, names = self.document.result.outcome, self.document.formats, self._names()
-        count = f"   {names.index(outcome.case.name) + 1} of {len(names)}"
+        case = outcome.case
+        count = f"   {names.index(case.name) + 1} of {len(names)}"
+        count += f"  ·  {case.workload.name} on {case.contract.name}"
+        self.small_print.show_words(small_print(outcome, formats))
         self._name.show_words([Span(outcome.case.name), Span(count, Tone.MUTED)])
         self._headline.show_words(
             verdict.headline(outcome, formats), verdict.bounds(outcome, formats)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.report.text import Tone
 from cacheworth.ui import scaling
 from cacheworth.ui.controls.buttons import button
-from cacheworth.ui.controls.layout import STRETCH, column, row
+from cacheworth.ui.controls.layout import column, row
 from cacheworth.ui.controls.text import Text
 
 _KEY = Qt.Key
@@ -26,7 +26,12 @@ class Stage(QWidget):
     closed = Signal()
 
     def __init__(
-        self, window: QWidget, content: QWidget, step: Callable[[int], None], zoom: float
+        self,
+        window: QWidget,
+        content: QWidget,
+        step: Callable[[int], None],
+        zoom: float,
+        small_print: Text,
     ) -> None:
         """`zoom` is how much larger type is than on a page of the same size."""
         super().__init__(window, Qt.WindowType.Window)
@@ -35,8 +40,13 @@ class Stage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumSize(1, 1)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        keys = Text("Arrow keys or a clicker step  ·  Escape leaves", 11, Tone.MUTED)
-        foot = row(keys, STRETCH, button("Leave", self.close, "link"), margins=(20, 0, 18, 4))
+        keys = Text("Arrow keys step", 11, Tone.MUTED)
+        foot = row(
+            (small_print, 1),
+            keys,
+            button("Escape leaves", self.close, "link"),
+            margins=(20, 0, 18, 4),
+        )
         self.setLayout(column((content, 1), foot, gap=0))
         # A clicker sends Page Up and Page Down, which must step whatever has the focus.
         for key, direction in (("PgUp", -1), ("PgDown", 1)):

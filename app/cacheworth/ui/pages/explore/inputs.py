@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
-from cacheworth.model.editing import reset_scenario, use_contract
+from cacheworth.model.editing import departs_from, reset_scenario, use_contract
 from cacheworth.model.scenario import Input
 from cacheworth.report.inputs import WRITES_WORDS
+from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
+from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice, button
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.input_slider import InputSlider
@@ -25,12 +27,13 @@ class InputsPanel(View):
         self._writes = Choice("A request writes", self._choose_writes, 166)
         self._contract = Choice("Contract", self._choose_contract)
         self._lifetime = Choice("Lifetime", self._choose_lifetime, 94)
+        self._workload = Text(pixels=theme.SMALL, tone=Tone.MUTED)
         self._reset = button("Reset to saved", self.reset, "link")
-        workload = button("Edit prompt and traffic…", lambda: open_details("Prompt"), "link")
+        workload = button("Prompt and traffic…", lambda: open_details("Prompt"), "link")
         model = button("Pick a model…", lambda: open_details("Models"), "link")
         prices = button("Edit prices…", lambda: open_details("Contract"), "link")
         parts = (
-            row(caption("Workload"), STRETCH, workload),
+            row(caption("Workload"), (self._workload, 1), workload),
             InputSlider(document, Input.PREFIX_SHARE),
             InputSlider(document, Input.HIT_RATE),
             InputSlider(document, Input.OUTPUT_SHARE),
@@ -79,4 +82,5 @@ class InputsPanel(View):
         self._contract.show_options(contracts, contracts.index(case.contract.name))
         lifetimes = [one.name for one in case.contract.lifetimes]
         self._lifetime.show_options(lifetimes, lifetimes.index(case.contract.lifetime_in_use.name))
-        self._reset.setEnabled(document.unsaved)
+        self._reset.setEnabled(departs_from(case, document.saved))
+        self._workload.show_words(case.workload.name)

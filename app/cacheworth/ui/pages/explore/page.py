@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.report import verdict
-from cacheworth.report.inputs import rates_line
-from cacheworth.report.notices import notices
+from cacheworth.report.inputs import CALENDAR, picture_caption, rates_line
+from cacheworth.report.notices import small_print
 from cacheworth.report.summary import summary
-from cacheworth.report.text import Span, Tone, Words
+from cacheworth.report.text import Words
 from cacheworth.ui.controls.headline import Headline, PeriodSwitch
 from cacheworth.ui.controls.layout import GAP, PAGE_MARGINS, column, row, sized
 from cacheworth.ui.controls.stack import LazyStack
@@ -25,6 +25,7 @@ class ExplorePage(Page):
             {"results": lambda: ResultsPanel(document), "details": self._build_details}
         )
         self.stack.turn_to("results")
+        self.stack.currentChanged.connect(self.footnote_changed)
         self.setLayout(
             column(
                 row((self.headline, 1), PeriodSwitch(document)),
@@ -53,10 +54,13 @@ class ExplorePage(Page):
 
     def footnote(self) -> Words:
         outcome = self.document.result.outcome
-        found = notices(outcome, self.document.formats)
-        cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in found]
-        calendar = "" if found else "  ·  30-day month, 12-month year"
-        return [*cautions, Span(rates_line(outcome) + calendar)]
+        # With the charts on show, the notices stand under the bills.
+        if self.stack.current == "details":
+            return small_print(outcome, self.document.formats)
+        return f"{rates_line(outcome)}  ·  {CALENDAR}"
+
+    def caption(self) -> str:
+        return picture_caption(self.document.result)
 
     def summary(self) -> str:
         return summary(self.document.result, self.document.formats)

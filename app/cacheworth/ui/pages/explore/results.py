@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 from cacheworth.errors import InputError
 from cacheworth.report import verdict
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
+from cacheworth.report.notices import notices
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.report.workings import workings_table
@@ -41,7 +42,8 @@ class Bills(View):
         self._answer = Text(tone=Tone.MUTED)
         self._invoice = Text(pixels=theme.SMALL, tone=Tone.MUTED)
         goal = row(Text("To save", tone=Tone.MUTED), self._goal, (self._answer, 1))
-        notes = column(self._invoice, goal, gap=4, margins=(8, 0, 8, 0))
+        self._notices = Text(pixels=13, tone=Tone.CAUTION, bold=True)
+        notes = column(self._notices, self._invoice, goal, gap=4, margins=(8, 0, 8, 0))
         self.setLayout(column(card(self.table, notes, gap=4, margins=(7, 4, 7, 7))))
 
     def _seek(self, saving: float) -> None:
@@ -55,6 +57,11 @@ class Bills(View):
         self.table.show_table(verdict.three_bills(result, formats))
         self._invoice.show_words(verdict.invoice_change(result, formats))
         self._invoice.setVisible(result.other_reference is not None)
+        found = notices(result.outcome, formats)
+        self._notices.show_words(" ".join(found))
+        # The charts must not change size under the hand.
+        if not self.document.held:
+            self._notices.setVisible(bool(found))
         self._goal.show_value(self._wanted_saving, formats)
         self._answer.show_words(verdict.goal_answer(result.outcome, self._wanted_saving, formats))
 

@@ -6,7 +6,6 @@ from cacheworth.model.editing import reorder_parts
 from cacheworth.model.prompt import Order
 from cacheworth.model.scenario import SLIDERS
 from cacheworth.report import verdict
-from cacheworth.report.lessons import LESSON_CHARTS
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.buttons import Tabs
 from cacheworth.ui.controls.input_slider import InputSlider
@@ -67,11 +66,11 @@ class Board(View):
 
     def refresh(self) -> None:
         document, step = self.document, self._tutor.lesson.step
-        chart = LESSON_CHARTS[step.chart](document.result, document.formats)
-        self._chart.show_chart(chart, hold_axes=document.held)
         guessing = self._tutor.stage is Stage.GUESS
+        chart = self._tutor.lesson.chart(document.result, document.formats, guessing=guessing)
+        self._chart.show_chart(chart, hold_axes=document.held)
         # The verdict would give the answer away, and a step on tokens has no use for it.
-        title = f"{chart.title}: {chart.subtitle.lower()}"
+        title = f"{chart.title}, {chart.subtitle.lower()}"
         quiet = guessing or step.chart == "One request"
         self._verdict.show_words(
             title if quiet else verdict.headline(document.result.outcome, document.formats)

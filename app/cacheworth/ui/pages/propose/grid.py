@@ -147,7 +147,12 @@ class GridCard(QWidget):
         gaps = words.gap_notes(grid)
         if len(gaps) > _MOST_NOTES:
             gaps[_MOST_NOTES:] = [f"The memo lists {len(gaps) - _MOST_NOTES} more."]
-        notes = [*gaps, words.mix_note(grid, chosen, formats), words.edits_note(grid)]
+        notes = [
+            *gaps,
+            words.overtaking_note(grid, formats),
+            words.mix_note(grid, chosen, formats),
+            words.edits_note(grid),
+        ]
         self._notes.setText(" ".join(filter(None, notes)))
         self._notes.setVisible(any(notes))
         return table

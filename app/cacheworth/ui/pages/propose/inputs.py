@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.drivers import ONE_OFF_COST, Driver, with_end, with_range
-from cacheworth.errors import InputError
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.uncertainty import driver_value, range_table, range_words, unit_of
@@ -25,7 +24,7 @@ _COSTS = {
     "monthly_upkeep": ("Upkeep a month", Unit.MONEY),
     "monthly_growth": ("Traffic growth a month", Unit.PERCENT),
 }
-_CHEAPEST = "Cheapest overall"
+_THE_SCENARIOS = "This scenario’s"
 _END_WIDTH = 76
 _HINT = "Figures with ≈ are only suggestions. Type a low or a high to see the range that results."
 
@@ -153,13 +152,7 @@ class InputsCard(QWidget):
         self._document.apply(plan.but(proposal=plan.proposal.but(**changes)), label)
 
     def _type(self, field: str, value: float) -> None:
-        label = _COSTS[field][0]
-        try:
-            self._change(label, **{field: value})
-        except InputError as error:
-            # The model names its own field; here the label stands for it.
-            cause = str(error).removeprefix(f"{field}: ")
-            raise InputError(f"{label.removesuffix(' a month')} {cause}") from None
+        self._change(_COSTS[field][0], **{field: value})
 
     def _choose(self, index: int) -> None:
         name = self._document.plan.contracts[index - 1].name if index else None
@@ -171,7 +164,7 @@ class InputsCard(QWidget):
             field.show_value(getattr(plan.proposal, name), formats)
         names = [one.name for one in plan.contracts]
         chosen = names.index(plan.proposal.contract) + 1 if plan.proposal.contract else 0
-        self._contract.show_options([_CHEAPEST, *names], chosen)
+        self._contract.show_options([_THE_SCENARIOS, *names], chosen)
         self._contract_row.setVisible(len(names) > 1)
         self._ranges.setVisible(case is not None)
         if case:

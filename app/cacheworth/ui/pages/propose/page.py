@@ -3,9 +3,9 @@
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.grid import Grid, price_grid
 from cacheworth.errors import InputError
-from cacheworth.report.inputs import rates_line
+from cacheworth.report.inputs import CALENDAR, rates_line
 from cacheworth.report.proposal import verdict
-from cacheworth.report.proposal.summary import cautions, proposal_summary
+from cacheworth.report.proposal.summary import cautions, proposal_caption, proposal_summary
 from cacheworth.report.text import Span, Tone, Words
 from cacheworth.ui.controls.headline import Headline, PeriodSwitch
 from cacheworth.ui.controls.layout import GAP, PAGE_MARGINS, column, holding, row, sized
@@ -59,11 +59,14 @@ class ProposePage(Page):
         self.footnote_changed.emit()
 
     def footnote(self) -> Words:
-        case, calendar = self._case, "30-day month, 12-month year"
+        case = self._case
         if case is None:
-            return calendar
+            return CALENDAR
         found = [Span(f"{one}  ·  ", Tone.CAUTION) for one in cautions(case, self.document.formats)]
-        return [*found, Span(f"{rates_line(case.outcomes[0])}  ·  {calendar}")]
+        return [*found, Span(f"{rates_line(case.outcomes[0])}  ·  {CALENDAR}")]
+
+    def caption(self) -> str:
+        return proposal_caption(self._case) if self._case else ""
 
     def summary(self) -> str:
         if self._case is None:

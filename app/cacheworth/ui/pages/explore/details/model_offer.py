@@ -11,6 +11,7 @@ from cacheworth.model.editing import adopt_contract
 from cacheworth.model.plan import Plan
 from cacheworth.model.result import Result
 from cacheworth.report.inputs import source_lines
+from cacheworth.report.notices import notices
 from cacheworth.report.rates import terms
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
@@ -49,7 +50,7 @@ class ModelOffer(View):
         self._terms = paragraph(pixels=13)
         self._sources = paragraph(pixels=theme.SMALL, tone=Tone.MUTED)
         self._gaps = RowList(lambda place: GapRow(lambda value: self._fill(place, value)))
-        self._effect = paragraph(pixels=13, bold=True)
+        self._effect = paragraph(pixels=13, tone=Tone.ACCENT)
         self._lifetime = Choice("Model lifetime", self._choose_lifetime, 110)
         self._forget = button("Forget", self._forget_choice)
         self.use_button = button("Use this model", self._use, "primary")
@@ -121,7 +122,8 @@ class ModelOffer(View):
             return "Type the figures above to price it." if unfilled else f"{error}."
         formats = self.document.formats
         bill, change = formats.a_period(outcome.bill.total), formats.change(-outcome.saving)
-        return f"This scenario would cost {bill}; against no cache, {change}."
+        cost = f"This scenario would cost {bill}; against no cache, {change}."
+        return " ".join([cost, *notices(outcome, formats)[:2]])
 
     def refresh(self) -> None:
         choice, formats, asked = self._choice, self.document.formats, self._asked()

@@ -63,6 +63,7 @@ class NamedRow(Form):
         scenario = self.document.result.case.scenario
         plan = editing.replace_scenario(plan, scenario.name, scenario.but(**{self.kind: name}))
         self.document.apply(plan, f"Copy {self.kind}")
+        self.document.announced.emit(f"“{scenario.name}” now uses the copy, “{name}”")
 
     def _delete(self) -> None:
         others = [name for name in self.names() if name != self._name]
@@ -87,8 +88,7 @@ class WorkloadRow(NamedRow):
         return editing.use_workload(plan, self.document.scenario_name, name)
 
     def with_copy(self) -> tuple[Plan, str]:
-        # A copy is usually a variant of the same traffic, which a proposal must not count twice.
-        plan = editing.add_workload(self.document.plan, self.workload.but(proposed=False))
+        plan = editing.add_workload(self.document.plan, self.workload)
         return plan, plan.workloads[-1].name
 
     def without(self, plan: Plan, name: str) -> Plan:

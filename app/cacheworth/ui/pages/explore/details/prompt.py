@@ -1,11 +1,13 @@
 """The Prompt tab: a workload, described in one of four ways."""
 
+from cacheworth.model.editing import replace_workload
 from cacheworth.model.reshaping import Shape, reshaped
+from cacheworth.model.result import Result
 from cacheworth.report.inputs import workload_edits
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
-from cacheworth.ui import theme
-from cacheworth.ui.controls.buttons import Tabs, tick_box
+from cacheworth.ui import scenario_actions, theme
+from cacheworth.ui.controls.buttons import Tabs, button, tick_box
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import STRETCH, column, holding, row, rule, sized
 from cacheworth.ui.controls.stack import LazyStack
@@ -28,7 +30,17 @@ class PromptTab(Form):
                 Shape.TOTALS: lambda: TotalsForm(document),
             }
         )
-        named = WorkloadRow(document)
+        self._start = document.result
+        self._reshaped: Result | None = None
+        named = WorkloadRow(
+            document,
+            button(
+                "New…",
+                lambda: scenario_actions.add(self, document),
+                "link",
+                "New workload and scenario",
+            ),
+        )
         self._shape = Tabs("Described as", list(Shape), self._reshape, "segment")
         self._edits = Text(pixels=theme.SMALL, tone=Tone.CAUTION, right=True)
         self._per_request = holding(
@@ -52,7 +64,7 @@ class PromptTab(Form):
             STRETCH,
             gap=14,
         )
-        shape = row(self._shape, (self._edits, 1))
+        shape = row(Text("Give it as", bold=True), self._shape, (self._edits, 1), gap=12)
         self.setLayout(column(named, shape, (self._forms, 1), rule(), common, gap=10))
 
     def _own(self, name: str, unit: Unit, attribute: str) -> NumberField:
@@ -66,7 +78,17 @@ class PromptTab(Form):
         self.put_workload(self.workload.but(**changes))
 
     def _reshape(self, name: str) -> None:
-        self.put_workload(reshaped(self.document.result.case, Shape(name)))
+        """Looking through the ways starts from the same workload each time, so none is lost."""
+        document = self.document
+        start = self._start if document.result is self._reshaped else document.result
+        case, shape = start.case, Shape(name)
+        plan = replace_workload(start.plan, case.workload.name, reshaped(case, shape), case.name)
+        document.apply(plan, "Workload")
+        self._start, self._reshaped = start, document.result
+        if shape is not (was := Shape.of(case.workload)):
+            document.announced.emit(
+                f"The workload is now given as {shape.lower()}. Choose {was} to go back"
+            )
 
     def refresh(self) -> None:
         super().refresh()
