@@ -34,7 +34,7 @@ def test_a_bad_figure_is_explained_and_changes_nothing(propose, document_qa):
     assert "Traffic growth must be from −50% to 100% a month" in user.sees()
     user.press("Esc")
     user.type("One-off cost", "-5")
-    assert "One-off cost must be" in user.sees()
+    assert "cost must be at least 0" in user.sees()
     assert user.document.plan == document_qa
 
 

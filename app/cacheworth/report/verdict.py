@@ -59,6 +59,8 @@ def three_bills(result: Result, formats: Formats) -> Table:
     this, reference = result.outcome, result.other_reference
     header = ["", f"Bill a {formats.period.word}", "Against no cache"]
     if reference:
+        if saving_of(this.uncached.total, reference.uncached.total):
+            header[-1] = "Against own no-cache bill"
         header.append(f"Against {reference.case.name}")
 
     def against_reference(total: float) -> list[Words]:
