@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from pytest import approx
 from cacheworth.review.worker import SAMPLE
 from tests.review import sample_log
 from tests.review.logs import message, write_hours, write_lines
+from tests.usage.logs import record, write_csv
 
 DATA = Path(__file__).parents[2].parent / "shared" / "data"
 
@@ -57,6 +59,16 @@ def test_a_strange_table_says_how_to_map_it(command, tmp_path):
     flags = [f"--column={one}" for one in columns]
     found = command("usage", table, *flags, "--input-includes-cache", "yes", "--json")[1]
     assert found["cost"] == approx((600 * 2 + 400 * 0.5 + 10 * 8) / 1e6)
+
+
+def test_what_no_record_reveals_is_unknown_and_not_zero_or_one(command, tmp_path):
+    table = tmp_path / "query.csv"
+    table.write_text("model,ordinary_tokens,output_tokens\nclaude-sonnet-4-6,100,50\n")
+    tokens = command("usage", table, "--json")[1]["tokens"]
+    assert tokens == {"ordinary": 100, "write": None, "read": None, "output": 50, "unsplit": 0}
+    assert re.search(r"\nRead +unknown", command("usage", table)[1])
+    export = write_csv(tmp_path / "export.csv", [record("anthropic-console-csv")])
+    assert command("usage", export, "--json")[1]["requests"] is None
 
 
 def test_a_log_with_nothing_usable_names_the_cause(command, tmp_path):

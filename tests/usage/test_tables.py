@@ -131,3 +131,14 @@ def test_table_about_something_else_does_not_hold_up_a_folder(tmp_path):
     log = read_logs([tmp_path])
     assert (len(log), log.rejected) == (1, 1)
     assert log.problems[0].file.endswith("people.csv")
+
+
+def test_a_cache_counter_under_another_name_is_read_or_asked_about(tmp_path):
+    cells = {"ordinary_tokens": 100, "write_tokens": 20, "Cached Tokens": 300, "output_tokens": 5}
+    assert buckets(read_logs([write_csv(tmp_path / "a.csv", [cells])])) == (100, 20, 300, 5)
+    cells = {"model": "gpt-4.1", "total_input_tokens": 900, "hit_tokens": 300, "output_tokens": 5}
+    path = write_csv(tmp_path / "b.csv", [cells])
+    with pytest.raises(NeedsMapping, match="hit_tokens"):
+        read_logs([path])
+    mapping = ColumnMapping({"cache_read_tokens": "hit_tokens"})
+    assert buckets(read_logs([path], mapping=mapping)) == (600, 0, 300, 5)

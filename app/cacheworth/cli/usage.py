@@ -32,9 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _totals_json(totals: Totals) -> dict[str, object]:
+    # Beside unsplit input, the counts still add up to all input, so they stay numbers.
+    unknown = (
+        totals.unknown_buckets & {"output"} if totals.tokens.unsplit else totals.unknown_buckets
+    )
     return {
         "requests": totals.requests,
-        "tokens": totals.tokens._asdict(),
+        "tokens": totals.tokens._asdict() | dict.fromkeys(unknown),
         "token_hit_rate": totals.token_hit_rate,
         "request_hit_rate": totals.request_hit_rate,
         "cost": totals.cost,

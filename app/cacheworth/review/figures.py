@@ -67,6 +67,8 @@ class Totals:
     """The share of requests that read any cached token."""
     bill: Bill
     uncached: Bill
+    unknown_buckets: frozenset[str] = frozenset()
+    """Those that none of the records reveals. They hold 0 in `tokens`."""
 
     @property
     def cost(self) -> float | None:

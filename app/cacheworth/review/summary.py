@@ -27,6 +27,7 @@ from cacheworth.usage.routes import ROUTES
 
 MOST_PERIODS = 100
 MOST_SPECIMENS = 200
+_BUCKETS = ("ordinary", "write", "read", "output")
 _STEPS = (60, 600, HOUR, DAY, WEEK, 4 * WEEK, 52 * WEEK)
 
 
@@ -53,7 +54,11 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
         "uncached": groups.sum(priced.uncached_input, covered),
         **{
             f"{name}_cost": groups.sum(getattr(bill, name), covered)
-            for name in ("ordinary", "write", "read", "output", "other")
+            for name in (*_BUCKETS, "other")
+        },
+        **{
+            f"{name}_unknown": groups.sum(every & (log.unknown & int(Unknown[name.upper()]) != 0))
+            for name in (_BUCKETS if log.unknown.any() else ())
         },
     }
 
@@ -70,6 +75,9 @@ def _totals(sums: dict[str, Amounts], which: int | slice) -> Totals:
         request_hit_rate=share(of["hits"], of["single"]),
         bill=Bill(of["ordinary_cost"], of["write_cost"], of["read_cost"]) + rest,
         uncached=replace(rest, ordinary=of["uncached"]),
+        unknown_buckets=frozenset(
+            name for name in _BUCKETS if of.get(f"{name}_unknown") == of["records"]
+        ),
     )
 
 

@@ -233,12 +233,13 @@ def _sample(calls: Calls, codes: Index, part: Part, sampled: Counter[Service]) -
 
 def _compact(name: str, values: NDArray[Any]) -> Any:
     dtype, default = PART_COLUMNS[name]
-    if values.dtype.kind == "f":
+    # A count of requests is 1 by default, but NaN where an aggregate has left it unknown.
+    if values.dtype.kind == "f" and name != "requests":
         absent = np.isnan(values)
         if absent.all():
             return dtype(default)
         if absent.any():
             values = np.where(absent, default, values)
-    if (values == values[0]).all():
+    if (values == values[0]).all() or (values != values).all():
         return values[:1].astype(dtype)[0]
     return values.astype(np.uint32 if dtype is np.int64 and values.max() < 2**32 else dtype)

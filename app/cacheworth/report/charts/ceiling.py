@@ -78,4 +78,5 @@ def _factors(outcome: Outcome, formats: Formats) -> str:
     case = outcome.case
     factors = (case.prefix_share, case.read_discount, 1 - case.output_share)
     prefix, discount, input_ = (formats.percent(one, short=True) for one in factors)
-    return f"{prefix} prefix × {discount} off × {input_} input\n= {formats.percent(outcome.ceiling)} ceiling"
+    ceiling = formats.percent(outcome.ceiling)
+    return f"{prefix} prefix × {discount} off × {input_} input\n= {ceiling} ceiling"

@@ -72,7 +72,9 @@ def bucket_table(totals: Totals, formats: Formats) -> Table:
         return [name, *cells, formats.money(cost), formats.percent(cost / (totals.bill.total or 1))]
 
     rows = [
-        line(name, getattr(totals.tokens, key), getattr(totals.bill, key))
+        [name, Span(UNKNOWN, Tone.MUTED), "", Span(UNKNOWN, Tone.MUTED), ""]
+        if key in totals.unknown_buckets
+        else line(name, getattr(totals.tokens, key), getattr(totals.bill, key))
         for key, name in BUCKETS.items()
     ]
     if totals.tokens.unsplit:
@@ -105,7 +107,12 @@ def model_table(summary: Summary, formats: Formats, chosen: str | None = None) -
             [
                 name,
                 UNKNOWN if one.requests is None else formats.count(one.requests),
-                *(formats.compact(getattr(one.tokens, key)) for key in BUCKETS),
+                *(
+                    UNKNOWN
+                    if key in one.unknown_buckets
+                    else formats.compact(getattr(one.tokens, key))
+                    for key in BUCKETS
+                ),
                 percent_or_unknown(one.token_hit_rate, formats),
                 bill,
                 "" if one.saving is None else change_words(-one.saving, formats),

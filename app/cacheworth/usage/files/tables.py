@@ -10,19 +10,20 @@ import numpy as np
 
 from cacheworth.errors import InputError
 from cacheworth.usage import limits
-from cacheworth.usage.calls import aliases
+from cacheworth.usage.calls import aliases, paths_of
 from cacheworth.usage.files.cells import Conventions, TableRecords, header_key
 from cacheworth.usage.labels import Labels, as_text, is_name
 from cacheworth.usage.mapping import ColumnMapping, NeedsMapping
 from cacheworth.usage.parts import Part
 from cacheworth.usage.recognition import Recogniser
 from cacheworth.usage.route import Route
-from cacheworth.usage.routes import ROUTES
+from cacheworth.usage.routes import ROUTES, plain
 
 _TOTAL = re.compile(
     r"(grand |sub-?)?(totals?|sum|summe|gesamt\w*|totale?|totaal|average)(:| .*|)|.* total",
     re.IGNORECASE,
 )
+_COUNTER_HINTS = {"read": "(?<!un)cached|read|hit", "write": "writ|creat"}
 
 
 @dataclass
@@ -86,8 +87,8 @@ def _find_header(
         keys = set(map(header_key, _headers(cells)))
         for route in routes:
             if all(header_key(mark) in keys for mark in route.marks):
-                if route is chosen:
-                    _check_mapped(mapping, file, _headers(cells))
+                if route.name in (plain.INCLUSIVE.name, plain.EXCLUSIVE.name):
+                    route = _as_mapped(route, mapping, file, _headers(cells))
                 return at, _headers(cells), route
 
     # The header is the widest row of words. Without one, no cell is fit to be shown.
@@ -114,10 +115,23 @@ def unmapped(file: str, headers: tuple[str, ...], mapping: ColumnMapping) -> Nee
     return NeedsMapping(f"{file}: {cause}", file, headers, "input_includes_cache")
 
 
-def _check_mapped(mapping: ColumnMapping, file: str, headers: tuple[str, ...]) -> None:
+def _as_mapped(route: Route, mapping: ColumnMapping, file: str, headers: tuple[str, ...]) -> Route:
+    """A plain table's route with the user's columns. Asks before it passes over a counter."""
+    present = {header_key(name): name for name in headers}
     for column in filter(None, mapping.columns.values()):
-        if header_key(column) not in map(header_key, headers):
+        if header_key(column) not in present:
             raise NeedsMapping(f"{file}: It has no column {column}.", file, headers, "columns")
+    if mapping.columns:
+        columns = {"input_tokens": route.marks[0], **mapping.columns}
+        return plain.mapped(columns, route.input_includes_cache)
+    used = set(map(header_key, paths_of(route.fields)))
+    for meaning, hint in _COUNTER_HINTS.items():
+        if present.keys().isdisjoint(map(header_key, aliases(route.fields[meaning]))):
+            for key, name in present.items():
+                if key not in used and "token" in key and re.search(hint, key):
+                    cause = f"No route knows its column {name}. Say which holds cache {meaning}s."
+                    raise NeedsMapping(f"{file}: {cause}", file, headers, "columns")
+    return route
 
 
 def _data_rows(

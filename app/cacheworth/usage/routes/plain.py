@@ -19,6 +19,8 @@ def _meaning(column: str) -> str:
 
 _FIELDS: Fields = {
     **{_meaning(column): column for column in FIELDS},
+    "read": ("cache_read_tokens", "cache_read_input_tokens", "cached_tokens", "read_tokens"),
+    "write": ("cache_write_tokens", "cache_creation_input_tokens", "write_tokens"),
     "id": ("id", "request_id"),
     "time": ("time", "timestamp", "date"),
 }
