@@ -62,17 +62,18 @@ def detail(totals: Totals, formats: Formats) -> str:
 
 def bucket_table(totals: Totals, formats: Formats) -> Table:
     all_tokens = totals.tokens.input + totals.tokens.output
+    unknown = Span(UNKNOWN, Tone.MUTED)
 
     def line(name: str, tokens: int | None, cost: float | None) -> list[Words]:
         cells = ["", ""]
         if tokens is not None:
             cells = [formats.compact(tokens), formats.percent(tokens / (all_tokens or 1))]
         if cost is None or not totals.priced:
-            return [name, *cells, Span(UNKNOWN, Tone.MUTED), ""]
+            return [name, *cells, unknown, ""]
         return [name, *cells, formats.money(cost), formats.percent(cost / (totals.bill.total or 1))]
 
-    rows = [
-        [name, Span(UNKNOWN, Tone.MUTED), "", Span(UNKNOWN, Tone.MUTED), ""]
+    rows: list[list[Words]] = [
+        [name, unknown, "", unknown, ""]
         if key in totals.unknown_buckets
         else line(name, getattr(totals.tokens, key), getattr(totals.bill, key))
         for key, name in BUCKETS.items()
