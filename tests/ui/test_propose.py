@@ -105,6 +105,13 @@ def test_a_large_grid_is_paged_and_can_fill_the_page(propose):
     assert user.find("Grid").height() == small
 
 
+def test_a_grid_too_large_to_be_instant_says_that_it_is_being_priced(propose):
+    user, seen = propose(large_plan(30, 7)), []
+    user.window.document.announced.connect(lambda _: seen.append(user.sees()))
+    user.type("One-off cost", "5k")
+    assert ["Pricing the grid…" in one for one in seen] == [True, False]
+
+
 @pytest.mark.parametrize("size", [(1280, 690), (1920, 1080)])
 def test_everything_fits_and_has_a_name(propose, three_workloads, size):
     user = propose(three_workloads, size)

@@ -1,5 +1,7 @@
 """The open plan, its result and its history: the one place that the window's state lives."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,7 +34,7 @@ class Document(QObject):
     changed = Signal()
     """The plan, the scenario shown or the period changed, or a gesture ended."""
     announced = Signal(str)
-    """A short word on something just done, for the foot of the window."""
+    """A short word on something just done, for the foot of the window. Empty takes it down."""
 
     def __init__(self, plan: Plan) -> None:
         super().__init__()
@@ -59,6 +61,15 @@ class Document(QObject):
     @property
     def unsaved(self) -> bool:
         return self.plan != self.saved
+
+    @contextmanager
+    def working(self, on_what: str) -> Iterator[None]:
+        """Says what the window is busy with, for as long as it cannot answer."""
+        self.announced.emit(f"{on_what}…")
+        try:
+            yield
+        finally:
+            self.announced.emit("")
 
     def mark_saved(self) -> None:
         self.saved = self.plan

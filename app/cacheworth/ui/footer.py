@@ -25,8 +25,12 @@ class Footer(View):
         self.setLayout(row(self.line, margins=(20, 0, 16, 5)))
 
     def _announce(self, text: str) -> None:
+        if not text:
+            self.refresh()
+            return
         self.line.show_words(Span(text, Tone.ACCENT, bold=True))
         self._announcing.start()
+        self.repaint()
 
     def refresh(self) -> None:
         self._announcing.stop()

@@ -92,10 +92,6 @@ class Sharing:
     def _save(self, file_name: str, kind: str, write: Callable[[Path], None]) -> None:
         window = self._window
         if path := ask_save_path(window, "Export", window.files.folder / file_name, kind):
-            window.document.announced.emit(f"Writing {path.name}…")
-            window.footer.repaint()
-            try:
+            with window.document.working(f"Writing {path.name}"):
                 write(path)
-            finally:
-                window.footer.refresh()
             window.document.announced.emit(f"Exported {path.name}")

@@ -1,5 +1,7 @@
 """The case for the work: its costs and ranges, beside payback, what matters and the grid."""
 
+from contextlib import nullcontext
+
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.grid import Grid, price_grid
 from cacheworth.errors import InputError
@@ -16,6 +18,7 @@ from cacheworth.ui.pages.propose.grid import GridCard
 from cacheworth.ui.pages.propose.inputs import InputsCard
 
 _NO_CASE = "The case cannot be made yet."
+_INSTANT_PAIRS = 200
 
 
 class ProposePage(Page):
@@ -42,6 +45,12 @@ class ProposePage(Page):
         self.refresh()
 
     def refresh(self) -> None:
+        plan = self.document.plan
+        slow = len(plan.workloads) * len(plan.contracts) > _INSTANT_PAIRS
+        with self.document.working("Pricing the grid") if slow else nullcontext():
+            self._make_the_case()
+
+    def _make_the_case(self) -> None:
         result, formats = self.document.result, self.document.formats
         grid: Grid | None = None
         try:
