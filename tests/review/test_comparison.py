@@ -109,3 +109,16 @@ def test_findings_survive_saving(document_qa):
     findings = Findings(thresholds=Thresholds(break_even=0), comparison=comparison)
     plan = document_qa.but(findings=findings)
     assert parse_plan(plan_bytes(plan), "plan.toml") == plan
+
+
+def test_a_task_with_no_usage_was_attempted_and_billed_amounts_stand_beside_the_cost():
+    log = desk(ordinary=[M, M, 0], task=[0, 1, 2], requests=[1, 1, 0], billed=[4, 5, np.nan])
+    found = log.profile(LISTED).side
+    assert (found.tasks, found.attempts, found.cost, found.billed) == (3, 3, 6, 9)
+    assert "billed amounts differ" in compared(input_cost=2, billed=20).reason
+
+
+def test_an_undated_retry_goes_with_its_task_and_is_not_left_out():
+    log = desk(ordinary=M, task=[0, 0, 1], time=[MONDAY, np.nan, MONDAY + 90_000])
+    before, after = (one.side for one in log.periods(LISTED, MONDAY + 86_400, "then"))
+    assert (before.cost, before.left_out_share, after.left_out_share) == (6, 0, 0)

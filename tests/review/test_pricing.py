@@ -142,3 +142,36 @@ def test_periods_add_up_to_the_whole():
     assert timeline.step_seconds == 86400
     assert [one.token_hit_rate for one in timeline.periods.values()] == [0.6, 0.5]
     assert sum(one.cost for one in timeline.periods.values()) == approx(cost(log))
+
+
+def uncounted_writes(**columns):
+    """One full hit and nine misses of 100,000 tokens, on a route with no write counter."""
+    hidden = Unknown.ORDINARY | Unknown.WRITE
+    misses = {"unsplit": [0] + [100_000] * 9, "unknown": [0] + [hidden] * 9}
+    return desk(read=[100_000] + [0] * 9, **misses, **columns)
+
+
+def test_the_hits_alone_are_not_passed_off_as_the_saving():
+    log = uncounted_writes()
+    hit = 0.1 * (3 - 0.3)
+    assert log.summary(LISTED).totals.saved_between == approx((hit - 0.9 * (6 - 3), hit))
+    assert said(log) == "Caching saved up to $0.27 or lost up to $2.43: writes are not counted."
+    with pytest.raises(InputError, match="cost of its writes"):
+        log.replay(LISTED)
+
+
+def test_billed_amounts_settle_what_uncounted_writes_cost():
+    log = uncounted_writes(billed=[0.03] + [0.1 * 3.75] * 9)
+    assert log.summary(LISTED).totals.saved_between == approx([0.27 - 0.9 * 0.75] * 2)
+    assert said(log) == "Caching lost about $0.41, by the amounts billed."
+    assert "bills $3.41 in all" in bill.against_billed(log.summary(LISTED), Formats())
+
+
+def test_totals_that_state_a_long_context_pay_its_tier():
+    march = {"time": at(2026, 3, 1), "ordinary": M, "aggregate": True}
+    assert cost(desk(**march, least_request_tokens=[0, 200_001])) == approx(3 + 6)
+
+
+def test_a_log_of_dates_covers_its_last_day():
+    log = desk(ordinary=5, time=[MONDAY, MONDAY + 9 * 86_400])
+    assert said(log).endswith("in 10 days.")

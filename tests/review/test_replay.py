@@ -82,3 +82,10 @@ def test_an_entry_that_reads_do_not_renew_is_written_again():
 def test_what_cannot_be_replayed_says_why(columns, cause):
     with pytest.raises(InputError, match=cause):
         replayed(ordinary=5, **columns)
+
+
+def test_a_first_turn_cannot_hit_what_has_expired_for_every_conversation():
+    columns = {"write_1h": [P, 0, 0, 0], "read": [0, P, P, P], "conversation": range(4)}
+    replay = replayed(**columns, time=MONDAY + np.array([0, 1200, 2400, 2460]))
+    assert replay.lifetimes["5m"].token_hit_rate == 0.25
+    assert replay.cheapest == "1h"

@@ -126,3 +126,15 @@ def test_a_measured_prefix_meets_another_model_s_minimum():
     plan = new_plan(desk(**document_qa_columns(HITS, "prefix")).measurement(LISTED), "Log")
     strict = plan.contracts[0].but(name="Strict", minimum_prefix_tokens=4096)
     assert Result.of(adopt_contract(plan, plan.first_scenario, strict)).outcome.saving == 0
+
+
+def test_uncached_calls_are_not_charged_for_writes():
+    cached = document_qa_columns(HITS, "prompt")
+    columns = {
+        name: np.concatenate([cached[name], np.full(4000, tokens)])
+        for name, tokens in {"ordinary": 6620, "write_5m": 0, "read": 0}.items()
+    }
+    measurement = desk(**columns).measurement(LISTED)
+    bare, caching = measurement.parts
+    assert (bare.workload.name, bare.prefix_tokens) == ("claude-sonnet-4-6, uncached", 0)
+    assert (caching.workload.hit_rate, measurement.gap()) == approx((0.71, 0))

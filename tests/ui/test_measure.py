@@ -55,7 +55,7 @@ def test_the_sample_answers_every_question_and_fits(user):
         "28.7% prefix",
         "1h lifetime is cheapest",
         "Adopt",
-        "3 alerts",
+        "3 of the alerts",
         "Write 5m",
     )
     for tab, answer in zip(TABS, answers, strict=True):
@@ -69,7 +69,7 @@ def test_the_sample_answers_every_question_and_fits(user):
 
     assert "Fired 11 Nov 12:00–17:00" in after(user, "Alerts")
     user.type("Drop in cached share", "25%")
-    assert "2 alerts" in settled(user)
+    assert "2 of the alerts" in settled(user)
     user.click("Before and after")
     user.choose("Same tier", "No")
     assert "Provisional" in settled(user)

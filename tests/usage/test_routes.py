@@ -202,3 +202,20 @@ def test_activity_export_does_not_guess_at_claudes_writes(tmp_path):
     assert (log.unsplit.tolist(), log.ordinary.tolist()) == ([2000, 0], [0, 2000])
     assert (log.billed.tolist(), log.first_token_seconds.tolist()) == ([0.012, 0.002], [0.8, 0.4])
     assert np.allclose(log.time, 1787608818.189, rtol=0, atol=1e-3)
+
+
+def test_pages_are_missing_until_one_says_that_it_is_the_last(read):
+    def page(start, has_more):
+        results = [{"num_model_requests": 2, "input_tokens": 9, "output_tokens": 1}]
+        bucket = {"start_time": start, "end_time": start + 86_400, "results": results}
+        return {"object": "page", "data": [bucket], "has_more": has_more}
+
+    assert read(page(1_793_577_600, True)).pages_missing
+    assert not read(page(1_793_577_600, True), page(1_793_664_000, False)).pages_missing
+
+
+@pytest.mark.parametrize(("day", "unsplit"), [("2027-01-11", 0), ("2027-01-12", 9000)])
+def test_vertex_writes_are_unknown_once_they_are_charged(read, day, unsplit):
+    usage = {"promptTokenCount": 9000, "totalTokenCount": 9000, "trafficType": "ON_DEMAND"}
+    call = {"modelVersion": "gemini-4-hydrogen", "createTime": f"{day}T00:00:00Z"}
+    assert read(call | {"responseId": "a", "usageMetadata": usage}).unsplit.tolist() == [unsplit]

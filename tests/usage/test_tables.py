@@ -142,3 +142,24 @@ def test_a_cache_counter_under_another_name_is_read_or_asked_about(tmp_path):
         read_logs([path])
     mapping = ColumnMapping({"cache_read_tokens": "hit_tokens"})
     assert buckets(read_logs([path], mapping=mapping)) == (600, 0, 300, 5)
+
+
+@pytest.mark.parametrize(
+    ("times", "tokens", "totals"),
+    [
+        (["2026-03-14 15:30", "2026-03-14 15:31"], 6_000_000, True),
+        (["2026-03-14", "2026-03-15"], 900_000, True),
+        (["2026-03-14", "2026-03-14"], 900_000, False),
+        (["2026-03-14 15:30", "2026-03-15 15:30"], 900_000, False),
+    ],
+)
+def test_rows_that_can_only_be_sums_are_not_long_requests(read, times, tokens, totals):
+    assert read(*(row(time, tokens) for time in times)).aggregate.tolist() == [totals] * 2
+
+
+def test_console_rows_pair_across_layouts_and_keep_a_long_context_apart(tmp_path):
+    old = {k: v for k, v in record("anthropic-console-csv").items() if k != "context_window"}
+    write_csv(tmp_path / "old.csv", [old])
+    write_csv(tmp_path / "new.csv", [old | {"context_window": x} for x in ("≤ 200k", "200k - 1M")])
+    log = read_logs([tmp_path])
+    assert (sorted(log.least_request_tokens.tolist()), log.duplicates) == ([0, 200_001], 1)

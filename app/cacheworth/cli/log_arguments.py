@@ -95,6 +95,8 @@ def open_log(names: Sequence[str], arguments: argparse.Namespace) -> "Desk":
         return Desk(read_logs(paths, arguments.route, _mapping(arguments)), name_of(paths))
     except NeedsMapping as question:
         answer = _ANSWERS[question.question]
+        if question.question == "columns":
+            answer += f"\nIt has: {printable(', '.join(question.headers[:40]))}"
         raise InputError(f"{printable(str(question))}\nAnswer with {answer}") from None
     except InputError as error:
         raise InputError(printable(str(error))) from None

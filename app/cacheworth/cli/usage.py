@@ -1,6 +1,7 @@
 """`cacheworth usage`: what logs cost, with and without the cache."""
 
 import argparse
+import math
 from pathlib import Path
 
 from cacheworth.cli.log_arguments import (
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _totals_json(totals: Totals) -> dict[str, object]:
+    between = totals.saved_between
     # Beside unsplit input, the counts still add up to all input, so they stay numbers.
     unknown = (
         totals.unknown_buckets & {"output"} if totals.tokens.unsplit else totals.unknown_buckets
@@ -43,7 +45,8 @@ def _totals_json(totals: Totals) -> dict[str, object]:
         "request_hit_rate": totals.request_hit_rate,
         "cost": totals.cost,
         "cost_without_cache": totals.cost_without_cache,
-        "saving": totals.saving,
+        "saving": None if between else totals.saving,
+        "saved_between": between and [one if math.isfinite(one) else None for one in between],
         "records": totals.records,
         "priced_records": totals.priced,
     }
@@ -60,6 +63,7 @@ def _summary_json(summary: Summary, formats: Formats, invoice: float | None) -> 
         "problems": [one._asdict() for one in summary.problems],
         "unpriced_models": list(summary.unpriced_models),
         "billed": summary.billed and summary.billed._asdict(),
+        "billed_in_all": summary.billed_in_all,
         "invoice_difference": None if invoice is None or cost is None else invoice - cost,
         "start": span and times.iso(span[0]),
         "end": span and times.iso(span[1]),

@@ -37,6 +37,8 @@ class Side(Frozen):
     input_cost_without_cache: Money = 0
     output_cost: Money = 0
     other_charges: Money = 0
+    billed: Money | None = None
+    """What its records say that the provider charged, if they all do."""
     left_out_share: Share = 0
     """The share of its records that were rejected, incomplete or unpriced."""
     first_token_seconds: Tally | None = None

@@ -1,5 +1,6 @@
 """Toned text and tables, which the window, the memo and the command line each show their way."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -78,6 +79,11 @@ class Table:
             ).rstrip()
             for line in lines
         )
+
+
+def with_article(figure: str) -> str:
+    """`a 71%`, but `an 81%` and `an 11%`."""
+    return f"{'an' if re.match(r'8|1[18](?![0-9])', figure) else 'a'} {figure}"
 
 
 def shortened(name: str, most: int = 24) -> str:

@@ -5,7 +5,7 @@ from cacheworth.analysis.prompt_advice import under_minimum
 from cacheworth.model.outcome import Outcome, Prospect, change_between, saving_of
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
-from cacheworth.report.text import Span, Table, Tone, Words, change_words
+from cacheworth.report.text import Span, Table, Tone, Words, change_words, with_article
 
 NO_CACHE = "No cache"
 
@@ -51,7 +51,7 @@ def bounds(outcome: Outcome, formats: Formats) -> str:
     if prospect is Prospect.NEVER_LOSES:
         return f"{subject} never loses money, at any hit rate. {ceiling}"
     break_even = formats.percent(outcome.break_even_hit_rate or 0)
-    return f"{subject} loses money below a {break_even} hit rate. {ceiling}"
+    return f"{subject} loses money below {with_article(break_even)} hit rate. {ceiling}"
 
 
 def three_bills(result: Result, formats: Formats) -> Table:
@@ -110,14 +110,15 @@ def goal_answer(outcome: Outcome, saving: float, formats: Formats) -> str:
     if goal.hit_rate == 0:
         return "any hit rate will do."
     if goal.hit_rate is not None:
-        return f"you need a {formats.percent(goal.hit_rate)} hit rate."
+        return f"you need {with_article(formats.percent(goal.hit_rate))} hit rate."
     perfect, at_rate = goal.prefix_share_with_perfect_cache, goal.prefix_share_at_this_hit_rate
     if perfect is None:
         return "is above the ceiling, and no prefix share reaches it on these terms."
     if at_rate is None:
-        share = formats.percent(perfect)
-        return f"is above the ceiling: it takes a {share} prefix and a perfect cache."
+        share = with_article(formats.percent(perfect))
+        return f"is above the ceiling: it takes {share} prefix and a perfect cache."
+    share = with_article(formats.percent(at_rate))
     return (
-        f"is above the ceiling: it takes a {formats.percent(at_rate)} prefix at this hit rate, "
+        f"is above the ceiling: it takes {share} prefix at this hit rate, "
         f"or {formats.percent(perfect)} with a perfect cache."
     )

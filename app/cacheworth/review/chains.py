@@ -26,8 +26,8 @@ def _stably_sorted(keys: Column) -> tuple[Index, Mask]:
 class Chains:
     """A chain is one model's requests, within one conversation where the log names one."""
 
-    def __init__(self, priced: Priced) -> None:
-        self._priced = priced
+    def __init__(self, priced: Priced, *, by_conversation: bool = True) -> None:
+        self._priced, self._by_conversation = priced, by_conversation
 
     @cached_property
     def _sorted(self) -> tuple[Index, Mask]:
@@ -35,7 +35,7 @@ class Chains:
         # A tier or a peak hour changes the price, and not the cache that a request meets.
         names = {one.model: code for code, one in enumerate(priced.tariffs)}
         models = np.array([names[one.model] for one in priced.tariffs])
-        chain = (log.conversation + 1) * np.int64(2 * len(models))
+        chain = (log.conversation + 1) * np.int64(2 * len(models) * self._by_conversation)
         chain += priced.by_tariff.spread(2 * models)
         chain += log.aggregate | ~priced.measurable
         # Most logs are already in order of time within each chain.

@@ -69,6 +69,9 @@ class Totals:
     uncached: Bill
     unknown_buckets: frozenset[str] = frozenset()
     """Those that none of the records reveals. They hold 0 in `tokens`."""
+    saved_between: tuple[float, float] | None = None
+    """Set where left-out records may hold enough writes to matter: the least and the most that
+    was saved, counting them. The least is minus infinity where nothing bounds it."""
 
     @property
     def cost(self) -> float | None:
@@ -126,6 +129,9 @@ class Summary:
     """What each lacks."""
     problems: tuple[Problem, ...]
     billed: Billed | None
+    billed_in_all: float | None
+    """Of every record that states its charge, priced or not."""
+    pages_missing: bool
     guesses: Guesses
 
 
@@ -155,6 +161,7 @@ class Basis(Enum):
     TURNS = auto()
     TOTALS = auto()
     HIDDEN = auto()
+    UNCACHED = auto()
 
 
 class Replayed(NamedTuple):
@@ -170,6 +177,8 @@ class Replay:
     cost_without_cache: float
     lifetimes: Mapping[str, Replayed]
     by_conversation: bool
+    shares_a_prefix: bool
+    """Whether conversations of several turns begin with a hit."""
     unchanged_records: int
     """Priced records that stay as logged under one lifetime or more."""
 

@@ -120,14 +120,17 @@ def _join(measurement: Measurement, plan: Plan | None) -> tuple[dict[str, object
 
 
 def add_to_plan(plan: Plan, measurement: Measurement) -> tuple[Plan, str]:
-    """The plan with a scenario for each measured workload, and the name of the dearest."""
+    """The plan with a scenario for each measured workload, and the name of the dearest.
+
+    The reference goes: it is of other traffic, so the gap to it would be no invoice change.
+    """
     if measurement.pricing.currency != plan.currency:
         raise InputError(
             f"List prices are in dollars. First give the plan its {plan.currency} to a dollar, "
             "or price the log by one of its contracts"
         )
     lists, first = _join(measurement, plan)
-    return without_guesses(plan.but(**lists)), first
+    return without_guesses(plan.but(**lists, reference=None)), first
 
 
 def new_plan(measurement: Measurement, name: str) -> Plan:

@@ -11,7 +11,7 @@ import numpy as np
 from cacheworth.errors import InputError
 from cacheworth.model.buckets import Bill, Rates, price
 from cacheworth.review.columns import Amounts, Column, Groups, Mask, is_blank
-from cacheworth.review.figures import Pricing
+from cacheworth.review.figures import DAY, Pricing
 from cacheworth.review.tariffs import Tariff, assign
 from cacheworth.usage.log import Log, Unknown
 
@@ -76,9 +76,16 @@ class Priced:
         return next(iter(self.writes.values())) if len(self.writes) == 1 else self.log.write
 
     @cached_property
+    def by_dates(self) -> bool:
+        """Whether the log's times are dates alone."""
+        return not np.nan_to_num(self.log.time % DAY).any()
+
+    @cached_property
     def span(self) -> tuple[float, float] | None:
         first, last = np.fmin.reduce(self.log.time), np.fmax.reduce(self.log.time)
         end = np.fmax(last, np.fmax.reduce(self.log.period_end))
+        if first < last == end and not last % DAY and self.by_dates:
+            end += DAY
         return None if math.isnan(first) else (float(first), float(end))
 
     @cached_property

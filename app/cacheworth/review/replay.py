@@ -12,6 +12,7 @@ from cacheworth.review.figures import Replay, Replayed
 from cacheworth.review.prefixes import estimate_prefixes
 from cacheworth.review.priced import Priced
 from cacheworth.review.scenario import by_workload
+from cacheworth.review.summary import totals_of
 from cacheworth.review.tariffs import Tariff
 
 
@@ -31,6 +32,13 @@ class _Replayer:
     def __init__(self, priced: Priced, chains: Chains, rows: Mask) -> None:
         log, self._priced, self._chains, self._rows = priced.log, priced, chains, rows
         self._gap = log.time - chains.previous(log.time, math.nan)
+        # A conversation that begins with a hit owes it to another, which cannot be more recent
+        # than the model's last request.
+        borrowed = np.isnan(self._gap) & (log.read > 0) & (log.conversation >= 0) & rows
+        self.shares_a_prefix, self._least_gap = bool(borrowed.any()), self._gap
+        if self.shares_a_prefix:
+            before = Chains(priced, by_conversation=False).previous(log.time, math.nan)
+            self._least_gap = np.where(borrowed, log.time - before, self._gap)
         table = np.array([[_seconds(t.lifetime(name)) for name in LOGGED] for t in priced.tariffs])
         self._logged = table[priced.by_tariff.codes, chains.lifetime]
         # What the request before left in the cache, as far as it is this one's prefix too.
@@ -51,7 +59,7 @@ class _Replayer:
         )
         gained = np.where(changes & (self._gap <= seconds), self._recoverable, 0)
         # A hit that outlived a shorter lifetime was kept warm by others, and still would be.
-        lost = changes & (self._gap > seconds) & (seconds < self._logged)
+        lost = changes & (self._least_gap > seconds) & (seconds < self._logged)
         if fixed.any():
             cold = log.read + gained == 0
             lost |= changes & (fixed > 0) & self._past_fixed_expiry(seconds, cold)
@@ -94,6 +102,8 @@ def replay(priced: Priced, chains: Chains) -> Replay:
     rows &= priced.covered
     if not rows.any():
         raise InputError("This log cannot be replayed: no timed request is complete and priced")
+    if not priced.covered.all() and totals_of(priced).saved_between:
+        raise InputError("This log cannot be replayed: the cost of its writes is not known")
     # With no write counter, a log does not show what another lifetime would charge for.
     counted = np.array([one.counts_writes for one in log.services])[log.service]
     rows &= counted | priced.by_model.spread(priced.by_model.sum(priced.written) > 0)
@@ -118,5 +128,6 @@ def replay(priced: Priced, chains: Chains) -> Replay:
         priced.total(priced.uncached_input + bill.output + bill.other),
         lifetimes,
         by_conversation=bool((log.conversation[rows] >= 0).any()),
+        shares_a_prefix=replayer.shares_a_prefix and not chains.opens.all(),
         unchanged_records=int((priced.covered & ~always).sum()),
     )

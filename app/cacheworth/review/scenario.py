@@ -9,7 +9,7 @@ from cacheworth.model.base import MAX_NAME_CHARACTERS
 from cacheworth.model.prompt import Counts
 from cacheworth.model.workload import Workload
 from cacheworth.review.chains import LOGGED, Chains
-from cacheworth.review.columns import Groups
+from cacheworth.review.columns import Groups, Mask
 from cacheworth.review.figures import DAY, Basis, printable
 from cacheworth.review.measured import Measured, Measurement
 from cacheworth.review.prefixes import STRAY_SHARE, estimate_prefixes
@@ -39,15 +39,15 @@ def _days(priced: Priced) -> float:
     """The time that the log covers. Its last request stands for one more average gap."""
     if priced.span is None:
         return 0
-    first, last = priced.span
-    log = priced.log
+    (first, end), log = priced.span, priced.log
+    last = np.fmax.reduce(log.time)
     if np.isnan(log.period_end).all():
         moments = np.unique(log.time[~np.isnan(log.time)]) if log.aggregate.any() else log.time
         if len(moments) > 1:
             last += (
                 np.diff(moments).min() if log.aggregate.any() else (last - first) / (len(log) - 1)
             )
-    return float(last - first) / DAY
+    return float(max(last, end) - first) / DAY
 
 
 def _latest_tariffs(priced: Priced) -> dict[tuple[str, str], Tariff]:
@@ -61,10 +61,24 @@ def _latest_tariffs(priced: Priced) -> dict[tuple[str, str], Tariff]:
     return {keys[code]: priced.tariffs[code] for code in order}
 
 
+def _uncached_calls(priced: Priced, groups: Groups, whole_prompt: Mask) -> Mask:
+    """Calls that neither read nor wrote, among others that write their whole prompt. One average
+    request would charge them for writes."""
+    log, rows = priced.log, priced.measurable
+    bare = rows & ~log.aggregate & (log.read + priced.written + log.unsplit == 0)
+    many = groups.sum(priced.input, bare) > STRAY_SHARE * groups.sum(priced.input, rows)
+    calls: Mask = bare & groups.spread(whole_prompt & many)
+    return calls
+
+
 def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
     log, rows = priced.log, priced.measurable
     groups, keys = by_workload(priced, chains)
     prefixes = estimate_prefixes(priced, chains, groups)
+    cached_groups = groups.count
+    if (bare := _uncached_calls(priced, groups, prefixes.whole_prompt)).any():
+        groups, keys = Groups(groups.codes + bare * cached_groups, 2 * cached_groups), 2 * keys
+        prefixes = estimate_prefixes(priced, chains, groups)
     columns = priced.input, prefixes.tokens, log.read, log.output, log.requests, priced.other
     sums = np.array([groups.sum(one, rows) for one in (*columns, priced.bill.total)])
     # The spread of the prefixes, by which one prompt is told from a mix of them.
@@ -73,7 +87,7 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
     covers = _days(priced)
     days, tariffs = max(covers, 1), _latest_tariffs(priced)
     used = np.flatnonzero(sums[0]).tolist()
-    names = [keys[code][0] for code in used]
+    names = [keys[code][0] for code in used if code < cached_groups]
     parts = []
     for code in used:
         name, contract_name, lifetime = keys[code]
@@ -82,11 +96,14 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
         counted = not math.isnan(requests) and 0 < requests <= size
         per = requests if counted else min(days, size)
         ending = f", {lifetime}" if names.count(name) > 1 and lifetime else ""
+        basis = prefixes.basis[code]
+        if code >= cached_groups:
+            basis, ending = Basis.UNCACHED, f"{ending}, uncached"
         minimum = tariff.contract.minimum_prefix_tokens if tariff.contract else None
         # Where every request has the same prefix, another model's minimum applies to it as it is.
         one_prefix = (
             counted
-            and prefixes.basis[code] in (Basis.WRITES, Basis.HITS)
+            and basis in (Basis.WRITES, Basis.HITS)
             and squares[code] * requests <= prefix**2 * (1 + _SAME_PREFIX_SPREAD**2)
             and prefix / requests >= (minimum or 0)
         )
@@ -103,10 +120,10 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
                 prefix_tokens=prefix / per,
                 variable_tokens=max(size / per - prefix / per, 1 - prefix / per, 0),
                 pooled=not one_prefix,
-                prefix_known=prefixes.basis[code] is not Basis.HIDDEN,
+                prefix_known=basis not in (Basis.HIDDEN, Basis.UNCACHED),
             ),
         )
-        if prefixes.basis[code] is Basis.HIDDEN and size - prefix > STRAY_SHARE * size:
+        if basis is Basis.HIDDEN and size - prefix > STRAY_SHARE * size:
             # All that was read or written stands in for the prefix, so the rest stays ordinary.
             workload = workload.but(writes="prefix")
         offered = tariff.contract is not None and lifetime in tariff.rates.write
@@ -115,7 +132,7 @@ def measure(priced: Priced, chains: Chains, source: str) -> Measurement:
                 workload,
                 tariff.contract if tariff.complete and offered else None,
                 lifetime,
-                prefixes.basis[code],
+                basis,
                 size,
                 prefix,
                 read,

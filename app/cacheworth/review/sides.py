@@ -22,6 +22,10 @@ def _median(values: Column) -> float | None:
     return float(np.median(known)) if len(known) else None
 
 
+def _sum_of(values: Column) -> float | None:
+    return None if np.isnan(values).all() else float(np.nansum(values))
+
+
 def _mix(names: list[str], counts: Column) -> Mix:
     mix: dict[str, float] = {}
     for code in np.flatnonzero(counts):
@@ -34,6 +38,14 @@ def _by_task(extreme: np.ufunc, tasks: Column, values: Column) -> Column:
     if not np.isnan(values).all():
         extreme.at(found, tasks, values)
     return found
+
+
+def _began(priced: Priced) -> Column:
+    """When each row's task began."""
+    log = priced.log
+    began, named = log.time.copy(), log.task >= 0
+    began[named] = _by_task(np.fmin, log.task[named], log.time[named])[log.task[named]]
+    return began
 
 
 def _task_seconds(priced: Priced, rows: Mask) -> float | None:
@@ -71,7 +83,7 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
     lost: float = log.rejected
     if rows is not None:
         # A record with no time could belong to either period, so each lacks its share of them.
-        undated = np.isnan(log.time)
+        undated = np.isnan(_began(priced))
         lost = (lost + float(undated.sum())) * float(rows.sum() / (~undated).sum())
     rows = np.ones(len(log), np.bool_) if rows is None else rows
     named, alone = rows & (log.task >= 0), rows & (log.task < 0)
@@ -82,10 +94,14 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
         return None if math.isnan(count) else float(count)
 
     totals, costed = totals_of(priced, rows), totals_of(priced, rows & priced.covered).tokens
+    # A task whose every call failed has no usage, and was still attempted.
+    answered = np.bincount(log.task[named], np.nan_to_num(log.requests[named], nan=1))
+    unanswered = np.count_nonzero(np.bincount(log.task[named])) - np.count_nonzero(answered)
+    billed = priced.billed[rows]
     side = Side.checked(
         name=printable(name)[:MAX_NAME_CHARACTERS] or "Log",
         tasks=count_tasks(rows),
-        attempts=totals.requests,
+        attempts=None if totals.requests is None else totals.requests + int(unanswered),
         accepted=count_tasks(log.accepted == 1) if (log.accepted[rows] >= 0).any() else None,
         ordinary_tokens=costed.ordinary,
         written_tokens=costed.write,
@@ -96,6 +112,7 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
         output_cost=totals.bill.output,
         # A failed attempt may report no tokens, and still have paid for its tools.
         other_charges=float(priced.other[rows].sum()),
+        billed=None if np.isnan(billed[log.requests[rows] != 0]).any() else _sum_of(billed),
         left_out_share=1 - totals.priced / (totals.records + lost),
         first_token_seconds=_median(log.first_token_seconds[rows]),
         task_seconds=_task_seconds(priced, rows),
@@ -117,9 +134,7 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
 
 def periods(priced: Priced, cut: float) -> tuple[Mask, Mask]:
     """The rows before and after a time. A task goes whole to the period in which it began."""
-    log = priced.log
-    began, named = log.time.copy(), log.task >= 0
-    began[named] = _by_task(np.fmin, log.task[named], log.time[named])[log.task[named]]
+    began = _began(priced)
     before, after = began < cut, began >= cut
     if not before.any() or not after.any():
         raise InputError("The log has no tasks on one side of that time")

@@ -20,6 +20,7 @@ from cacheworth.review.figures import (
     Totals,
     printable,
 )
+from cacheworth.review.left_out import saving_bounds
 from cacheworth.review.priced import Priced
 from cacheworth.review.tariffs import Tariff
 from cacheworth.usage.log import NO_LIFETIME, Unknown
@@ -28,6 +29,7 @@ from cacheworth.usage.routes import ROUTES
 MOST_PERIODS = 100
 MOST_SPECIMENS = 200
 _BUCKETS = ("ordinary", "write", "read", "output")
+_NEGLIGIBLE = 0.02
 _STEPS = (60, 600, HOUR, DAY, WEEK, 4 * WEEK, 52 * WEEK)
 
 
@@ -43,6 +45,10 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
     records = groups.sum(every)
     whole = np.array_equal(measurable, every)
     all_input = sums["ordinary"] + sums["write"] + sums["read"] + sums["unsplit"]
+    if bounds := saving_bounds(priced):
+        bounded = np.isfinite(bounds[0])
+        sums["unbounded"] = groups.sum(every & ~bounded)
+        sums["least"], sums["most"] = (groups.sum(one, every & bounded) for one in bounds)
     return sums | {
         "records": records,
         "priced": records if np.array_equal(covered, every) else groups.sum(covered),
@@ -66,7 +72,7 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
 def _totals(sums: dict[str, Amounts], which: int | slice) -> Totals:
     of = {name: float(values[which].sum()) for name, values in sums.items()}
     rest = Bill(output=of["output_cost"], other=of["other_cost"])
-    return Totals(
+    totals = Totals(
         records=int(of["records"]),
         priced=int(of["priced"]),
         requests=None if math.isnan(of["requests"]) else int(of["requests"]),
@@ -79,9 +85,17 @@ def _totals(sums: dict[str, Amounts], which: int | slice) -> Totals:
             name for name in _BUCKETS if of.get(f"{name}_unknown") == of["records"]
         ),
     )
+    if "least" not in of:
+        return totals
+    least, most = totals.saved + of["least"], totals.saved + of["most"]
+    if of["unbounded"] > _NEGLIGIBLE * totals.records:
+        least = -math.inf
+    if max(abs(least - totals.saved), abs(of["most"])) > _NEGLIGIBLE * abs(totals.saved):
+        return replace(totals, saved_between=(least, most))
+    return totals
 
 
-def totals_of(priced: Priced, rows: Mask) -> Totals:
+def totals_of(priced: Priced, rows: Mask | None = None) -> Totals:
     return _totals(_sums(priced, priced.by_tariff, rows), slice(None))
 
 
@@ -106,6 +120,8 @@ def summarise(priced: Priced) -> Summary:
         unpriced_models={priced.tariffs[one].name: priced.tariffs[one].lack for one in lacking},
         problems=log.problems,
         billed=_billed(priced),
+        billed_in_all=None if np.isnan(log.billed).all() else float(np.nansum(priced.billed)),
+        pages_missing=log.pages_missing,
         guesses=_guesses(priced),
     )
 
@@ -161,7 +177,7 @@ def timeline(priced: Priced, model: str | None = None) -> Timeline | None:
         return None
     log, (first, last) = priced.log, priced.span
     longest = np.nan_to_num(np.fmax.reduce(log.period_end - log.time))
-    least = max((last - first) / MOST_PERIODS, longest, DAY if _by_dates(priced) else 0)
+    least = max((last - first) / MOST_PERIODS, longest, DAY if priced.by_dates else 0)
     step = next((one for one in _STEPS if one >= least), _STEPS[-1])
     start = first - first % min(step, DAY)
     rows = ~np.isnan(log.time)
@@ -171,11 +187,6 @@ def timeline(priced: Priced, model: str | None = None) -> Timeline | None:
     sums = _sums(priced, Groups(codes, int(codes.max()) + 1), rows)
     used = np.flatnonzero(sums["records"]).tolist()
     return Timeline(step, {start + code * step: _totals(sums, code) for code in used})
-
-
-def _by_dates(priced: Priced) -> bool:
-    """Whether the log's times are dates alone."""
-    return not np.nan_to_num(priced.log.time % DAY).any()
 
 
 def specimens(priced: Priced) -> list[Specimen]:

@@ -154,10 +154,12 @@ def assign(log: Log, sizes: Column, pricing: Pricing) -> tuple[list[Tariff], Gro
         codes = log.service.astype(np.intp)
     else:
         tariffs, codes = _at_list_prices(log, pricing.currency_per_usd or 1)
-    # A total is not one long request, so an aggregate never reaches a long-context tier.
+    # A total is not one long request: it reaches a long-context tier only by saying so.
+    if log.aggregate.any():
+        sizes = np.where(log.aggregate, log.least_request_tokens, sizes)
     for code, tariff in enumerate(tariffs[:]):
         tiers = tariff.contract.long_context if tariff.contract else ()
-        own = (codes == code) & ~log.aggregate if tiers else False
+        own = codes == code if tiers else False
         for tier in tiers:
             if (rows := own & (sizes > tier.above_tokens)).any():
                 codes[rows] = len(tariffs)

@@ -29,6 +29,11 @@ def _name_batches(calls: Calls, records: Records) -> None:
     calls.relabel("tier", batch, "batch")
 
 
+def _mark_pages(calls: Calls, _: Records) -> None:
+    calls.mark("more_pages", calls.label("more_label").among("true"))
+    calls.mark("last_page", calls.label("more_label").among("false"))
+
+
 _WRAPPER: Fields = {**ANNOTATIONS, "model": ("model", "modelId")}
 _PERIOD: Fields = {"time": ("start_time", "starting_at"), "period_end": ("end_time", "ending_at")}
 
@@ -37,7 +42,7 @@ ENVELOPES = (
     Envelope("result>", _WRAPPER, _name_batches),
     Envelope("modelOutput>", _WRAPPER, _name_batches),
     Envelope("body>", _WRAPPER),
-    Envelope("data>", _WRAPPER),
+    Envelope("data>", {**_WRAPPER, "more_label": "has_more"}, _mark_pages),
     Envelope("results>", _PERIOD, lambda calls, _: calls.mark("paged")),
 )
 

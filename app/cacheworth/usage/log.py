@@ -31,6 +31,7 @@ COLUMNS: dict[str, tuple[type[np.generic], float]] = {
     "aggregate": (np.bool_, False),
     "time": (np.float64, np.nan),
     "period_end": (np.float64, np.nan),
+    "least_request_tokens": (np.int64, 0),
     "service": (np.int32, 0),
     "conversation": (np.int32, -1),
     "task": (np.int32, -1),
@@ -85,6 +86,8 @@ class Log:
     """Unix seconds at which the request or the aggregate's period began, or NaN."""
     period_end: Amounts
     """Unix seconds at which an aggregate's period ended, or NaN."""
+    least_request_tokens: Counts
+    """Input that each of an aggregate's requests is known to have reached."""
     service: Codes
     """Index into `services`."""
 
@@ -133,6 +136,8 @@ class Log:
     """Lines or records that could not be used. Exact, although `problems` is capped."""
     skipped: int = 0
     """Lines that hold no usage, such as a user's turn or a stream's text."""
+    pages_missing: bool = False
+    """Whether every page of a usage API said that more follow."""
     problems: tuple[Problem, ...] = ()
 
     @classmethod

@@ -54,7 +54,7 @@ class Merger:
     def log(self, pause: Callable[[], None]) -> Log:
         """`pause` is called between steps, and may raise to stop them."""
         columns: Columns = {}
-        duplicates = 0
+        duplicates, pages_missing = 0, False
         if self._parts:
             for name in PART_COLUMNS:
                 columns[name] = self._joined(name)
@@ -63,6 +63,7 @@ class Merger:
             if (place[1:] < place[:-1]).any():
                 _take(columns, np.argsort(place, kind="stable"))
             del place
+            pages_missing = bool(columns["more_pages"].any() and not columns["last_page"].any())
             _end_periods(columns)
             keep = without_repeats(columns)
             pause()
@@ -85,6 +86,7 @@ class Merger:
             duplicates=duplicates,
             rejected=self._rejected,
             skipped=self._skipped,
+            pages_missing=pages_missing,
             problems=tuple(sorted(self.problems, key=lambda each: (order[each.file], each.line))),
             **{name: columns[name] for name in columns.keys() & COLUMNS},
         )

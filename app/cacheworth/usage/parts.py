@@ -61,6 +61,8 @@ WORKING_COLUMNS: dict[str, tuple[type[np.generic], float]] = {
     "interim": (np.bool_, False),  # Stands for its stream unless a later event has the usage.
     "copy": (np.bool_, False),
     "note": (np.bool_, False),
+    "more_pages": (np.bool_, False),
+    "last_page": (np.bool_, False),
 }
 PART_COLUMNS = COLUMNS | WORKING_COLUMNS
 

@@ -62,10 +62,20 @@ def _a_step(timeline: Timeline) -> str:
 
 
 def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
-    saved = {start: one.saved for start, one in timeline.periods.items() if one.priced}
+    ranges = {
+        start: one.saved_between or (one.saved, one.saved)
+        for start, one in timeline.periods.items()
+        if (math.isfinite(one.saved_between[0]) if one.saved_between else one.priced)
+    }
+    saved = {start: most for start, (least, most) in ranges.items() if math.isclose(least, most)}
     what = f"Saving against no cache, {_a_step(timeline)}"
-    chart = _frame("Saving over time", timeline, list(saved.values()), formats.compact_money, what)
+    what += "; grey is a range" if len(saved) < len(ranges) else ""
+    ends = [end for both in ranges.values() for end in both]
+    chart = _frame("Saving over time", timeline, ends, formats.compact_money, what)
     step = timeline.step_seconds
+    for start in ranges.keys() - saved.keys():
+        bar = box(start + 0.14 * step, start + 0.86 * step, *ranges[start])
+        chart.areas.append(Area(bar, Tone.MUTED))
     for start, amount in saved.items():
         bar = box(start + 0.14 * step, start + 0.86 * step, 0, amount)
         chart.areas.append(Area(bar, Tone.of_saving(amount), "tint" if amount > 0 else "hatched"))

@@ -55,7 +55,7 @@ def headline(tests: Sequence[Backtest] | None, result: Result, formats: Formats)
     if fired := paged(tests):
         last = max(run for one in fired for run in one.fired)
         return [
-            Span(formats.plural(len(fired), "alert"), Tone.BAD),
+            Span(f"{len(fired)} of the alerts", Tone.BAD),
             Span(f" would have fired, last on {times.between(*last)}."),
         ]
     if not able:

@@ -1,5 +1,6 @@
 """A log's bill in words: the answer, the buckets, the models and what was left out."""
 
+import math
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -22,8 +23,34 @@ def percent_or_unknown(share: float | None, formats: Formats) -> str:
     return UNKNOWN if share is None else formats.percent(share)
 
 
+def _between(least: float, most: float, formats: Formats) -> Words:
+    def money(amount: float) -> Span:
+        return Span(formats.money(abs(amount)), Tone.of_saving(amount))
+
+    if least == -math.inf:
+        return "Whether caching paid is unknown: the cost of the writes is not known."
+    verb = "saved" if most > 0 else "lost"
+    if math.isclose(least, most):
+        return [Span(f"Caching {verb} about "), money(most), Span(", by the amounts billed.")]
+    why = Span(": writes are not counted.")
+    if least < 0 < most:
+        return [
+            Span("Caching saved up to "),
+            money(most),
+            Span(" or lost up to "),
+            money(least),
+            why,
+        ]
+    small, large = sorted((least, most), key=abs)
+    if abs(small) < _NOTICEABLE * abs(large):
+        return [Span(f"Caching {verb} up to "), money(large), why]
+    return [Span(f"Caching {verb} "), money(small), Span(" to "), money(large), why]
+
+
 def headline(summary: Summary, formats: Formats) -> Words:
     totals, doubt = summary.totals, summary.guesses.lifetime_doubt
+    if totals.saved_between:
+        return _between(totals.saved_between[0] - doubt, totals.saved_between[1], formats)
     if not totals.priced:
         cause = "has a known price" if summary.unpriced else "is complete"
         return f"The bill is unknown: no record in this log {cause}."
@@ -51,7 +78,9 @@ def headline(summary: Summary, formats: Formats) -> Words:
 
 def detail(totals: Totals, formats: Formats) -> str:
     said = []
-    if totals.priced:
+    if totals.saved_between:
+        said.append("The whole bill is unknown.")
+    elif totals.priced:
         bill, uncached = formats.money(totals.bill.total), formats.money(totals.uncached.total)
         said.append(f"The bill is {bill}, against {uncached} with no cache.")
     said.append(f"Token hit rate: {percent_or_unknown(totals.token_hit_rate, formats)}.")
@@ -104,6 +133,7 @@ def model_table(summary: Summary, formats: Formats, chosen: str | None = None) -
         if one.priced < one.records:
             none = "unpriced" if name in summary.unpriced_models else "incomplete"
             bill = Span(f"{bill} in part" if one.priced else none, Tone.CAUTION)
+        change: Words = "" if one.saving is None else change_words(-one.saving, formats)
         rows.append(
             [
                 name,
@@ -116,7 +146,7 @@ def model_table(summary: Summary, formats: Formats, chosen: str | None = None) -
                 ),
                 percent_or_unknown(one.token_hit_rate, formats),
                 bill,
-                "" if one.saving is None else change_words(-one.saving, formats),
+                UNKNOWN if one.saved_between else change,
             ]
         )
     header = ["Model", "Requests", *BUCKETS.values(), "Token hit rate", "Bill", "Against no cache"]
@@ -141,9 +171,11 @@ def record_table(summary: Summary, formats: Formats) -> Table:
 
 def against_billed(summary: Summary, formats: Formats, invoice: float | None = None) -> str:
     """Sets our figure against a typed invoice, or else against the log's own amounts."""
-    totals, billed = summary.totals, summary.billed
+    totals, billed, in_all = summary.totals, summary.billed, summary.billed_in_all
     if invoice is not None and totals.priced:
         subject, theirs, ours = "The invoice is", invoice, totals.bill.total
+    elif in_all is not None and (billed is None or totals.saved_between):
+        return f"The log bills {formats.money(in_all)} in all."
     elif billed:
         some = formats.plural(billed.records, "record") if billed.records < totals.records else ""
         subject = f"The log bills {f'{some} at ' if some else ''}{formats.money(billed.amount)},"
@@ -161,6 +193,8 @@ def against_billed(summary: Summary, formats: Formats, invoice: float | None = N
 def cautions(summary: Summary, formats: Formats) -> list[str]:
     """What the figures leave out or assume, the most pressing first."""
     totals, guesses, found = summary.totals, summary.guesses, []
+    if summary.pages_missing:
+        found.append("Every page says that more follow, so the last ones may be missing.")
     if left_out := totals.records - totals.priced:
         found.append(
             f"Both bills leave out {formats.count(left_out)} of "

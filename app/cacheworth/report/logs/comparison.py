@@ -76,9 +76,18 @@ def _cause(comparison: Comparison, formats: Formats) -> str:
             return f"The acceptance rate held ({rates}), and an accepted task is cheaper."
 
 
+def _billed_otherwise(side: Side) -> bool:
+    if side.billed is None:
+        return False
+    tokens = side.input_cost + side.output_cost
+    return not 0.99 * tokens <= side.billed <= 1.01 * (tokens + side.other_charges)
+
+
 def reason(comparison: Comparison, formats: Formats) -> str:
     said = _cause(comparison, formats)
     if ground(comparison).verdict == "adopt":
+        if any(map(_billed_otherwise, (comparison.before, comparison.after))):
+            said += " The billed amounts differ from these costs."
         if unchecked := [one for one in COMPARABLE if comparison.answer(one) is None]:
             said += f" Not checked: {_listed(unchecked)}."
         if absent := [one for one in LIKE_PRODUCTION if comparison.answer(one) is False]:
@@ -127,6 +136,8 @@ def figure_table(comparison: Comparison, formats: Formats) -> Table:
     for column, side in enumerate((comparison.before, comparison.after), 1):
         if side.accepted == 0:
             rows[4][column] = Span("undefined", Tone.MUTED)
+    if comparison.before.billed is not None or comparison.after.billed is not None:
+        rows.append(line("Billed, by the log", lambda one: one.billed, formats.money, False))
     return Table(["", "Before", "After", "Change"], rows, highlighted_row=4)
 
 

@@ -69,9 +69,16 @@ def notes(replay: Replay, formats: Formats) -> list[str]:
         )
     if not replay.by_conversation:
         found.append("The log names no conversations, so many prefixes would look like one.")
+    elif replay.shares_a_prefix and any(
+        not one.estimate and one.cost > replay.logged.cost for one in replay.lifetimes.values()
+    ):
+        found.append(
+            "Conversations share a prefix, which they may keep warm for each other. "
+            "A shorter lifetime may cost less than shown."
+        )
     if replay.unchanged_records:
         records = formats.plural(replay.unchanged_records, "record")
-        found.append(f"Kept as logged, for want of a time or of the lifetime: {records}.")
+        found.append(f"{records} lack a time or one of these lifetimes, and then stay as logged.")
     return found
 
 

@@ -1,7 +1,16 @@
 """The scenario that a log gives, with what it rests on."""
 
 from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain, quoted
+from cacheworth.report.text import (
+    Span,
+    Table,
+    Tone,
+    Words,
+    change_words,
+    plain,
+    quoted,
+    with_article,
+)
 from cacheworth.review.figures import Basis
 from cacheworth.review.measured import Measurement
 
@@ -14,18 +23,21 @@ _BASES = {
         "The log does not reveal the prefix. It is assumed to be all that was read or written, "
         "so no ceiling or break-even is claimed."
     ),
+    Basis.UNCACHED: "These calls neither read nor wrote, so they stand apart, with no prefix.",
 }
 
 
 def headline(measurement: Measurement, formats: Formats) -> Words:
     if not measurement.prefix_known:
         share = formats.percent(measurement.prefix_share * measurement.hit_rate)
-        return f"The log reveals a {share} token hit rate, but not the prefix."
+        return f"The log reveals {with_article(share)} token hit rate, but not the prefix."
+    prefix, hits = map(formats.percent, (measurement.prefix_share, measurement.hit_rate))
+    verb = "shows" if measurement.parts[0].basis is Basis.WRITES else "suggests"
     return [
-        Span("The log shows a "),
-        Span(f"{formats.percent(measurement.prefix_share)} prefix", Tone.ACCENT),
-        Span(" and a "),
-        Span(f"{formats.percent(measurement.hit_rate)} hit rate", Tone.ACCENT),
+        Span(f"The log {verb} "),
+        Span(f"{with_article(prefix)} prefix", Tone.ACCENT),
+        Span(" and "),
+        Span(f"{with_article(hits)} hit rate", Tone.ACCENT),
         Span("."),
     ]
 
@@ -87,7 +99,7 @@ def assumptions(measurement: Measurement, formats: Formats) -> list[str]:
     if abs(measurement.gap() or 0) > 0.005:
         found.append(
             "A scenario is one average request at the newest prices. Long-context tiers, price "
-            "changes, uncached calls and writes that the log does not count can open a gap."
+            "changes and writes that the log does not count can open a gap."
         )
     if unpriced := [one.workload.name for one in measurement.parts if one.contract is None]:
         found.append(f"Left out for want of a price: {quoted(unpriced)}.")

@@ -106,7 +106,7 @@ def unmapped(file: str, headers: tuple[str, ...], mapping: ColumnMapping) -> Nee
     """The first question that stands between these columns and a route."""
     column = mapping.columns.get("input_tokens") or "input_tokens"
     if header_key(column) not in map(header_key, headers):
-        cause = "No route knows its columns. Say which hold the input, cached and output tokens."
+        cause = "No route knows its fields. Say which hold the input, cached and output tokens."
         return NeedsMapping(f"{file}: {cause}", file, headers, "columns")
     cause = (
         f"Say whether {column} includes the cached tokens, "

@@ -1,5 +1,6 @@
 """Anthropic's usage report and the Console's export."""
 
+import re
 from dataclasses import replace
 
 from cacheworth.usage.calls import Calls, Fields
@@ -17,6 +18,10 @@ def _refine(calls: Calls, _: Records) -> Calls:
     calls.mark("aggregate")
     calls.mark("skipped", ~calls.known("input") & ~calls.known("output"))
     calls.relabel("provider", calls.label("provider").among(""), "anthropic")
+    long = calls.label("context_group_label").test(lambda text: re.match(r">? ?200k", text.lower()))
+    calls.put("least_request_tokens", long, 200_001)
+    # Older exports have no such column, and their rows must still pair with newer ones.
+    calls.relabel("context_group_label", ~long, "")
     calls["write"] = calls["write_5m"] + calls["write_1h"]
     return calls
 

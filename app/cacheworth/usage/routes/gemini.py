@@ -1,6 +1,7 @@
 """Gemini and Vertex, as the API spells them and as the Python SDK dumps them."""
 
 import re
+from datetime import UTC, datetime
 
 import numpy as np
 
@@ -20,17 +21,25 @@ _BY_MODALITY = {
     "output": _spellings("usageMetadata.candidatesTokensDetails>"),
 }
 _MARKS = ("usageMetadata", "usage_metadata.prompt_token_count", "modelVersion", "responseId")
+_TRAFFIC_TYPE = _spellings("usageMetadata.trafficType")
+_VERTEX_WRITES_FROM = datetime(2027, 1, 12, tzinfo=UTC).timestamp()
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
-    calls.relabel("provider", calls.label("provider").among(""), "google")
+    unsaid = calls.label("provider").among("")
+    on_vertex = records.has(*_TRAFFIC_TYPE) | calls.label("provider").test(lambda n: "vertex" in n)
+    # Vertex charges for this model's writes, and no counter for them is published.
+    charged = on_vertex & (calls["time"] >= _VERTEX_WRITES_FROM)
+    charged &= calls.label("model").test(lambda model: "gemini-4-hydrogen" in model)
+    calls.relabel("provider", unsaid, "google")
+    calls.relabel("provider", unsaid & charged, "vertex")
     calls.labels["tier"] = calls.label("tier").map(
         lambda name: name.lower().removeprefix("on_demand").removeprefix("_")
     )
     # The API leaves out a counter that is zero.
     measured = calls.known("input")
     calls.fill("read", 0, measured)
-    calls.fill("write", 0, measured)
+    calls.fill("write", 0, measured & ~charged)
     calls.mark("no_write_counter")
     calls["input"] = calls["input"] + zero_if_absent(calls["tool_input"])
     answer, thoughts = zero_if_absent(calls["output"]), zero_if_absent(calls["thoughts"])
@@ -81,7 +90,7 @@ ROUTE = Route(
         "id": _spellings("responseId"),
         "model": _spellings("modelVersion"),
         "time": _spellings("createTime"),
-        "tier": _spellings("usageMetadata.serviceTier", "usageMetadata.trafficType"),
+        "tier": (*_spellings("usageMetadata.serviceTier"), *_TRAFFIC_TYPE),
         "input": _spellings("usageMetadata.promptTokenCount"),
         "tool_input": _spellings("usageMetadata.toolUsePromptTokenCount"),
         "read": _spellings("usageMetadata.cachedContentTokenCount"),

@@ -8,9 +8,14 @@ import numpy as np
 from cacheworth.errors import InputError
 from cacheworth.usage.buckets import WRITES
 from cacheworth.usage.calls import Calls, Fields
+from cacheworth.usage.labels import mixed
 from cacheworth.usage.mapping import FIELDS
 from cacheworth.usage.records import Records
 from cacheworth.usage.route import Route, settle_free_writes
+from cacheworth.usage.spelling import DAY_SECONDS
+
+_LONG_REQUEST_TOKENS = 200_000
+_LONGEST_REQUEST_TOKENS = 2**21
 
 
 def _meaning(column: str) -> str:
@@ -26,10 +31,24 @@ _FIELDS: Fields = {
 }
 
 
+def _are_totals(calls: Calls) -> bool:
+    """Whether rows that do not say are sums, which must not be priced as long requests."""
+    if (calls.ids != b"").any():
+        return False
+    largest = np.fmax.reduce(np.fmax(calls["input"], calls["read"]))
+    if not largest > _LONG_REQUEST_TOKENS:
+        return False
+    day_and_model = mixed(calls.label("model").hashes(), calls["time"])
+    daily = not (calls["time"] % DAY_SECONDS).any() and len(np.unique(day_and_model)) == len(calls)
+    return bool(largest > _LONGEST_REQUEST_TOKENS or (daily and len(calls) > 1))
+
+
 def _refine(calls: Calls, _: Records) -> Calls:
     split = np.array([calls[meaning] for meaning in WRITES])
     calls.fill("write", np.nansum(split, axis=0), ~np.isnan(split).all(axis=0))
     calls.mark("many", calls.known("requests") & (calls["requests"] != 1))
+    if _are_totals(calls):
+        calls.mark("many", ~calls.known("requests"))
     calls.mark("local_id")
     settle_free_writes(calls)
     return calls

@@ -139,6 +139,9 @@ class MeasurePage(Page):
         # Hiding comes first, so that the layout never has to make room for both.
         for widget in sorted(visible, key=visible.__getitem__):
             widget.setVisible(visible[widget])
+        # Hiding the button that opened a log hands the focus on, out of Escape's reach.
+        if session.log.arriving and not self.isAncestorOf(self.window().focusWidget()):
+            self.setFocus()
         self.footnote_changed.emit()
 
     def _use_as_scenario(self) -> None:
