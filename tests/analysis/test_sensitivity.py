@@ -94,6 +94,22 @@ def test_a_range_of_the_cost_moves_the_net_and_not_the_saving(document_qa):
     assert case.spread.least_saving_per_day == case.spread.most_saving_per_day
 
 
+def test_growth_is_ranked_and_flips_where_the_year_s_savings_meet_its_costs(document_qa):
+    a_month = PREFIX_COST * (1 - 0.71 * 0.1 - 0.29 * 1.25)
+    span = {"low": 0, "high": 0.3}
+    case = case_of(
+        costing(document_qa, monthly_upkeep=20_000, monthly_growth=0.3, growth_range=span)
+    )
+
+    def net(growth):
+        return sum(a_month * (1 + growth) ** n - 20_000 for n in range(12)) - 12_000
+
+    top = case.sensitivity.swings[0]
+    assert (top.driver.label, top.at_low) == ("Traffic growth", approx(net(0)))
+    assert net(case.sensitivity.flip(top.driver)) == approx(0, abs=0.01)
+    assert [one.first_year_net for one in case.spread[:2]] == approx([net(0), net(0.3)])
+
+
 def test_suggested_ranges_rank_inputs_but_make_no_range(document_qa):
     case = case_of(document_qa)
     top = case.sensitivity.swings[0]
@@ -134,7 +150,7 @@ def test_a_workload_with_no_scenario_is_given_one_to_keep_its_range():
     plan = plan_of([workload("A"), workload("B")])
     plan = with_end(plan, driver(case_of(plan), "Hit rate", "B"), 0.95, high=False)
     typed = driver(case_of(plan), "Hit rate", "B")
-    assert (typed.low, typed.high, typed.scenario.name) == (0.95, 0.95, "B")
+    assert (typed.low, typed.high, typed.scenario.name) == (0.95, 1, "B")
     with pytest.raises(InputError, match="above the high"):
         with_end(plan, typed, 0.5, high=True)
     with pytest.raises(InputError, match="from 0% to 100%"):

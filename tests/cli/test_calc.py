@@ -50,7 +50,9 @@ def test_a_model_leaves_the_way_of_writing_alone_and_prices_its_default(command)
 @pytest.mark.parametrize(
     ("words", "named"),
     [
-        (["--hit-rate", "71"], "Hit rate must be"),
+        (["--hit-rate", "71"], "Add the sign: 71%"),
+        (["--hit-rate", "171%"], "Hit rate must be"),
+        (["three-workloads", "--writes", "prefix"], "writes its whole prompt"),
         (["--hit-rate", "lots"], "--hit-rate"),
         (["--scenario", "Gone"], "Gone"),
         (["--lifetime", "3h"], "5m, 1h"),

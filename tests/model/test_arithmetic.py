@@ -43,7 +43,7 @@ def test_minimum_and_tier_apply_to_each_turn(turns, first, growth, common, h, wr
     for size in (first + n * growth for n in range(turns)):
         ordinary, read, output = (6, 0.9, 18) if size > 6000 else (3, 0.3, 12)
         hit = prefix * h if prefix >= 2048 else 0
-        if writes == "prompt":
+        if writes == "prompt" or turns > 1:
             written = size - hit if size >= 2048 else 0
         else:
             written = prefix - hit if prefix >= 2048 else 0

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from cacheworth.model.editing import starter_plan
@@ -167,3 +168,39 @@ def test_the_proposal_follows_a_picked_model_and_reset_drops_it(user, document_q
     user.click("Explore")
     user.click("Reset to saved")
     assert user.document.plan == document_qa
+
+
+def test_token_counts_in_place_of_parts_keep_every_bill(user):
+    user.click("Prompt and traffic…")
+    user.click("Token counts")
+    user.click("Back to charts")
+    assert "The invoice falls $5,534 a month" in user.sees()
+
+
+def test_typed_totals_are_billed_as_typed_whatever_was_written_before(user):
+    user.choose("A request writes", "The whole prompt")
+    user.click("Prompt and traffic…")
+    user.click("Bucket totals")
+    user.type("Cache writes", "1b")
+    month = 5947.2 * 3 + 1000 * 3.75 + 1699.74 * 0.3 + 441 * 12
+    assert user.document.result.outcome.bill.total * 30 == pytest.approx(month)
+    user.type("Ordinary input", "0")
+    assert "no ceiling is claimed" in user.sees()
+    assert not user.document.result.case.ceiling_known
+
+
+def test_another_currency_converts_list_prices_and_no_others(user):
+    pick_model(user, "claude-sonnet-4-6")
+    user.click("Use this model")
+
+    def in_euros(rate):
+        def fill(form):
+            form.type("Currency", "EUR", enter=False)
+            form.type("For one US dollar", rate, enter=False)
+            form.click("OK")
+
+        user.answering(lambda: user.menu("File", "Plan and notes…"), fill)
+        return [one.input_price for one in user.document.plan.contracts]
+
+    assert in_euros("9") == [3, 27]
+    assert in_euros("0.9") == pytest.approx([3, 2.7])

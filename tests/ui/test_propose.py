@@ -63,10 +63,19 @@ def test_a_range_shows_here_and_on_explore_until_it_is_cleared(propose, document
 
 def test_a_range_goes_to_the_workload_that_is_picked(propose, three_workloads):
     user = propose(three_workloads)
-    user.choose("Workload of the ranges", "Document QA")
+    user.choose("Ranges of", "Document QA")
     user.type("Hit rate low", "30%")
     assert user.document.plan.scenario("Document QA on X").ranges[0].low == 0.3
     assert user.find("Hit rate low").text() == "30.0%"
+
+
+def test_upkeep_and_growth_take_ranges_too(propose, document_qa):
+    user = propose(document_qa)
+    user.choose("Ranges of", "Cost, upkeep and growth")
+    user.type("Upkeep a month high", "5k")
+    assert re.search(r"First-year net +−\$23,177 +\$36,823", user.sees())
+    user.type("Traffic growth low", "-10%")
+    assert user.document.plan.proposal.growth_range.low == -0.1
 
 
 def test_rows_can_be_left_out_and_the_contract_chosen(propose, three_workloads):

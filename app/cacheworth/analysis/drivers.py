@@ -5,60 +5,63 @@ from dataclasses import dataclass
 from cacheworth.analysis.extremes import TERMS, can_move
 from cacheworth.analysis.grid import Column, Grid
 from cacheworth.errors import InputError
+from cacheworth.model.base import MAX_MONEY
 from cacheworth.model.case import MAX_OUTPUT_SHARE, Case, require_in_limits
 from cacheworth.model.contract import MAX_WRITE_MULTIPLIER
 from cacheworth.model.editing import add_scenario, replace_scenario
 from cacheworth.model.plan import Plan
-from cacheworth.model.proposal import CostRange, Proposal
+from cacheworth.model.proposal import GROWTH_LIMITS, Proposal, Work
 from cacheworth.model.scenario import Input, Range, Scenario
-
-ONE_OFF_COST = "One-off cost"
 
 _PROMPT_INPUTS = (Input.PREFIX_SHARE, Input.HIT_RATE)
 
 
 @dataclass(frozen=True)
 class Driver:
-    which: Input | None
-    """None is the one-off cost."""
+    which: Input | Work
     value: float
     low: float
     high: float
     typed: bool
     cases: tuple[Case, ...] = ()
-    """Those that it moves: one workload's, or all of them for a term of the contract."""
+    """Those that it moves: one workload's, or all of them for growth or a term of the contract."""
     scenario: Scenario | None = None
     """Where its range is kept."""
 
     @property
     def label(self) -> str:
-        return self.which.label if self.which else ONE_OFF_COST
+        return self.which.label
 
     @property
     def workload(self) -> str | None:
-        return None if self.which is None or self.which in TERMS else self.cases[0].workload.name
+        shared = isinstance(self.which, Work) or self.which in TERMS
+        return None if shared else self.cases[0].workload.name
 
     @property
     def engineering_moves_it(self) -> bool:
-        return self.which is None or self.which in _PROMPT_INPUTS
+        return self.which in (*_PROMPT_INPUTS, Work.ONE_OFF_COST, Work.UPKEEP)
 
     @property
     def limits(self) -> tuple[float, float]:
         return _limits(self.which)
 
 
-def _limits(which: Input | None) -> tuple[float, float]:
+def _limits(which: Input | Work) -> tuple[float, float]:
     return {
-        None: (0, 1e12),
+        Work.ONE_OFF_COST: (0, MAX_MONEY),
+        Work.UPKEEP: (0, MAX_MONEY),
+        Work.GROWTH: GROWTH_LIMITS,
         Input.OUTPUT_SHARE: (0, MAX_OUTPUT_SHARE),
         Input.WRITE_MULTIPLIER: (1, MAX_WRITE_MULTIPLIER),
         Input.REQUESTS_PER_DAY: (1e-6, 1e12),
     }.get(which, (0, 1))
 
 
-def _suggested(which: Input | None, value: float) -> tuple[float, float]:
+def _suggested(which: Input | Work, value: float) -> tuple[float, float]:
     """Rules of thumb, which stand in until somebody who knows types a range."""
-    if which is None:
+    if which is Work.GROWTH:
+        below = above = max(abs(value) / 2, 0.02)
+    elif isinstance(which, Work):
         below, above = value / 4, value / 2
     elif which is Input.REQUESTS_PER_DAY:
         below = above = value / 4
@@ -90,18 +93,20 @@ def drivers(grid: Grid, column: Column, proposal: Proposal) -> list[Driver]:
         if which not in TERMS and can_move(case, which)
     ]
     found += [_driver(which, cases, column.scenario) for which in TERMS]
-    cost, span = proposal.one_off_cost, proposal.one_off_range
-    low, high = (span.low, span.high) if span else _suggested(None, cost)
-    return [*found, Driver(None, cost, low, high, span is not None)]
+    for work in Work:
+        value, span = getattr(proposal, work), getattr(proposal, work.range_field)
+        low, high = (span.low, span.high) if span else _suggested(work, value)
+        found.append(Driver(work, value, low, high, span is not None, cases))
+    return found
 
 
 def with_range(plan: Plan, driver: Driver, ends: tuple[float, float] | None) -> Plan:
     """Stores or clears a range. A workload or contract that has no scenario is given one."""
     if ends and ends[0] > ends[1]:
         raise InputError("The low value cannot be above the high one")
-    if driver.which is None:
-        span = CostRange.checked(low=ends[0], high=ends[1]) if ends else None
-        return plan.but(proposal=plan.proposal.but(one_off_range=span))
+    if isinstance(driver.which, Work):
+        span = {"low": ends[0], "high": ends[1]} if ends else None
+        return plan.but(proposal=plan.proposal.but(**{driver.which.range_field: span}))
     scenario = driver.scenario
     ranges = [one for one in scenario.ranges if one.input is not driver.which] if scenario else []
     if ends:
@@ -115,10 +120,9 @@ def with_range(plan: Plan, driver: Driver, ends: tuple[float, float] | None) -> 
 
 def with_end(plan: Plan, driver: Driver, value: float, *, high: bool) -> Plan:
     """Types one end of a range. A suggested other end gives way to it; a typed one does not."""
+    low, top = driver.low, driver.high
+    if not driver.typed and (value <= low if high else value >= top):
+        low, top = _suggested(driver.which, value)
     if high:
-        return with_range(
-            plan, driver, (driver.low if driver.typed else min(driver.low, value), value)
-        )
-    return with_range(
-        plan, driver, (value, driver.high if driver.typed else max(driver.high, value))
-    )
+        return with_range(plan, driver, (low if driver.typed else min(low, value), value))
+    return with_range(plan, driver, (value, top if driver.typed else max(top, value)))

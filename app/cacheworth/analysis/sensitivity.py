@@ -10,7 +10,7 @@ from cacheworth.analysis.extremes import extreme
 from cacheworth.analysis.payback import MONTHS_A_YEAR, Cash, monthly_savings, traffic_multiples
 from cacheworth.model.case import Case
 from cacheworth.model.outcome import Outcome
-from cacheworth.model.proposal import Proposal
+from cacheworth.model.proposal import Proposal, Work
 from cacheworth.model.scenario import Input, Range
 
 _HALF_A_CENT = 0.005
@@ -58,11 +58,15 @@ class Sensitivity:
         )
 
     def net_at(self, driver: Driver, value: float) -> float:
-        if driver.which is None:
-            return self._net + driver.value - value
+        which, year = driver.which, self._year
+        if which in (Work.ONE_OFF_COST, Work.UPKEEP):
+            times = MONTHS_A_YEAR if which is Work.UPKEEP else 1
+            return self._net + times * (driver.value - value)
+        if which is Work.GROWTH:
+            year = traffic_multiples(self._proposal.but(monthly_growth=value), MONTHS_A_YEAR)
+        move = (which, value) if isinstance(which, Input) else None
         return self._net + sum(
-            _saved(case, (driver.which, value), self._year) - _saved(case, None, self._year)
-            for case in driver.cases
+            _saved(case, move, year) - _saved(case, None, self._year) for case in driver.cases
         )
 
     def flip(self, driver: Driver) -> float | None:
@@ -92,17 +96,24 @@ class Sensitivity:
             return None
         ranges: dict[Case, tuple[Range, ...]] = {one.case: () for one in outcomes}
         for driver in typed:
-            if driver.which:
+            if isinstance(driver.which, Input):
                 span = Range(input=driver.which, low=driver.low, high=driver.high)
                 for case in driver.cases:
                     ranges[case] += (span,)
 
-        def cash(*, best: bool) -> Cash:
-            proposal, multiples = self._proposal, traffic_multiples(self._proposal)
-            if cost := proposal.one_off_range:
-                proposal = proposal.but(one_off_cost=cost.low if best else cost.high)
-            ends = (extreme(*one, self._year, best=best) for one in ranges.items())
+        def cash_at(proposal: Proposal, *, best: bool) -> Cash:
+            multiples = traffic_multiples(proposal)
+            ends = (extreme(*one, multiples[:MONTHS_A_YEAR], best=best) for one in ranges.items())
             return Cash.of((monthly_savings(one, multiples) for one in ends), proposal)
+
+        def cash(*, best: bool) -> Cash:
+            costs = (one for one in typed if one.which in (Work.ONE_OFF_COST, Work.UPKEEP))
+            proposal = self._proposal.but(**{x.which: x.low if best else x.high for x in costs})
+            # Growth multiplies a loss as it does a saving, so either end may be the worst.
+            span = proposal.growth_range
+            growths = (span.low, span.high) if span else (proposal.monthly_growth,)
+            found = (cash_at(proposal.but(monthly_growth=one), best=best) for one in growths)
+            return (max if best else min)(found, key=lambda one: one.first_year_net)
 
         def saving(*, best: bool) -> float:
             return sum(extreme(*one, (1.0,), best=best).saving_per_day for one in ranges.items())

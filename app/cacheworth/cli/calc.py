@@ -66,7 +66,7 @@ def _with_inputs(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
     if arguments.lifetime is not None:
         case = case.with_lifetime(arguments.lifetime.strip().lower())
     if arguments.writes is not None:
-        case = case.edited(writes=arguments.writes)
+        case = case.with_writes(arguments.writes)
     if arguments.distinct_prefixes is not None:
         case = case.edited(hit_rate="traffic")
     for which in Input:

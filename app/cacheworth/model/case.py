@@ -66,6 +66,8 @@ class Case:
         edits, prompt = scenario.edits, workload.prompt
         contract = _edited_contract(named_contract, scenario)
         writes = workload.writes if edits.writes in (None, "nothing") else edits.writes
+        if workload.resends_history:
+            writes = "prompt"
         if edits.order is not None:
             if not isinstance(prompt, Layout):
                 raise InputError("it has an order, but its workload has no parts")
@@ -164,6 +166,11 @@ class Case:
                 raise InputError("Output is free in this contract, so its share stays 0%")
             value *= self._output_tokens_worth_the_input / (1 - value)
         return self.edited(**{EDIT_OF[which]: value})
+
+    def with_writes(self, writes: str) -> "Case":
+        if writes == "prefix" and self.workload.resends_history:
+            raise InputError("A conversation writes its whole prompt, for the next turn to read")
+        return self.edited(writes=None if writes == self.workload.writes else writes)
 
     def with_lifetime(self, name: str) -> "Case":
         """Another lifetime brings its own write multiplier."""

@@ -96,6 +96,18 @@ class Contract(Frozen):
         changed = used.but(write_multiplier=multiplier)
         return self.but(lifetimes=[changed if one is used else one for one in self.lifetimes])
 
+    def scaled(self, factor: float) -> Self:
+        """The same terms in another currency."""
+        lifetimes = [
+            one.but(storage_price_per_hour=one.storage_price_per_hour * factor)
+            for one in self.lifetimes
+        ]
+        return self.but(
+            input_price=self.input_price * factor,
+            output_price=self.output_price * factor,
+            lifetimes=lifetimes,
+        )
+
     def rates(self, request_input_tokens: float = 0, *, batch: bool = False) -> Rates:
         """The rates for one request of this size. Leave the size out for an aggregate."""
         ordinary, output = self.input_price, self.output_price

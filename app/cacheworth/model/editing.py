@@ -166,6 +166,19 @@ def replace_contract(plan: Plan, name: str, new: Contract, shown_in: str | None 
     )
 
 
+def with_currency(plan: Plan, currency: str, per_usd: float | None) -> Plan:
+    """List prices are converted at the new rate. Typed and negotiated prices keep their figures."""
+    changed = plan.but(currency=currency, currency_per_usd=per_usd)
+    if changed.currency == "USD":
+        changed = changed.but(currency_per_usd=None)
+    listed = [one for one in plan.contracts if one.model and not one.negotiated]
+    if not listed or (plan.currency != "USD" and plan.currency_per_usd is None):
+        return changed
+    factor = changed.rate_from_usd() / plan.rate_from_usd()
+    contracts = [one.scaled(factor) if one in listed else one for one in plan.contracts]
+    return changed.but(contracts=contracts)
+
+
 def replace_workload(plan: Plan, name: str, new: Workload, shown_in: str | None = None) -> Plan:
     """Changes a named workload for every scenario that uses it; `shown_in` is as for contracts."""
     old = plan.workload(name)
@@ -173,6 +186,9 @@ def replace_workload(plan: Plan, name: str, new: Workload, shown_in: str | None 
     changed = [field for field in fields if getattr(old, field) != getattr(new, field)]
     if old.prompt.by_turn(old.writes) != new.prompt.by_turn(old.writes):
         changed.append("prefix_tokens")
+    if new.pooled and new.prompt != old.prompt and shown_in:
+        # Typed totals already hold what was written; writing their ordinary input too is wrong.
+        changed += ["writes"] * (plan.scenario(shown_in).edits.writes == "prompt")
     # Edited counts are for one request, so they follow when the same totals are shared out anew.
     rescale = (old.requests_per_day or 1) / (new.requests_per_day or 1)
     sizes = [one.prompt.by_turn(one.writes).mean_input for one in (old, new)]

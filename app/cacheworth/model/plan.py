@@ -89,7 +89,7 @@ class Plan(Frozen):
         if self.currency_per_usd is None:
             raise InputError(
                 f"List prices are in USD and this plan is in {self.currency}: "
-                "it needs an exchange rate (currency_per_usd)"
+                f"it needs its {self.currency} for one US dollar (currency_per_usd in the file)"
             )
         return self.currency_per_usd
 

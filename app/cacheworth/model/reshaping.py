@@ -1,12 +1,14 @@
 """Changes to how a workload's prompt is described."""
 
+import math
 from enum import StrEnum
 
 from cacheworth.errors import InputError
 from cacheworth.model.buckets import Buckets
 from cacheworth.model.case import Case
-from cacheworth.model.editing import free_name
+from cacheworth.model.editing import free_name, replace_workload, with_case
 from cacheworth.model.outcome import Outcome
+from cacheworth.model.plan import Plan
 from cacheworth.model.prompt import Conversation, Counts, Layout, Part
 from cacheworth.model.scenario import Edits
 from cacheworth.model.workload import Workload
@@ -57,7 +59,27 @@ def reshaped(case: Case, shape: Shape) -> Workload:
     conversation = Conversation.checked(
         turns=_FIRST_TURNS, first_turn_tokens=turns.mean_input, growth_tokens=workload.output_tokens
     )
-    return workload.but(prompt=conversation, writes="prompt", measured_from="")
+    # Each conversation has an entry of its own, and is taken to stay open for an hour.
+    open_at_once = round(workload.requests_per_day / _FIRST_TURNS / workload.traffic.active_hours)
+    traffic = workload.traffic.but(distinct_prefixes=min(max(open_at_once, 1), 1e12))
+    return workload.but(prompt=conversation, writes="prompt", measured_from="", traffic=traffic)
+
+
+def with_shape(plan: Plan, case: Case, shape: Shape) -> Plan:
+    """What a scenario owed to the order of its parts stays with it as edits, so its bill holds."""
+    after = replace_workload(plan, case.workload.name, reshaped(case, shape), case.name)
+    if case.layout is None or shape not in (Shape.COUNTS, Shape.TOTALS):
+        return after
+    for name in (one.name for one in plan.scenarios if one.workload == case.workload.name):
+        was, now = plan.case(name), after.case(name)
+        kept = {
+            field: getattr(was, field)
+            for field in ("hit_rate", "prefix_tokens")
+            if not math.isclose(getattr(was, field), getattr(now, field))
+        }
+        if kept:
+            after = with_case(after, now.edited(**kept))
+    return after
 
 
 def with_turns(workload: Workload, turns: float) -> Workload:

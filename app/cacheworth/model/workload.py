@@ -9,7 +9,10 @@ from cacheworth.errors import InputError
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, Tokens
 from cacheworth.model.buckets import Buckets
 from cacheworth.model.contract import Lifetime, Writes
-from cacheworth.model.prompt import Counts, Prompt
+from cacheworth.model.prompt import Conversation, Counts, Prompt
+
+# A prompt that is written whole still leaves a few closing tokens as ordinary input.
+STRAY_SHARE = 0.02
 
 HitRate = Share | Literal["traffic"]
 """A share of prefix tokens, or "traffic" to estimate it for the lifetime in use."""
@@ -59,6 +62,10 @@ class Workload(Frozen):
     def pooled(self) -> bool:
         return isinstance(self.prompt, Counts) and self.prompt.pooled
 
+    @property
+    def resends_history(self) -> bool:
+        return isinstance(self.prompt, Conversation) and self.prompt.turns > 1
+
     def with_totals(self, day: Buckets, requests_per_day: float | None) -> Self:
         """The workload that bills as a day's bucket totals, if misses wrote just the prefix."""
         if not day.input:
@@ -75,7 +82,8 @@ class Workload(Frozen):
                 prefix_tokens=prefix / requests,
                 variable_tokens=day.ordinary / requests,
                 pooled=True,
-                # With no writes on the invoice, a missed prefix hides in the ordinary bucket.
-                prefix_known=day.written > 0,
+                # With no writes, a missed prefix hides in the ordinary bucket. With nothing
+                # ordinary, whole prompts were written, and the writes hold more than the prefix.
+                prefix_known=day.written > 0 and day.ordinary > STRAY_SHARE * day.input,
             ),
         )

@@ -76,6 +76,7 @@ def workload_edits(case: Case) -> str:
     """Says where a scenario has left the named workload, whose figures a form shows."""
     own = (Input.PREFIX_SHARE, Input.HIT_RATE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
     edited = [which.label.lower() for which in own if case.origin(which) is Origin.EDITED]
+    edited += ["way of writing"] * (case.writes != case.workload.writes)
     return f"This scenario has its own {', '.join(edited)}" if edited else ""
 
 

@@ -6,9 +6,11 @@ from cacheworth.analysis.prompt_advice import (
     cost_of_default_writes,
     under_minimum,
 )
+from cacheworth.model.case import Origin
 from cacheworth.model.outcome import Outcome
+from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
-from cacheworth.report.inputs import rates_line
+from cacheworth.report.inputs import factor_words, rates_line
 from cacheworth.report.text import Span, Tone, Words, quoted
 
 
@@ -19,7 +21,9 @@ def notices(outcome: Outcome, formats: Formats) -> list[str]:
     if workload.batch and contract.batch is None:
         found.append("The batch price is unknown, so this is at full price.")
     if case.layout and case.layout.only_retries_hit(case.writes):
-        found.append("No two prefixes are alike, so only retries hit.")
+        edited = case.origin(Input.HIT_RATE) is Origin.EDITED
+        ending = "so only retries could give this hit rate" if edited else "so only retries hit"
+        found.append(f"No two prefixes are alike, {ending}.")
     if under_minimum(outcome):
         found.append(padding_answer(outcome, formats))
     elif workload.pooled and 0 < case.prefix_tokens < (contract.minimum_prefix_tokens or 0):
@@ -32,14 +36,21 @@ def notices(outcome: Outcome, formats: Formats) -> list[str]:
         found.append(text + ".")
     if contract.lifetime_in_use.storage_price_per_hour and case.caching:
         traffic = workload.traffic
-        text = (
-            f"Storage adds {formats.a_period(outcome.bill.storage)}: "
-            f"{formats.count(traffic.distinct_prefixes)} stored for "
-            f"{formats.plural(traffic.active_hours, 'hour')} a day."
-        )
+        kept = "prefix" if traffic.distinct_prefixes == 1 else "prefixes"
         if workload.requests_per_day is None:
-            text = "Storage is unknown and left out: it needs a request count."
-        found.append(text)
+            found.append("Storage is unknown and left out: it needs a request count.")
+        elif outcome.bill.storage:
+            found.append(
+                f"Storage adds {formats.a_period(outcome.bill.storage)}, to keep "
+                f"{formats.count(traffic.distinct_prefixes)} {kept} for "
+                f"{formats.plural(traffic.active_hours, 'hour')} a day."
+            )
+    for tier in () if workload.pooled else contract.long_context:
+        if case.turns.input[-1] > tier.above_tokens:
+            found.append(
+                f"Requests over {formats.count(tier.above_tokens)} tokens pay long-context "
+                f"prices: {factor_words(tier, formats)}."
+            )
     if contract.minimum_prefix_tokens is None and not workload.pooled:
         found.append("The minimum prefix is unknown, so none is applied.")
     return found

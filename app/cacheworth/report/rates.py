@@ -24,7 +24,9 @@ def _lifetime_words(lifetime: Lifetime | ListedLifetime, formats: Formats) -> st
     else:
         renewal = {True: "renewed by a read", False: "not renewed", None: "renewal unknown"}
         words += [formats.plural(lifetime.minutes, "minute"), renewal[lifetime.read_renews]]
-    if storage != 0:
+    if storage is None:
+        words.append("storage unpriced")
+    elif storage:
         words.append(f"storage {price_words(storage, formats)} a million an hour")
     return ", ".join(words)
 

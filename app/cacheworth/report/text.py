@@ -87,4 +87,7 @@ def with_article(figure: str) -> str:
 
 
 def shortened(name: str, most: int = 24) -> str:
+    """A bracket, such as a model's provider, goes before any word is cut."""
+    if len(name) > most and name.endswith(")"):
+        name = name.rpartition(" (")[0] or name
     return name if len(name) <= most else name[: most - 1].rstrip() + "…"

@@ -64,6 +64,8 @@ def read_typed(text: str, unit: Unit, formats: Formats, *, bare_is_fraction: boo
             small, large = (formats.number(float(n), 6, at_least=0) for n in (value, value * 100))
             raise InputError(f"Add the sign: {large}% or {small}%")
         value /= 100
+    elif unit is Unit.PERCENT and 1 < value <= 100:
+        raise InputError(f"Add the sign: {formats.number(float(value), 6, at_least=0)}%")
     return float(value) + 0.0
 
 

@@ -8,6 +8,7 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, with_article
 
 NO_CACHE = "No cache"
+AGAINST_OWN = "Against own no-cache bill"
 
 
 def headline(outcome: Outcome, formats: Formats) -> Words:
@@ -60,7 +61,7 @@ def three_bills(result: Result, formats: Formats) -> Table:
     header = ["", f"Bill a {formats.period.word}", "Against no cache"]
     if reference:
         if saving_of(this.uncached.total, reference.uncached.total):
-            header[-1] = "Against own no-cache bill"
+            header[-1] = AGAINST_OWN
         header.append(f"Against {reference.case.name}")
 
     def against_reference(total: float) -> list[Words]:

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cacheworth.model.workload import STRAY_SHARE
 from cacheworth.review.chains import Chains
 from cacheworth.review.columns import Column, Groups, Mask, ratio
 from cacheworth.review.figures import Basis
 from cacheworth.review.priced import Priced
 
-# A prompt that is written whole still leaves a few closing tokens as ordinary input.
-STRAY_SHARE = 0.02
 _MOSTLY = 0.8
 
 

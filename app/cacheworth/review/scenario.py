@@ -7,12 +7,12 @@ import numpy as np
 from cacheworth.errors import InputError
 from cacheworth.model.base import MAX_NAME_CHARACTERS
 from cacheworth.model.prompt import Counts
-from cacheworth.model.workload import Workload
+from cacheworth.model.workload import STRAY_SHARE, Workload
 from cacheworth.review.chains import LOGGED, Chains
 from cacheworth.review.columns import Groups, Mask
 from cacheworth.review.figures import DAY, Basis, printable
 from cacheworth.review.measured import Measured, Measurement
-from cacheworth.review.prefixes import STRAY_SHARE, estimate_prefixes
+from cacheworth.review.prefixes import estimate_prefixes
 from cacheworth.review.priced import Priced
 from cacheworth.review.tariffs import Tariff
 

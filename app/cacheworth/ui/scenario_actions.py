@@ -7,12 +7,15 @@ from cacheworth.model.outcome import Outcome
 from cacheworth.model.scenario import Scenario
 from cacheworth.model.workload import Workload
 from cacheworth.report.text import Tone
+from cacheworth.report.typed import Unit, read_typed
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.layout import column, grid, sized
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.dialogs import CANCEL, Dialog, ask_name
 from cacheworth.ui.document import Document
+
+_RATE = "For one US dollar"
 
 
 def _free_name(document: Document, wanted: str) -> str:
@@ -80,6 +83,11 @@ def edit_notes(window: QWidget, document: Document) -> None:
     name, currency = QLineEdit(plan.name), sized(QLineEdit(plan.currency), 70)
     name.setAccessibleName("Plan name")
     currency.setAccessibleName("Currency")
+    rate = sized(QLineEdit(), 110)
+    rate.setAccessibleName(_RATE)
+    rate.setPlaceholderText("not given")
+    if plan.currency_per_usd:
+        rate.setText(Unit.NUMBER.write(plan.currency_per_usd, document.formats))
     places = [str(count) for count in range(5)]
     decimals: Choice = Choice("Decimals", lambda index: decimals.show_options(places, index), 70)
     decimals.show_options(places, plan.decimals)
@@ -90,21 +98,25 @@ def edit_notes(window: QWidget, document: Document) -> None:
         noted = scenario.but(notes=_typed_notes(scenario_notes, scenario.notes))
         changed = editing.replace_scenario(plan, scenario.name, noted).but(
             name=name.text(),
-            currency=currency.text(),
             decimals=decimals.currentIndex(),
             notes=_typed_notes(plan_notes, plan.notes),
         )
-        if changed.currency != plan.currency:
-            changed = changed.but(currency_per_usd=None)
-        document.apply(changed, "Plan and notes")
+        per_usd = plan.currency_per_usd
+        if rate.isModified():
+            typed = rate.text().strip()
+            per_usd = read_typed(typed, Unit.NUMBER, document.formats) if typed else None
+        elif plan.but(currency=currency.text()).currency != plan.currency:
+            per_usd = None
+        document.apply(editing.with_currency(changed, currency.text(), per_usd), "Plan and notes")
 
     form = grid(
         (Text("Plan name"), name),
         (Text("Currency"), currency),
+        (Text(_RATE), rate),
         (Text("Decimals in a percentage"), decimals),
         stretch_column=1,
     )
-    warning = "The currency is a three-letter code. Changing it converts no prices."
+    warning = "The currency is a three-letter code. List prices are converted; typed ones are not."
     body = column(
         form,
         paragraph(warning, theme.SMALL, Tone.MUTED),

@@ -1,5 +1,6 @@
 import pytest
 
+from cacheworth.model.editing import adopt_contract
 from cacheworth.model.result import Result
 from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.formats import Formats
@@ -66,6 +67,16 @@ def test_the_headline_and_the_advice(document_qa, scenario, costs, headline, adv
     )
     assert heading.startswith(f"## {headline}")
     assert advice in recommendation.split("**")[1]
+
+
+def test_a_dearer_contract_is_not_advised_for_its_larger_saving(document_qa):
+    tier = {"above_tokens": 6000, "input": 2, "read": 2, "output": 1.5}
+    dear = contract("Dear", long_context=[tier])
+    plan = adopt_contract(document_qa, "After the fix", dear)
+    memo = memo_of(plan)
+    assert "moving to them loses money" in memo and "Against own no-cache bill" in memo
+    assert "over 6,000 tokens pay long-context prices: input 2×" in memo
+    assert "another contract is cheaper" in memo_of(plan.but(reference=None))
 
 
 def test_a_range_says_whether_it_includes_a_loss(document_qa):

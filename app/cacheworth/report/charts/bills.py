@@ -35,7 +35,8 @@ def _stacked(
                 chart.areas.append(Area(box(left, left + size, bottom, top), tone, "solid"))
                 # Under its own piece or, where that is taken, a little further along.
                 anchors = [(left + size / 2 + total * n / 100, bottom) for n in range(0, 60, 2)]
-                chart.labels.append(Label(f"{words} {write(size)}", anchors, tone, ("s",)))
+                text = f"{words} {write(size)}\N{EN SPACE}"
+                chart.labels.append(Label(text, anchors, tone, ("s",)))
                 left += size
     return chart
 

@@ -27,7 +27,7 @@ def contracts_chart(result: Result, formats: Formats) -> Chart:
     ticks = tuple((1 + value, formats.multiplier(1 + value)) for value, _ in premium.ticks)
     chart = Chart(
         "Contracts",
-        "Break-even hit rate",
+        "What other terms would do",
         Axis(1, 1 + premium.high, ticks, Input.WRITE_MULTIPLIER.label),
         share_axis("Break-even hit rate", formats, grid=True),
     )

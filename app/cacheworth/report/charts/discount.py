@@ -1,5 +1,7 @@
 """The steps from the advertised discount down to the real saving."""
 
+import math
+
 from cacheworth.analysis.curves import discount_steps
 from cacheworth.model.result import Result
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, box, fitted_axis, percent_tick
@@ -14,10 +16,16 @@ def discount_chart(result: Result, formats: Formats) -> Chart:
         formats.percent(one, short=True) for one in (outcome.cacheable_share, case.hit_rate)
     )
     rest = formats.percent(1 - outcome.uncached.input / outcome.uncached.total, short=True)
+    why_input, rates = f"{prefix} of it can be read", case.groups[-1].rates
+    if any(group.always_written for group in case.groups):
+        why_input = f"{prefix} read, the rest written"
+    elif not math.isclose(real := 1 - rates.read / rates.ordinary, steps.of_a_read, abs_tol=1e-9):
+        why_input = f"{prefix} read, at {formats.percent(real, short=True)} off"
+    why_bill = "after storage and output" if outcome.bill.storage else f"{rest} of it is not input"
     rows = [
         (steps.of_a_read, "off a read", "as advertised"),
-        (steps.of_input, "off input", f"{prefix} of it can be read"),
-        (steps.of_the_bill, "off the bill", f"{rest} of it is not input"),
+        (steps.of_input, "off input", why_input),
+        (steps.of_the_bill, "off the bill", why_bill),
         (steps.at_this_hit_rate, "saved", f"at {hits} hits" if case.caching else "caching is off"),
     ]
     if not case.ceiling_known:

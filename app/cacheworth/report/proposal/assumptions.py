@@ -36,14 +36,15 @@ def _workload_line(outcome: Outcome, formats: Formats) -> list[Words]:
 
 def _terms(contract: Contract, formats: Formats) -> str:
     prices = (formats.exact_money(one) for one in (contract.input_price, contract.output_price))
-    minimum = contract.minimum_prefix_tokens
+    minimum, fee = contract.minimum_prefix_tokens, contract.lifetime_in_use.storage_price_per_hour
     return ", ".join(
         (
             "{} input and {} output a million".format(*prices),
             f"{formats.percent(contract.read_discount, short=True)} off a read",
             f"{formats.multiplier(contract.write_multiplier)} for a write",
             f"lifetime {contract.lifetime_in_use.name}",
-            *([f"a {formats.count(minimum)}-token minimum"] if minimum else []),
+            *([f"storage at {formats.exact_money(fee)} a million an hour"] if fee else []),
+            *([f"a minimum of {formats.count(minimum)} tokens"] if minimum else []),
         )
     )
 
@@ -65,6 +66,10 @@ def _sources(case: BusinessCase, formats: Formats) -> list[str]:
         lines.append(f"{column.name}: {_terms(contract, formats)}. {rates_line(outcome)}.")
         if column is case.column:
             lines += [f"{one.covers}: {one.origin} ({one.as_of})." for one in contract.sources]
+    plan = case.result.plan
+    if plan.currency_per_usd and any(one.contract.model for one in case.grid.ranked):
+        rate = formats.exact_money(plan.currency_per_usd)
+        lines.append(f"List prices are converted from US dollars at {rate} to the dollar.")
     for row, outcome in zip(case.grid.proposed, case.outcomes, strict=True):
         workload, found = outcome.case.workload, notices(outcome, formats)
         if workload.measured_from:

@@ -14,6 +14,9 @@ def cautions(case: BusinessCase, formats: Formats) -> list[str]:
         found.append(f"The hit rate of {quoted(estimated)} is an estimate from traffic.")
     if not case.total.ceiling_known:
         found.append("Some totals do not reveal the prefix, so no ceiling is claimed.")
+    reference = case.invoice.reference.case if case.invoice else None
+    if reference and reference.workload.batch and reference.contract.batch is None:
+        found.append(f"{quoted([reference.name])} is at full price: its batch price is unknown.")
     for driver in case.sensitivity.drivers:
         if not driver.low - 1e-9 <= driver.value <= driver.high + 1e-9:
             now = uncertainty.driver_value(driver, driver.value, formats)

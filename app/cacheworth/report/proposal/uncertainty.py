@@ -2,6 +2,7 @@
 
 from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.drivers import Driver
+from cacheworth.model.proposal import Work
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import CURRENCY_SIGNS, Formats
 from cacheworth.report.proposal.verdict import net_words
@@ -9,8 +10,10 @@ from cacheworth.report.text import Span, Table, Tone, Words, shortened
 from cacheworth.report.typed import Unit
 
 
-def unit_of(which: Input | None) -> Unit:
-    return Unit.of(which) if which else Unit.MONEY
+def unit_of(which: Input | Work) -> Unit:
+    if isinstance(which, Input):
+        return Unit.of(which)
+    return Unit.PERCENT if which is Work.GROWTH else Unit.MONEY
 
 
 def driver_value(driver: Driver, value: float, formats: Formats, *, tight: bool = False) -> str:
@@ -21,7 +24,8 @@ def driver_value(driver: Driver, value: float, formats: Formats, *, tight: bool 
         # A three-letter currency would not fit.
         signed = unit is Unit.MONEY and formats.currency in CURRENCY_SIGNS
         return formats.compact_money(value) if signed else formats.compact(value)
-    return formats.input(driver.which, value) if driver.which else formats.money(value)
+    which = driver.which
+    return formats.input(which, value) if isinstance(which, Input) else formats.money(value)
 
 
 def driver_name(case: BusinessCase, driver: Driver, most: int = 80) -> str:
@@ -47,6 +51,7 @@ def flip_sentence(case: BusinessCase, formats: Formats) -> str:
     side = "below" if flip < driver.value else "above"
     at, now = (driver_value(driver, value, formats) for value in (flip, driver.value))
     at += " requests a day" if driver.which is Input.REQUESTS_PER_DAY else ""
+    at += " a month" if driver.which is Work.GROWTH else ""
     turn = "loses money" if pays else "pays"
     return f"{start}. The decision flips at {at} (now {now}): {side} that, the first year {turn}."
 
@@ -66,6 +71,8 @@ def range_words(case: BusinessCase, formats: Formats) -> tuple[str, Span]:
         return text, Span("That includes a loss from caching itself.", Tone.BAD, bold=True)
     if worst < 0:
         return text, Span("That includes a first-year loss.", Tone.BAD, bold=True)
+    if case.cash.first_year_net < 0:
+        return text, Span("Today’s figures lie outside it, and lose.", Tone.BAD, bold=True)
     return text, Span("That includes no loss.", Tone.GOOD, bold=True)
 
 

@@ -6,7 +6,7 @@ from cacheworth.analysis.payback import HORIZON_YEARS, Cash
 from cacheworth.model.outcome import change_between, saving_of
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
-from cacheworth.report.verdict import NO_CACHE
+from cacheworth.report.verdict import AGAINST_OWN, NO_CACHE
 
 AGAINST_NO_CACHE = "Against no cache"
 BY_THE_INVOICE = "By the invoice"
@@ -45,7 +45,10 @@ def headline(case: BusinessCase, formats: Formats) -> Words:
         return [Span(f"{subject} takes "), Span(payback, Tone.CAUTION), Span(end)]
     if verdict is Verdict.CANNOT_PAY:
         start = f"Even a perfect cache{_on_contract(case)} "
-        if total.ceiling <= 0:
+        if total.ceiling < 0:
+            loss = Span(f"loses {formats.a_period(-total.ceiling_per_day)}", Tone.BAD)
+            return [Span(start), loss, Span(".")]
+        if total.ceiling == 0:
             return [Span(start), Span("saves nothing", Tone.BAD), Span(".")]
         end = f" in {HORIZON_YEARS} years: it saves {formats.a_period(total.ceiling_per_day)}."
         return [Span(start), Span("cannot repay the work", Tone.BAD), Span(end)]
@@ -116,9 +119,15 @@ def costs_sentence(case: BusinessCase, formats: Formats) -> str:
 def recommendation(case: BusinessCase) -> Span:
     verdict, spread = case.verdict, case.spread
     if verdict is Verdict.PAYS_IN_A_YEAR:
-        if spread and spread.worst.first_year_net < 0:
-            return Span("Go ahead once the ranges are narrowed.", Tone.CAUTION, bold=True)
-        return Span("Go ahead.", Tone.GOOD, bold=True)
+        if case.invoice and case.invoice.cash.first_year_net < 0:
+            text = "Caching pays on these terms, but moving to them loses money in the first year."
+        elif spread and spread.worst.first_year_net < 0:
+            text = "Go ahead once the ranges are narrowed."
+        elif all(one is not case.column for one in case.grid.winners):
+            text = "Go ahead, but another contract is cheaper."
+        else:
+            return Span("Go ahead.", Tone.GOOD, bold=True)
+        return Span(text, Tone.CAUTION, bold=True)
     if verdict is Verdict.PAYS_LATER:
         text = "Go ahead only if these prices and this traffic will last."
         return Span(text, Tone.CAUTION, bold=True)
@@ -151,5 +160,6 @@ def bills_table(case: BusinessCase, formats: Formats) -> Table:
         name = invoice.reference.case.name + (", others uncached" if len(case.outcomes) > 1 else "")
         rows.append([name, formats.for_period(invoice.before.bill), change])
     rows.append(["Proposed", formats.for_period(total.bill), change_words(-total.saving, formats)])
-    header = ["", f"Bill a {formats.period.word}", AGAINST_NO_CACHE]
+    apart = invoice and not same_money(invoice.before.uncached, total.uncached)
+    header = ["", f"Bill a {formats.period.word}", AGAINST_OWN if apart else AGAINST_NO_CACHE]
     return Table(header, rows, highlighted_row=len(rows) - 1)

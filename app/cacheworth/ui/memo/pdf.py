@@ -25,7 +25,7 @@ from cacheworth.ui.memo.markup import CHART_HEIGHT, CHART_SLOT, GUTTER, markup
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
 _MARGIN_SHARE = 0.06
 # Page widths in layout pixels. A wider one is smaller type, used only to stay on one page.
-_WIDTHS = (860, 900, 940, 980)
+_WIDTHS = (860, 900, 940, 980, 1020, 1060)
 _CHART_SCALE = 0.9
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from xlsxwriter import Workbook
 
 from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.drivers import ONE_OFF_COST
 from cacheworth.analysis.grid import Column
 from cacheworth.analysis.payback import follows_traffic
 from cacheworth.errors import InputError
 from cacheworth.model.outcome import Outcome
+from cacheworth.model.proposal import Work
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import rates_line
 from cacheworth.report.proposal.workbook import summary
@@ -97,7 +97,7 @@ def _lay_out(
 def _work(case: BusinessCase) -> InputColumn:
     proposal = case.proposal
     entries = [
-        Entry("one_off_cost", ONE_OFF_COST, "money", proposal.one_off_cost),
+        Entry("one_off_cost", Work.ONE_OFF_COST.label, "money", proposal.one_off_cost),
         Entry("monthly_upkeep", "Upkeep a month", "money", proposal.monthly_upkeep),
         Entry("monthly_growth", "Traffic growth a month", "share", proposal.monthly_growth),
     ]

@@ -51,8 +51,7 @@ class InputsPanel(View):
 
     def _choose_writes(self, index: int) -> None:
         case, writes = self.document.result.case, list(WRITES_WORDS)[index]
-        edit = None if writes == case.workload.writes else writes
-        self.document.apply_case(case.edited(writes=edit), "What is written")
+        self.document.apply_case(case.with_writes(writes), "What is written")
 
     def _choose_contract(self, index: int) -> None:
         document = self.document

@@ -33,7 +33,7 @@ class LessonView(View):
         self._choices = [button("", partial(self._guess, number), "choice") for number in (1, 2, 3)]
         self._choice_list = holding(column(*self._choices))
         self._guessed = Text(pixels=theme.LEAD, tone=Tone.MUTED)
-        self._right = Text(pixels=17, tone=Tone.GOOD, bold=True)
+        self._right = Text(pixels=17, bold=True)
         self._task = paragraph(pixels=17, tone=Tone.ACCENT)
         self._answer = paragraph(pixels=17)
         self._back = button("Back", tutor.back)

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.drivers import ONE_OFF_COST, Driver, with_end, with_range
+from cacheworth.analysis.drivers import Driver, with_end, with_range
+from cacheworth.model.proposal import Work
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.uncertainty import driver_value, range_table, range_words, unit_of
 from cacheworth.report.text import Tone
-from cacheworth.report.typed import Unit
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.fields import NumberField
@@ -19,22 +19,19 @@ from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, caption, paragraph
 from cacheworth.ui.document import Document
 
-_COSTS = {
-    "one_off_cost": (ONE_OFF_COST, Unit.MONEY),
-    "monthly_upkeep": ("Upkeep a month", Unit.MONEY),
-    "monthly_growth": ("Traffic growth a month", Unit.PERCENT),
-}
+_LABELS = {one: one.label for one in Work} | {Work.GROWTH: "Traffic growth a month"}
+_THE_WORK = "Cost, upkeep and growth"
 _THE_SCENARIOS = "This scenario’s"
 _END_WIDTH = 76
 _HINT = "Figures with ≈ are only suggestions. Type a low or a high to see the range that results."
 
 
 class RangeRow(QWidget):
-    def __init__(self, document: Document, which: Input | None) -> None:
+    def __init__(self, document: Document, which: Input | Work) -> None:
         super().__init__()
         self._document = document
         self._driver: Driver | None = None
-        label = which.label if which else ONE_OFF_COST
+        label = which.label
         self._label = Text(label, bold=True)
         self._ends = [
             NumberField(
@@ -47,6 +44,7 @@ class RangeRow(QWidget):
             for end in ("low", "high")
         ]
         self.setLayout(row(self._label, STRETCH, *self._ends, gap=6))
+        self.hide()
 
     def _type(self, value: float, *, high: bool) -> None:
         assert self._driver
@@ -75,16 +73,16 @@ class RangeRow(QWidget):
 
 
 class Ranges(QWidget):
-    """One workload's inputs at a time, then those that all of them share."""
+    """One workload's inputs with the contract's terms, or else the proposal's own."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self._case: BusinessCase | None = None
-        self._picked: tuple[str, str] | None = None
-        self._workload = Choice("Workload of the ranges", self._pick)
+        self._picked: tuple[str, str | None] | None = None
+        self._workload = Choice("Ranges of", self._pick)
         order = (Input.HIT_RATE, Input.PREFIX_SHARE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
-        shared = (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER, None)
+        shared: list[Input | Work] = [Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER, *Work]
         self._rows = {which: RangeRow(document, which) for which in (*order, *shared)}
         self._hint = paragraph(_HINT, theme.SMALL, Tone.MUTED)
         self._result = TableView("The range that results", row_height=20, pixels=13)
@@ -100,8 +98,8 @@ class Ranges(QWidget):
 
     def _pick(self, index: int) -> None:
         assert self._case
-        workload = self._case.outcomes[index].case.workload.name
-        self._picked = self._document.scenario_name, workload
+        names = [one.case.workload.name for one in self._case.outcomes]
+        self._picked = self._document.scenario_name, [*names, None][index]
         self.show_case(self._case)
 
     def show_case(self, case: BusinessCase) -> None:
@@ -111,11 +109,15 @@ class Ranges(QWidget):
         picked = self._picked if self._picked and self._picked[0] == case.result.case.name else None
         wanted = picked[1] if picked else case.result.case.workload.name
         index = names.index(wanted) if wanted in names else 0
-        self._workload.show_options(names, index)
-        self._workload.setVisible(len(names) > 1)
-        drivers = case.sensitivity.drivers
-        shown = {one.which: one for one in drivers if one.workload in (None, names[index])}
-        for which, line in self._rows.items():
+        self._workload.show_options([*names, _THE_WORK], len(names) if wanted is None else index)
+        shown = {
+            one.which: one
+            for one in case.sensitivity.drivers
+            if isinstance(one.which, Work) == (wanted is None)
+            and one.workload in (None, names[index])
+        }
+        # Hiding comes first, so that the layout never has to make room for every row.
+        for which, line in sorted(self._rows.items(), key=lambda one: one[0] in shown):
             line.show_driver(shown.get(which), formats)
         self._hint.setVisible(case.spread is None)
         self._result.show_table(range_table(case, formats))
@@ -129,19 +131,19 @@ class InputsCard(QWidget):
         self._costs = {
             field: NumberField(
                 label,
-                unit,
+                unit_of(field),
                 partial(self._type, field),
                 clear=partial(self._type, field, 0),
                 placeholder="",
                 width=104,
             )
-            for field, (label, unit) in _COSTS.items()
+            for field, label in _LABELS.items()
         }
         self._contract = Choice("Contract of the case", self._choose, 2 * _END_WIDTH + 30)
         self._contract_row = holding(row(Text("Contract", bold=True), STRETCH, self._contract))
         self._ranges = Ranges(document)
         costs = (
-            row(Text(_COSTS[name][0], bold=True), STRETCH, field)
+            row(Text(_LABELS[name], bold=True), STRETCH, field)
             for name, field in self._costs.items()
         )
         work = column(caption("The work"), *costs, self._contract_row, gap=6)
@@ -151,8 +153,8 @@ class InputsCard(QWidget):
         plan = self._document.plan
         self._document.apply(plan.but(proposal=plan.proposal.but(**changes)), label)
 
-    def _type(self, field: str, value: float) -> None:
-        self._change(_COSTS[field][0], **{field: value})
+    def _type(self, field: Work, value: float) -> None:
+        self._change(field.label, **{field.value: value})
 
     def _choose(self, index: int) -> None:
         name = self._document.plan.contracts[index - 1].name if index else None

@@ -6,6 +6,7 @@ from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.analysis.grid import Grid, price_grid
 from cacheworth.errors import InputError
 from cacheworth.report.inputs import CALENDAR, rates_line
+from cacheworth.report.notices import notices
 from cacheworth.report.proposal import verdict
 from cacheworth.report.proposal.summary import cautions, proposal_caption, proposal_summary
 from cacheworth.report.text import Span, Tone, Words
@@ -71,7 +72,9 @@ class ProposePage(Page):
         case = self._case
         if case is None:
             return CALENDAR
-        found = [Span(f"{one}  ·  ", Tone.CAUTION) for one in cautions(case, self.document.formats)]
+        formats = self.document.formats
+        own = notices(case.outcomes[0], formats) if len(case.outcomes) == 1 else []
+        found = [Span(f"{one}  ·  ", Tone.CAUTION) for one in (*cautions(case, formats), *own)]
         return [*found, Span(f"{rates_line(case.outcomes[0])}  ·  {CALENDAR}")]
 
     def caption(self) -> str:

@@ -18,6 +18,7 @@ from cacheworth.report.typed import Unit
 from cacheworth.storage.kept_contracts import KeptContract, forget
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice, button
+from cacheworth.ui.controls.feedback import complain
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling
 from cacheworth.ui.controls.rows import RowList
@@ -102,7 +103,16 @@ class ModelOffer(View):
             contract = choice.contract
         return adopt_contract(plan, self.document.scenario_name, contract)
 
+    def _unfilled(self) -> list[Figure]:
+        return [one for one in self._asked() if one.key not in (MINIMUM.key, *self._typed)]
+
     def _use(self) -> None:
+        if unfilled := self._unfilled():
+            asked = self._asked()
+            field = self._gaps.show_count(len(asked))[asked.index(unfilled[0])].field
+            field.setFocus()
+            complain(field, "Type this figure first")
+            return
         self.document.apply(self._plan_with_choice(), "Model")
         self._done()
 
@@ -118,8 +128,7 @@ class ModelOffer(View):
         try:
             outcome = Result.of(self._plan_with_choice(), self.document.scenario_name).outcome
         except InputError as error:
-            unfilled = {one.key for one in self._asked()} - {MINIMUM.key, *self._typed}
-            return "Type the figures above to price it." if unfilled else f"{error}."
+            return "Type the figures above to price it." if self._unfilled() else f"{error}."
         formats = self.document.formats
         bill, change = formats.a_period(outcome.bill.total), formats.change(-outcome.saving)
         cost = f"This scenario would cost {bill}; against no cache, {change}."

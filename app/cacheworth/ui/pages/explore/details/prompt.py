@@ -1,7 +1,6 @@
 """The Prompt tab: a workload, described in one of four ways."""
 
-from cacheworth.model.editing import replace_workload
-from cacheworth.model.reshaping import Shape, reshaped
+from cacheworth.model.reshaping import Shape, with_shape
 from cacheworth.model.result import Result
 from cacheworth.report.inputs import workload_edits
 from cacheworth.report.text import Tone
@@ -82,12 +81,11 @@ class PromptTab(Form):
         document = self.document
         start = self._start if document.result is self._reshaped else document.result
         case, shape = start.case, Shape(name)
-        plan = replace_workload(start.plan, case.workload.name, reshaped(case, shape), case.name)
-        document.apply(plan, "Workload")
+        document.apply(with_shape(start.plan, case, shape), "Workload")
         self._start, self._reshaped = start, document.result
         if shape is not (was := Shape.of(case.workload)):
             document.announced.emit(
-                f"The workload is now given as {shape.lower()}. Choose {was} to go back"
+                f"“{shape}” replaces “{was}” in this workload. Undo brings that back"
             )
 
     def refresh(self) -> None:

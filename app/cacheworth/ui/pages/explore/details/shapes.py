@@ -155,6 +155,11 @@ class TotalsForm(ListForm):
             return (
                 period + "The prefix is taken as writes plus reads: a miss wrote only the prefix."
             )
+        if self._totals()["write"]:
+            return period + (
+                "With almost no ordinary input, whole prompts were written, so the writes hide the "
+                "prefix. The saving is exact, but no ceiling is claimed."
+            )
         return period + (
             "With no writes, a missed prefix hides in ordinary input. The saving is exact, but the "
             "prefix is taken as the reads alone and no ceiling is claimed."

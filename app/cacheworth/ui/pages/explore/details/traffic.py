@@ -16,6 +16,7 @@ from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.document import Document
 from cacheworth.ui.pages.explore.details.form import Form
 
+_PREFIXES = "Distinct prefixes"
 _CAVEAT = (
     "It assumes that requests arrive at random, and counts expiry and the routing loss alone. "
     "Bursts lose less. Replaying a real log on the Measure page is better evidence."
@@ -35,9 +36,7 @@ class TrafficTab(Form):
                 width=104,
             ),
             "Active hours a day": self._traffic("Active hours", Unit.COUNT, "active_hours"),
-            "Distinct prefixes": self._traffic(
-                "Distinct prefixes", Unit.COUNT, "distinct_prefixes"
-            ),
+            _PREFIXES: self._traffic(_PREFIXES, Unit.COUNT, "distinct_prefixes"),
             "Lost to routing": self._traffic("Lost to routing", Unit.PERCENT, "routing_loss"),
         }
         self._verdict = Text(pixels=17, bold=True)
@@ -46,8 +45,9 @@ class TrafficTab(Form):
         self._usable: list[str] = []
         self._use = Choice("Set the hit rate from", self._use_estimate)
         self._chart = ChartView()
+        self._titles = {title: Text(title, bold=True) for title in fields}
         side = column(
-            grid(*((Text(title, bold=True), field) for title, field in fields.items())),
+            grid(*zip(self._titles.values(), fields.values(), strict=True)),
             (scrolling(holding(column(self._table, STRETCH))), 1),
             self._use,
             paragraph(_CAVEAT, theme.SMALL, Tone.MUTED),
@@ -75,6 +75,8 @@ class TrafficTab(Form):
     def refresh(self) -> None:
         super().refresh()
         case, formats = self.document.result.case, self.document.formats
+        talks = case.workload.resends_history
+        self._titles[_PREFIXES].show_words("Conversations at once" if talks else _PREFIXES)
         choice = choose_lifetime(case)
         flips = choice.flips()
         self._verdict.show_words(lifetime_verdict(choice, formats))
