@@ -20,7 +20,7 @@ def main():
     compileall.compile_dir(Path(__file__).parents[2] / "app", quiet=1)
     with tempfile.TemporaryDirectory() as home:
         scratch = dict.fromkeys(("HOME", "USERPROFILE", "XDG_DATA_HOME"), home)
-        log, _ = logs.claude_code(Path(home, "log"), asked.largest)
+        log, _ = logs.claude_code(Path(home, "log"), min(asked.largest, 1_000_000))
         # Each part has a process of its own, so that a first visit is really the first.
         for part, *options in (
             ["frames"],

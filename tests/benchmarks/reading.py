@@ -21,9 +21,14 @@ import psutil
 
 from tests.benchmarks import logs
 
-SIZES = (1_000, 10_000, 100_000, 1_000_000)
-# A million of these would fill gigabytes.
-BULKY = {"Claude Code sessions": 100_000, "Long message text": 100_000}
+MILLION = 1_000_000
+SIZES = (1_000, 10_000, 100_000, MILLION, 10 * MILLION)
+# The most requests of each kind, where that is not a million: the bulky ones fill gigabytes.
+MOST = {
+    "Claude Code folder": 10 * MILLION,
+    "Claude Code sessions": 100_000,
+    "Long message text": 100_000,
+}
 
 
 class Run(NamedTuple):
@@ -64,15 +69,15 @@ def fastest(runs):
     return min(runs, key=lambda run: run.seconds)
 
 
-def beside_ccusage(ccusage, count, folder):
-    path, totals = logs.claude_code(folder / "claude", count)
+def beside_ccusage(ccusage, kind, count, folder):
+    path, totals = logs.KINDS[kind][1](folder / "claude", count)
     command = [ccusage, "claude", "monthly", "--offline", "--mode", "calculate", "--json"]
     # In turns, so that other load on the machine falls on both alike.
     pairs = [(cacheworth(path, totals, folder), measure(command, folder, path)) for _ in range(3)]
     ours, theirs = map(fastest, zip(*pairs, strict=True))
     assert theirs.output["totals"]["cacheReadTokens"] == totals["read"]
     shutil.rmtree(path)
-    print(f"| {count:,} Claude Code records | Time | CPU time | Peak memory |\n|---|--:|--:|--:|")
+    print(f"| {kind}, {count:,} requests | Time | CPU time | Peak memory |\n|---|--:|--:|--:|")
     for name, run in ("cacheworth", ours), ("ccusage", theirs):
         print(
             f"| {name} | {run.seconds:.2f} s | {run.cpu_seconds:.2f} s | {run.megabytes:,.0f} MB |"
@@ -86,7 +91,7 @@ def every_kind(sizes, folder):
     for kind, (name, write) in logs.KINDS.items():
         cells = []
         for size in sizes:
-            if size > BULKY.get(kind, size):
+            if size > MOST.get(kind, MILLION):
                 cells.append("")
                 continue
             with tempfile.TemporaryDirectory(dir=folder) as own:
@@ -96,11 +101,13 @@ def every_kind(sizes, folder):
         print(f"| {kind} | {' | '.join(cells)} |", flush=True)
 
 
-def run(ccusage=None, largest=SIZES[-1], kinds=True):
+def run(ccusage=None, largest=MILLION, kinds=True):
     ccusage = ccusage or shutil.which("ccusage")
     with tempfile.TemporaryDirectory() as folder:
         if ccusage:
-            beside_ccusage(str(ccusage), largest, Path(folder))
+            for kind in ("Claude Code folder", "Claude Code sessions"):
+                count = min(largest, MOST[kind], MILLION)
+                beside_ccusage(str(ccusage), kind, count, Path(folder))
         else:
             print("ccusage is not on PATH, so it is left out. Use --ccusage.\n")
         if kinds:
@@ -110,7 +117,7 @@ def run(ccusage=None, largest=SIZES[-1], kinds=True):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--ccusage", help="the ccusage program, if it is not on PATH")
-    parser.add_argument("--largest", type=int, default=SIZES[-1], help="the most requests in a log")
+    parser.add_argument("--largest", type=int, default=MILLION, help="the most requests in a log")
     parser.add_argument(
         "--no-kinds", dest="kinds", action="store_false", help="only the comparison"
     )

@@ -24,8 +24,10 @@ def _saving(total: Total | None, formats: Formats, *, muted: bool) -> Span:
 
 
 def _mention(name: str, ranks: dict[str, str]) -> str:
-    """Long names may start alike, so a shortened one keeps its rank."""
-    return name if shortened(name) == name else ranks.get(name, "") + shortened(name)
+    """Long names that start alike are told apart by their ranks."""
+    short = shortened(name)
+    alike = short != name and any(one != name and shortened(one) == short for one in ranks)
+    return ranks.get(name, "") + short if alike else short
 
 
 def _winner(names: list[str], ranks: dict[str, str], *, of_all: bool) -> str:
