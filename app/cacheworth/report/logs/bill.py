@@ -97,7 +97,7 @@ def bucket_table(totals: Totals, formats: Formats) -> Table:
         cells = ["", ""]
         if tokens is not None:
             cells = [formats.compact(tokens), formats.percent(tokens / (all_tokens or 1))]
-        if cost is None or not totals.priced:
+        if cost is None or not totals.priced or totals.saved_between:
             return [name, *cells, unknown, ""]
         return [name, *cells, formats.money(cost), formats.percent(cost / (totals.bill.total or 1))]
 

@@ -12,7 +12,7 @@ from cacheworth.errors import InputError
 from cacheworth.usage import limits
 from cacheworth.usage.records import BLOCK_ROWS
 
-CHUNK_BYTES = 2 * limits.MEGABYTE
+CHUNK_BYTES = 4 * limits.MEGABYTE
 GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_TRIAL_BYTES = 150_000
 
