@@ -63,6 +63,16 @@ def test_two_hundred_prefixes_round_the_clock(user):
     assert "21.3% of the bill" in user.sees()
 
 
+def test_the_traffic_estimate_waits_on_the_prompt_s_order(user):
+    caveat = "This holds once the prompt’s order is mended."
+    user.click("Prompt and traffic…")
+    user.click("Traffic")
+    user.choose("Scenario", "As shipped")
+    assert caveat in user.sees()
+    user.choose("Scenario", "After the fix")
+    assert caveat not in user.sees()
+
+
 def test_a_scenario_from_an_invoice_s_four_totals(open_window, eighty_percent):
     user = open_window(eighty_percent)
     user.answering(lambda: user.menu("Scenario", "New from bucket totals…"), named("March"))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -28,12 +29,15 @@ class Option:
         assert estimate is not None
         return estimate
 
+    @cached_property
+    def _storage_share(self) -> float:
+        """Storage is the one charge that does not grow with requests."""
+        return self.outcome.bill.storage / self.outcome.uncached.total
+
     def saving(self, requests_per_day: float) -> float:
         outcome = self.outcome
-        # Storage is the one charge that does not grow with requests.
-        storage_share = outcome.bill.storage / outcome.uncached.total
         thinning = 1 - outcome.case.requests_per_day / requests_per_day
-        return outcome.saving_at(self.hit_rate(requests_per_day)) + storage_share * thinning
+        return outcome.saving_at(self.hit_rate(requests_per_day)) + self._storage_share * thinning
 
 
 class Flip(NamedTuple):

@@ -42,6 +42,11 @@ def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], forma
         sentences.append(f"Above {volume} requests a day, {_name(flip.above)} {ending}.")
     if choice.options and not flips:
         sentences.append("The choice is the same at any traffic.")
+    return " ".join(sentences)
+
+
+def lifetime_caveats(case: Case, choice: LifetimeChoice) -> str:
+    sentences = []
     if choice.unknown:
         names = quoted([one.name for one in choice.unknown])
         sentences.append(

@@ -3,7 +3,12 @@
 from cacheworth.analysis.lifetimes import choose_lifetime
 from cacheworth.model.scenario import Input
 from cacheworth.report.charts.traffic import traffic_chart
-from cacheworth.report.lifetimes import lifetime_detail, lifetime_verdict, lifetimes_table
+from cacheworth.report.lifetimes import (
+    lifetime_caveats,
+    lifetime_detail,
+    lifetime_verdict,
+    lifetimes_table,
+)
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui import theme
@@ -40,7 +45,8 @@ class TrafficTab(Form):
             "Lost to routing": self._traffic("Lost to routing", Unit.PERCENT, "routing_loss"),
         }
         self._verdict = Text(pixels=17, bold=True)
-        self._detail = paragraph(tone=Tone.MUTED)
+        self._detail = Text(tone=Tone.MUTED)
+        self._caveats = paragraph(tone=Tone.MUTED)
         self._table = TableView("Lifetimes", pixels=13)
         self._usable: list[str] = []
         self._use = Choice("Set the hit rate from", self._use_estimate)
@@ -53,7 +59,8 @@ class TrafficTab(Form):
             paragraph(_CAVEAT, theme.SMALL, Tone.MUTED),
         )
         body = row(sized(holding(side), 300), (self._chart, 1), gap=20)
-        self.setLayout(column(column(self._verdict, self._detail, gap=2), (body, 1), gap=12))
+        head = column(self._verdict, self._detail, self._caveats, gap=2)
+        self.setLayout(column(head, (body, 1), gap=12))
 
     def _traffic(self, name: str, unit: Unit, attribute: str) -> NumberField:
         def put(value: float) -> None:
@@ -80,7 +87,9 @@ class TrafficTab(Form):
         choice = choose_lifetime(case)
         flips = choice.flips()
         self._verdict.show_words(lifetime_verdict(choice, formats))
-        self._detail.setText(lifetime_detail(case, choice, flips, formats))
+        self._detail.show_words(lifetime_detail(case, choice, flips, formats))
+        self._caveats.setText(lifetime_caveats(case, choice))
+        self._caveats.setVisible(bool(self._caveats.text()))
         self._table.show_table(lifetimes_table(choice, formats))
         self._chart.show_chart(traffic_chart(choice, flips, formats), hold_axes=self.document.held)
         self._usable = [option.lifetime.name for option in choice.options]
