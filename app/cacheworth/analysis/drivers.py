@@ -6,11 +6,10 @@ from cacheworth.analysis.extremes import TERMS, can_move
 from cacheworth.analysis.grid import Column, Grid
 from cacheworth.errors import InputError
 from cacheworth.model.base import MAX_MONEY
-from cacheworth.model.case import MAX_OUTPUT_SHARE, Case, require_in_limits
-from cacheworth.model.contract import MAX_WRITE_MULTIPLIER
+from cacheworth.model.case import INPUT_LIMITS, Case, require_in_limits
 from cacheworth.model.editing import add_scenario, replace_scenario
 from cacheworth.model.plan import Plan
-from cacheworth.model.proposal import GROWTH_LIMITS, Proposal, Work
+from cacheworth.model.proposal import COSTS, GROWTH_LIMITS, Proposal, Work
 from cacheworth.model.scenario import Input, Range, Scenario
 
 _PROMPT_INPUTS = (Input.PREFIX_SHARE, Input.HIT_RATE)
@@ -39,7 +38,7 @@ class Driver:
 
     @property
     def engineering_moves_it(self) -> bool:
-        return self.which in (*_PROMPT_INPUTS, Work.ONE_OFF_COST, Work.UPKEEP)
+        return self.which in (*_PROMPT_INPUTS, *COSTS)
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -47,14 +46,9 @@ class Driver:
 
 
 def _limits(which: Input | Work) -> tuple[float, float]:
-    return {
-        Work.ONE_OFF_COST: (0, MAX_MONEY),
-        Work.UPKEEP: (0, MAX_MONEY),
-        Work.GROWTH: GROWTH_LIMITS,
-        Input.OUTPUT_SHARE: (0, MAX_OUTPUT_SHARE),
-        Input.WRITE_MULTIPLIER: (1, MAX_WRITE_MULTIPLIER),
-        Input.REQUESTS_PER_DAY: (1e-6, 1e12),
-    }.get(which, (0, 1))
+    if isinstance(which, Input):
+        return INPUT_LIMITS[which][:2]
+    return (0, MAX_MONEY) if which in COSTS else GROWTH_LIMITS
 
 
 def _suggested(which: Input | Work, value: float) -> tuple[float, float]:
@@ -121,8 +115,9 @@ def with_range(plan: Plan, driver: Driver, ends: tuple[float, float] | None) -> 
 def with_end(plan: Plan, driver: Driver, value: float, *, high: bool) -> Plan:
     """Types one end of a range. A suggested other end gives way to it; a typed one does not."""
     low, top = driver.low, driver.high
-    if not driver.typed and (value <= low if high else value >= top):
-        low, top = _suggested(driver.which, value)
-    if high:
-        return with_range(plan, driver, (low if driver.typed else min(low, value), value))
-    return with_range(plan, driver, (value, top if driver.typed else max(top, value)))
+    if not driver.typed:
+        crossed = value <= low if high else value >= top
+        if crossed:
+            low, top = _suggested(driver.which, value)
+        low, top = min(low, value), max(top, value)
+    return with_range(plan, driver, (low, value) if high else (value, top))

@@ -10,7 +10,7 @@ from cacheworth.analysis.extremes import extreme
 from cacheworth.analysis.payback import MONTHS_A_YEAR, Cash, monthly_savings, traffic_multiples
 from cacheworth.model.case import Case
 from cacheworth.model.outcome import Outcome
-from cacheworth.model.proposal import Proposal, Work
+from cacheworth.model.proposal import COSTS, Proposal, Work
 from cacheworth.model.scenario import Input, Range
 
 _HALF_A_CENT = 0.005
@@ -59,7 +59,7 @@ class Sensitivity:
 
     def net_at(self, driver: Driver, value: float) -> float:
         which, year = driver.which, self._year
-        if which in (Work.ONE_OFF_COST, Work.UPKEEP):
+        if which in COSTS:
             times = MONTHS_A_YEAR if which is Work.UPKEEP else 1
             return self._net + times * (driver.value - value)
         if which is Work.GROWTH:
@@ -107,7 +107,7 @@ class Sensitivity:
             return Cash.of((monthly_savings(one, multiples) for one in ends), proposal)
 
         def cash(*, best: bool) -> Cash:
-            costs = (one for one in typed if one.which in (Work.ONE_OFF_COST, Work.UPKEEP))
+            costs = (one for one in typed if one.which in COSTS)
             proposal = self._proposal.but(**{x.which: x.low if best else x.high for x in costs})
             # Growth multiplies a loss as it does a saving, so either end may be the worst.
             span = proposal.growth_range

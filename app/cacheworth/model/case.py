@@ -13,7 +13,7 @@ from cacheworth.model.workload import Workload
 
 MAX_OUTPUT_SHARE = 0.999
 
-_LIMITS = {
+INPUT_LIMITS = {
     Input.PREFIX_SHARE: (0, 1, "from 0% to 100%"),
     Input.HIT_RATE: (0, 1, "from 0% to 100%"),
     Input.OUTPUT_SHARE: (0, MAX_OUTPUT_SHARE, "from 0% to 99.9%"),
@@ -24,7 +24,7 @@ _LIMITS = {
 
 
 def require_in_limits(which: Input, value: float) -> None:
-    low, high, words = _LIMITS[which]
+    low, high, words = INPUT_LIMITS[which]
     if not low <= value <= high:
         raise InputError(f"{which.label} must be {words}")
 

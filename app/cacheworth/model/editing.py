@@ -171,11 +171,11 @@ def with_currency(plan: Plan, currency: str, per_usd: float | None) -> Plan:
     changed = plan.but(currency=currency, currency_per_usd=per_usd)
     if changed.currency == "USD":
         changed = changed.but(currency_per_usd=None)
-    listed = [one for one in plan.contracts if one.model and not one.negotiated]
+    listed = {one.name for one in plan.contracts if one.model and not one.negotiated}
     if not listed or (plan.currency != "USD" and plan.currency_per_usd is None):
         return changed
     factor = changed.rate_from_usd() / plan.rate_from_usd()
-    contracts = [one.scaled(factor) if one in listed else one for one in plan.contracts]
+    contracts = [one.scaled(factor) if one.name in listed else one for one in plan.contracts]
     return changed.but(contracts=contracts)
 
 

@@ -35,6 +35,7 @@ class Work(StrEnum):
         return _WORK[self][1]
 
 
+COSTS = (Work.ONE_OFF_COST, Work.UPKEEP)
 _WORK = {
     Work.ONE_OFF_COST: ("One-off cost", "one_off_range"),
     Work.UPKEEP: ("Upkeep a month", "upkeep_range"),

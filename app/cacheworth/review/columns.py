@@ -20,6 +20,11 @@ def is_blank(column: Column | float) -> bool:
     return not (values[:1] if values.strides == (0,) else values).any()
 
 
+def known_sum(column: Column) -> float | None:
+    """The sum of the values that are known, or None if none is."""
+    return None if np.isnan(column).all() else float(np.nansum(column))
+
+
 class Groups:
     """Rows numbered from 0 to `count`."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from cacheworth.errors import InputError
 from cacheworth.model.base import MAX_NAME_CHARACTERS
 from cacheworth.model.findings import Checklist, Side
-from cacheworth.review.columns import Column, Groups, Mask
+from cacheworth.review.columns import Column, Groups, Mask, known_sum
 from cacheworth.review.comparison import Mix, Profile
 from cacheworth.review.figures import Timeline, printable
 from cacheworth.review.priced import Priced
@@ -20,10 +20,6 @@ IDLE_SECONDS = 300
 def _median(values: Column) -> float | None:
     known = values[np.isfinite(values)]
     return float(np.median(known)) if len(known) else None
-
-
-def _sum_of(values: Column) -> float | None:
-    return None if np.isnan(values).all() else float(np.nansum(values))
 
 
 def _mix(names: list[str], counts: Column) -> Mix:
@@ -112,7 +108,7 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
         output_cost=totals.bill.output,
         # A failed attempt may report no tokens, and still have paid for its tools.
         other_charges=float(priced.other[rows].sum()),
-        billed=None if np.isnan(billed[log.requests[rows] != 0]).any() else _sum_of(billed),
+        billed=None if np.isnan(billed[log.requests[rows] != 0]).any() else known_sum(billed),
         left_out_share=1 - totals.priced / (totals.records + lost),
         first_token_seconds=_median(log.first_token_seconds[rows]),
         task_seconds=_task_seconds(priced, rows),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cacheworth.model.buckets import Bill, Rates, price
-from cacheworth.review.columns import Amounts, Groups, Mask, is_blank, share
+from cacheworth.review.columns import Amounts, Groups, Mask, is_blank, known_sum, share
 from cacheworth.review.figures import (
     DAY,
     HOUR,
@@ -120,7 +120,7 @@ def summarise(priced: Priced) -> Summary:
         unpriced_models={priced.tariffs[one].name: priced.tariffs[one].lack for one in lacking},
         problems=log.problems,
         billed=_billed(priced),
-        billed_in_all=None if np.isnan(log.billed).all() else float(np.nansum(priced.billed)),
+        billed_in_all=known_sum(priced.billed),
         pages_missing=log.pages_missing,
         guesses=_guesses(priced),
     )

@@ -98,7 +98,7 @@ def _work(case: BusinessCase) -> InputColumn:
     proposal = case.proposal
     entries = [
         Entry("one_off_cost", Work.ONE_OFF_COST.label, "money", proposal.one_off_cost),
-        Entry("monthly_upkeep", "Upkeep a month", "money", proposal.monthly_upkeep),
+        Entry("monthly_upkeep", Work.UPKEEP.label, "money", proposal.monthly_upkeep),
         Entry("monthly_growth", "Traffic growth a month", "share", proposal.monthly_growth),
     ]
     return InputColumn("", "", entries)
