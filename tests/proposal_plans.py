@@ -2,7 +2,7 @@
 
 import random
 
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.model import editing
 from cacheworth.model.plan import Plan
 from cacheworth.model.result import Result

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtTest import QTest
 
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.model.scenario import SLIDERS
 from cacheworth.report.proposal.markdown import save_markdown
 from cacheworth.report.proposal.workbook.book import save_workbook

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from cacheworth.review.worker import SAMPLE
-from tests.review import sample_log
-from tests.review.logs import message, write_hours, write_lines
-from tests.usage.logs import record, write_csv
+from cacheworth.logs.ledger.worker import SAMPLE
+from tests.logs.ledger import sample_log
+from tests.logs.ledger.logs import message, write_hours, write_lines
+from tests.logs.read.logs import record, write_csv
 
 DATA = Path(__file__).parents[2].parent / "shared" / "data"
 

@@ -21,8 +21,8 @@ from PySide6.QtGui import QImage
 
 from cacheworth import __version__
 from cacheworth.cli.main import COMMANDS
+from cacheworth.logs.read.reading import WORKERS_FROM_BYTES
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
-from cacheworth.usage.reading import WORKERS_FROM_BYTES
 
 ROOT = Path(__file__).parents[2]
 MODEL = "claude-sonnet-4-6"

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 from pytest import approx
 
 from cacheworth.storage.plans import plan_bytes
-from tests.review.logs import message, write_hours, write_lines
+from tests.logs.ledger.logs import message, write_hours, write_lines
 
 SECRET, PROMPT = "sk-ant-api03-abcdefghijklmnop", "the merger with Initech closes on Friday"
 TABS = "Bill", "Scenario", "Replay", "Before and after", "Alerts", "Records"

@@ -26,7 +26,7 @@ def _figures_of(contract: Contract, currency_per_usd: float) -> dict[Figure, flo
     return figures
 
 
-def _gaps_filled(fresh: Terms, own: Terms, *fields: str) -> Terms:
+def _gaps_filled[Terms: (Contract, Lifetime)](fresh: Terms, own: Terms, *fields: str) -> Terms:
     """Terms that the list lacks keep what the user gave for them."""
     return fresh.but(**{one: getattr(own, one) for one in fields if getattr(fresh, one) is None})
 

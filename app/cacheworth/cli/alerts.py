@@ -4,12 +4,12 @@ import argparse
 
 from cacheworth.cli.log_arguments import add_reading, add_scenario, open_log
 from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json, scenario_named
+from cacheworth.logs.ledger.figures import Pricing
+from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, bill, times
 from cacheworth.report.logs.watch_rules import watch_rules
-from cacheworth.review.figures import Pricing
-from cacheworth.review.watches import Backtest, Limits, Watch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

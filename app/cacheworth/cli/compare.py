@@ -11,11 +11,11 @@ from cacheworth.cli.log_arguments import (
 )
 from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.comparison import change, of_logs, split
 from cacheworth.model.findings import Checklist, Comparison, Side
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.comparison import as_text, judged
 from cacheworth.report.typed import Unit
-from cacheworth.review.comparison import change, of_logs, split
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

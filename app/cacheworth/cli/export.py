@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from cacheworth.analysis.business_case import BusinessCase
 from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
 from cacheworth.cli.system_libraries import require_qt
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.errors import InputError
 from cacheworth.model.result import Result
 from cacheworth.report.charts import cash, tornado

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.figures import Pricing, name_of, printable
+from cacheworth.logs.read.mapping import FIELDS, ColumnMapping, NeedsMapping
 from cacheworth.report.formats import Formats
 from cacheworth.report.typed import Unit, read_typed
-from cacheworth.review.figures import Pricing, name_of, printable
-from cacheworth.usage.mapping import FIELDS, ColumnMapping, NeedsMapping
 
 if TYPE_CHECKING:
-    from cacheworth.review.desk import Desk
+    from cacheworth.logs.ledger.desk import Desk
 
 _ANSWERS = {
     "columns": f"--column FIELD=HEADER, where FIELD is one of {', '.join(FIELDS)}",
@@ -86,9 +86,9 @@ def _mapping(arguments: argparse.Namespace) -> ColumnMapping:
     )
 
 
-def open_log(names: Sequence[str], arguments: argparse.Namespace) -> "Desk":
-    from cacheworth.review.desk import Desk
-    from cacheworth.usage.reading import read_logs
+def open_log(names: Sequence[str], arguments: argparse.Namespace) -> Desk:
+    from cacheworth.logs.ledger.desk import Desk
+    from cacheworth.logs.read.reading import read_logs
 
     paths = [Path(name) for name in names]
     try:

@@ -13,11 +13,11 @@ from cacheworth.cli.log_arguments import (
 )
 from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.figures import Replay, Summary, Totals
+from cacheworth.logs.ledger.measured import Measurement, new_plan
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import bill, replay, scenario, times
 from cacheworth.report.typed import Unit
-from cacheworth.review.figures import Replay, Summary, Totals
-from cacheworth.review.measured import Measurement, new_plan
 from cacheworth.storage.plans import save_plan
 
 

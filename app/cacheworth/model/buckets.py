@@ -54,7 +54,7 @@ class Bill:
     def total(self) -> float:
         return self.input + self.output + self.storage + self.other
 
-    def __add__(self, more: "Bill") -> "Bill":
+    def __add__(self, more: Bill) -> Bill:
         return Bill(
             self.ordinary + more.ordinary,
             self.write + more.write,

@@ -62,7 +62,7 @@ class Case:
     hit_rate: float
 
     @classmethod
-    def of(cls, scenario: Scenario, workload: Workload, named_contract: Contract) -> "Case":
+    def of(cls, scenario: Scenario, workload: Workload, named_contract: Contract) -> Case:
         edits, prompt = scenario.edits, workload.prompt
         contract = _edited_contract(named_contract, scenario)
         writes = workload.writes if edits.writes in (None, "nothing") else edits.writes
@@ -153,10 +153,10 @@ class Case:
     def value(self, which: Input) -> float:
         return float(getattr(self, which.value))
 
-    def edited(self, **edits: object) -> "Case":
+    def edited(self, **edits: object) -> Case:
         return Case.of(self.scenario.edited(**edits), self.workload, self.named_contract)
 
-    def moved(self, which: Input, value: float) -> "Case":
+    def moved(self, which: Input, value: float) -> Case:
         """This case with one slider moved. Shares are stored as the tokens that they mean."""
         require_in_limits(which, value)
         if which is Input.PREFIX_SHARE:
@@ -167,19 +167,19 @@ class Case:
             value *= self._output_tokens_worth_the_input / (1 - value)
         return self.edited(**{EDIT_OF[which]: value})
 
-    def with_writes(self, writes: str) -> "Case":
+    def with_writes(self, writes: str) -> Case:
         if writes == "prefix" and self.workload.resends_history:
             raise InputError("A conversation writes its whole prompt, for the next turn to read")
         return self.edited(writes=None if writes == self.workload.writes else writes)
 
-    def with_lifetime(self, name: str) -> "Case":
+    def with_lifetime(self, name: str) -> Case:
         """Another lifetime brings its own write multiplier."""
         if name == self.contract.lifetime_in_use.name:
             return self
         named = name == self.named_contract.lifetime_in_use.name
         return self.edited(lifetime=None if named else name, write_multiplier=None)
 
-    def linked(self, which: Input) -> "Case":
+    def linked(self, which: Input) -> Case:
         """This case with one slider following its workload or contract again."""
         return self.edited(**{EDIT_OF[which]: None})
 

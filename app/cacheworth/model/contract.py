@@ -11,6 +11,7 @@ from cacheworth.model.buckets import Rates
 MAX_WRITE_MULTIPLIER = 100
 
 Writes = Literal["prefix", "prompt"]
+WriteMode = Literal["prefix", "prompt", "nothing"]
 Price = Annotated[float, Field(ge=0, le=1e9), NUMBER]
 InputPrice = Annotated[float, Field(ge=1e-9, le=1e9), NUMBER]
 WriteMultiplier = Annotated[float, Field(ge=1, le=MAX_WRITE_MULTIPLIER), NUMBER]
@@ -60,6 +61,10 @@ class Contract(Frozen):
     """The lifetime in use; the first, if none is named."""
     minimum_prefix_tokens: Tokens | None = None
     default_writes: Writes | None = None
+    write_modes: tuple[WriteMode, ...] = ("prefix", "prompt", "nothing")
+    """The provider lets a request choose among these, so advice offers no others."""
+    finds_longest_prefix: bool = False
+    """The provider finds the shared opening itself. Otherwise it reads only at breakpoints."""
     model: Annotated[str, Field(max_length=200)] | None = None
     """The catalogue entry that it was made from."""
     negotiated: bool = False

@@ -80,7 +80,7 @@ class Outcome:
     ceiling: float
 
     @classmethod
-    def of(cls, case: Case) -> "Outcome":
+    def of(cls, case: Case) -> Outcome:
         uncached = day_bill(case, None)
         return cls(
             case=case,

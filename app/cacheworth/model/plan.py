@@ -21,7 +21,9 @@ Currency = Annotated[
 Named = TypeVar("Named", Workload, Contract, Scenario)
 
 
-def _find(kind: str, items: tuple[Named, ...], name: str) -> Named:
+def _find[Named: (Workload, Contract, Scenario)](
+    kind: str, items: tuple[Named, ...], name: str
+) -> Named:
     for item in items:
         if item.name == name:
             return item

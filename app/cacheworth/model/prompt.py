@@ -26,7 +26,7 @@ class Turns(NamedTuple):
     def mean_input(self) -> float:
         return sum(self.input) / len(self.input)
 
-    def with_mean_prefix(self, tokens: float) -> "Turns":
+    def with_mean_prefix(self, tokens: float) -> Turns:
         """Moves every turn's prefix in step, towards nothing or towards its whole input."""
         now, whole = self.mean_prefix, self.mean_input
         if len(self.input) == 1:
@@ -82,7 +82,7 @@ class Order(Frozen):
         """The names in order, with `None` for the breakpoint."""
         return [*self.before, None, *self.after]
 
-    def moved(self, item: str | None, place: int) -> "Order":
+    def moved(self, item: str | None, place: int) -> Order:
         sequence = [one for one in self.sequence if one != item]
         sequence.insert(max(place, 0), item)
         split, names = sequence.index(None), tuple(filter(None, sequence))
@@ -112,7 +112,7 @@ class Layout(Frozen):
         names = tuple(part.name for part in self.parts)
         return Order(before=names[: self.breakpoint], after=names[self.breakpoint :])
 
-    def arranged(self, order: Order) -> "Layout":
+    def arranged(self, order: Order) -> Layout:
         by_name = {part.name: part for part in self.parts}
         names = order.before + order.after
         if sorted(names) != sorted(by_name):

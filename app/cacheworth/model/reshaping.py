@@ -24,7 +24,7 @@ class Shape(StrEnum):
     TOTALS = "Bucket totals"
 
     @classmethod
-    def of(cls, workload: Workload) -> "Shape":
+    def of(cls, workload: Workload) -> Shape:
         if isinstance(workload.prompt, Counts):
             return cls.TOTALS if workload.pooled else cls.COUNTS
         return cls.PARTS if isinstance(workload.prompt, Layout) else cls.CONVERSATION

@@ -14,7 +14,7 @@ class Result:
     reference: Outcome | None
 
     @classmethod
-    def of(cls, plan: Plan, scenario_name: str | None = None) -> "Result":
+    def of(cls, plan: Plan, scenario_name: str | None = None) -> Result:
         outcome = Outcome.of(plan.case(scenario_name or plan.first_scenario))
         if plan.reference in (None, outcome.case.name):
             return cls(plan, outcome, outcome if plan.reference else None)

@@ -34,10 +34,10 @@ class Formats:
     decimal_mark: str = "."
     group_mark: str = ","
 
-    def for_plan(self, plan: Plan) -> "Formats":
+    def for_plan(self, plan: Plan) -> Formats:
         return replace(self, currency=plan.currency, decimals=plan.decimals)
 
-    def opening(self, plan: Plan) -> "Formats":
+    def opening(self, plan: Plan) -> Formats:
         """For a plan just opened: by the month, unless it holds only a day's totals."""
         counted = plan.case(plan.first_scenario).workload.requests_per_day is not None
         return replace(self.for_plan(plan), period=Period.MONTH if counted else Period.DAY)

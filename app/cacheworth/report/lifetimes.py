@@ -1,6 +1,6 @@
 """The choice of lifetime in words."""
 
-from cacheworth.analysis.lifetimes import Flip, LifetimeChoice, Option
+from cacheworth.engine.lifetimes import Flip, LifetimeChoice, Option
 from cacheworth.model.case import Case
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Table, Words, change_words, quoted

@@ -1,6 +1,6 @@
 """Things about a scenario that its reader should know before trusting or acting on it."""
 
-from cacheworth.analysis.prompt_advice import (
+from cacheworth.engine.prompt_advice import (
     OrderAdvice,
     advise_padding,
     cost_of_default_writes,

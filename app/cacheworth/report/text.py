@@ -21,7 +21,7 @@ class Tone(Enum):
     """One more series, with no verdict attached."""
 
     @classmethod
-    def of_saving(cls, saving: float) -> "Tone":
+    def of_saving(cls, saving: float) -> Tone:
         return cls.GOOD if saving > 0 else cls.BAD if saving < 0 else cls.INK
 
 

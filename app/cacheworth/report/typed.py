@@ -24,7 +24,7 @@ class Unit(Enum):
     NUMBER = "2"
 
     @classmethod
-    def of(cls, which: Input) -> "Unit":
+    def of(cls, which: Input) -> Unit:
         others = {Input.WRITE_MULTIPLIER: cls.MULTIPLIER, Input.REQUESTS_PER_DAY: cls.COUNT}
         return others.get(which, cls.PERCENT)
 

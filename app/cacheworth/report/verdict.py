@@ -1,7 +1,7 @@
 """A scenario's answer in words: the verdict, the three bills and goal seek."""
 
-from cacheworth.analysis.goal_seek import seek
-from cacheworth.analysis.prompt_advice import under_minimum
+from cacheworth.engine.goal_seek import seek
+from cacheworth.engine.prompt_advice import under_minimum
 from cacheworth.model.outcome import Outcome, Prospect, change_between, saving_of
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats

@@ -30,7 +30,7 @@ class Origin(Frozen):
     digest: str = ""
 
     @classmethod
-    def of(cls, path: Path | None, content: bytes) -> "Origin":
+    def of(cls, path: Path | None, content: bytes) -> Origin:
         return cls(path=path and path.absolute(), digest=hashlib.sha256(content).hexdigest())
 
 

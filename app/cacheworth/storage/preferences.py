@@ -24,7 +24,7 @@ def _path() -> Path:
 def load() -> Preferences:
     try:
         return Preferences.model_validate_json(_path().read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return Preferences()
 
 

@@ -30,14 +30,14 @@ class Submenu(NamedTuple):
     """Its entries are listed each time that it opens, so they can have no shortcuts."""
 
     text: str
-    entries: Callable[[], "list[Entry]"]
+    entries: Callable[[], list[Entry]]
 
 
 Entry = Command | Submenu | None
 """`None` is a separator."""
 
 
-def menus(window: "Window") -> dict[str, list[Entry]]:
+def menus(window: Window) -> dict[str, list[Entry]]:
     document, files, sharing = window.document, window.files, window.sharing
 
     def examples() -> list[Entry]:
@@ -98,7 +98,7 @@ def menus(window: "Window") -> dict[str, list[Entry]]:
     }
 
 
-def fill(menu: QMenu, entries: list[Entry], window: "Window") -> None:
+def fill(menu: QMenu, entries: list[Entry], window: Window) -> None:
     for entry in entries:
         if entry is None:
             menu.addSeparator()
@@ -114,7 +114,7 @@ def fill(menu: QMenu, entries: list[Entry], window: "Window") -> None:
         menu.addAction("None yet").setEnabled(False)
 
 
-def fill_on_opening(menu: QMenu, entries: Callable[[], list[Entry]], window: "Window") -> None:
+def fill_on_opening(menu: QMenu, entries: Callable[[], list[Entry]], window: Window) -> None:
     def refill() -> None:
         menu.clear()
         fill(menu, entries(), window)
@@ -122,7 +122,7 @@ def fill_on_opening(menu: QMenu, entries: Callable[[], list[Entry]], window: "Wi
     menu.aboutToShow.connect(refill)
 
 
-def _run(command: Command, window: "Window", checked: bool = False) -> None:
+def _run(command: Command, window: Window, checked: bool = False) -> None:
     try:
         if commit_typing():
             command.run()

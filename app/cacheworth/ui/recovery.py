@@ -32,7 +32,7 @@ def _lock_for(copy: Path) -> QLockFile:
 def _origin_of(copy: Path) -> Origin:
     try:
         return Origin.checked(**json.loads(copy.with_suffix(".json").read_bytes()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return Origin()
 
 
@@ -69,7 +69,7 @@ class Recovery(QObject):
                 origin = json.dumps(dict(self._files.origin), default=str).encode()
                 write_whole(self._copy.with_suffix(".json"), origin)
                 save_plan(document.plan.but(opens_first=document.scenario_name), self._copy)
-            except (OSError, InputError):
+            except OSError, InputError:
                 document.announced.emit("No crash copy could be written, so save your work")
                 return False
             self._kept = document.plan

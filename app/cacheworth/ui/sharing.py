@@ -15,12 +15,12 @@ from cacheworth.ui.dialogs import ask_save_path, file_name_for
 from cacheworth.ui.menus import Command, Entry
 
 if TYPE_CHECKING:
-    from cacheworth.analysis.business_case import BusinessCase
+    from cacheworth.engine.business_case import BusinessCase
     from cacheworth.ui.window import Window
 
 
 class Sharing:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window = window
 
     def _charts_on_show(self) -> list[Chart]:
@@ -79,9 +79,9 @@ class Sharing:
         self._save_proposal(".xlsx", "Workbooks", save_workbook)
 
     def _save_proposal(
-        self, suffix: str, kind: str, write: "Callable[[BusinessCase, Formats, Path], None]"
+        self, suffix: str, kind: str, write: Callable[[BusinessCase, Formats, Path], None]
     ) -> None:
-        from cacheworth.analysis.business_case import BusinessCase
+        from cacheworth.engine.business_case import BusinessCase
 
         document = self._window.document
         # If no case can be made, that is said before a file name is asked for.

@@ -1,6 +1,6 @@
 """Saving against hit rate."""
 
-from cacheworth.analysis.extremes import Band, band
+from cacheworth.engine.extremes import Band, band
 from cacheworth.model.outcome import Outcome, Prospect
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input

@@ -1,7 +1,7 @@
 """Cumulative cash, month by month."""
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash
 from cacheworth.report.charts.marks import (
     Area,
     Axis,

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from cacheworth.analysis.curves import minimum_prefix_share, prefix_curve
+from cacheworth.engine.curves import minimum_prefix_share, prefix_curve
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input

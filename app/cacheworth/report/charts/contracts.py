@@ -1,6 +1,6 @@
 """Break-even hit rate against write multiplier, for a few read discounts."""
 
-from cacheworth.analysis.curves import break_even_by_terms
+from cacheworth.engine.curves import break_even_by_terms
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input
 from cacheworth.report.charts.marks import (

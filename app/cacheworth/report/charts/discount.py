@@ -2,7 +2,7 @@
 
 import math
 
-from cacheworth.analysis.curves import discount_steps
+from cacheworth.engine.curves import discount_steps
 from cacheworth.model.result import Result
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, box, fitted_axis, percent_tick
 from cacheworth.report.formats import Formats

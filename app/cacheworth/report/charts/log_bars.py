@@ -1,13 +1,13 @@
 """Labelled bars: the bill under each lifetime, and the parts of a change in cost."""
 
+from cacheworth.logs.ledger.comparison import split
+from cacheworth.logs.ledger.figures import Replay
 from cacheworth.model.findings import Comparison
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, Line, box, fitted_axis
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.comparison import label, signed_money
 from cacheworth.report.logs.replay import choices
 from cacheworth.report.text import Tone
-from cacheworth.review.comparison import split
-from cacheworth.review.figures import Replay
 
 
 def _rows(names: list[str]) -> Axis:

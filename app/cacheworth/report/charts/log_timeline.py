@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from cacheworth.logs.ledger.figures import DAY, HOUR, WEEK, Timeline, Totals
 from cacheworth.report.charts.marks import (
     Area,
     Axis,
@@ -19,7 +20,6 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.bill import BUCKETS
 from cacheworth.report.text import Tone
-from cacheworth.review.figures import DAY, HOUR, WEEK, Timeline, Totals
 
 _TICK_SECONDS = (60, 300, 900, HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, WEEK, 2 * WEEK, 4 * WEEK)
 _MOST_TICKS = 8

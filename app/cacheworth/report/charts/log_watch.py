@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from cacheworth.logs.ledger.watches import Backtest, Reading, Watch
 from cacheworth.report.charts.log_timeline import time_axis
 from cacheworth.report.charts.marks import (
     Area,
@@ -18,7 +19,6 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.watch_rules import TITLES
 from cacheworth.report.text import Tone
-from cacheworth.review.watches import Backtest, Reading, Watch
 
 _MEASURES = {
     Watch.CACHED_SHARE: "Token hit rate, by the hour",

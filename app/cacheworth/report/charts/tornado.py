@@ -1,7 +1,7 @@
 """What moves the first-year net most, and who can move it."""
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.sensitivity import Swing
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.sensitivity import Swing
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, Line, box, fitted_axis
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.uncertainty import driver_name, driver_value

@@ -3,7 +3,7 @@
 import math
 from itertools import cycle
 
-from cacheworth.analysis.lifetimes import Flip, LifetimeChoice
+from cacheworth.engine.lifetimes import Flip, LifetimeChoice
 from cacheworth.model.scenario import Input
 from cacheworth.report.charts.marks import (
     Axis,

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from cacheworth.logs.ledger.watches import Backtest, Limits, Silence, Watch
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.watch_rules import watch_rules
 from cacheworth.report.text import Span, Tone, Words, plain
-from cacheworth.review.watches import Backtest, Limits, Silence, Watch
 
 _SILENCES = {
     Silence.NO_TIMES: "the log has no times",

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 from pathlib import PurePath
 
+from cacheworth.logs.ledger.figures import Specimen, Summary, Totals, printable
 from cacheworth.model.outcome import change_between
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs import times
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain, quoted
 from cacheworth.report.verdict import NO_CACHE
-from cacheworth.review.figures import Specimen, Summary, Totals, printable
 
 BUCKETS = {"ordinary": "Ordinary", "write": "Write", "read": "Read", "output": "Output"}
 _NOTICEABLE = 0.005

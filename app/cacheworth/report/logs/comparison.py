@@ -2,12 +2,7 @@
 
 from collections.abc import Callable
 
-from cacheworth.model.findings import Comparison, Side
-from cacheworth.model.outcome import change_between
-from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.logs.bill import in_currency
-from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
-from cacheworth.review.comparison import (
+from cacheworth.logs.ledger.comparison import (
     COMPARABLE,
     LIKE_PRODUCTION,
     PARTS,
@@ -16,6 +11,11 @@ from cacheworth.review.comparison import (
     ground,
     split,
 )
+from cacheworth.model.findings import Comparison, Side
+from cacheworth.model.outcome import change_between
+from cacheworth.report.formats import UNKNOWN, Formats
+from cacheworth.report.logs.bill import in_currency
+from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
 
 _TONES = {"adopt": Tone.GOOD, "inspect": Tone.BAD, "provisional": Tone.CAUTION}
 

@@ -1,5 +1,7 @@
 """The scenario that a log gives, with what it rests on."""
 
+from cacheworth.logs.ledger.figures import Basis
+from cacheworth.logs.ledger.measured import Measurement
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.text import (
     Span,
@@ -11,8 +13,6 @@ from cacheworth.report.text import (
     quoted,
     with_article,
 )
-from cacheworth.review.figures import Basis
-from cacheworth.review.measured import Measurement
 
 _BASES = {
     Basis.WRITES: "Misses write just the prefix, so a request’s reads and writes are its prefix.",

@@ -2,8 +2,8 @@
 
 import datetime
 
+from cacheworth.logs.ledger.figures import DAY, HOUR
 from cacheworth.report.formats import Formats
-from cacheworth.review.figures import DAY, HOUR
 
 # Qt sets the process's locale, which would translate `%b` in an English sentence.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

@@ -1,8 +1,8 @@
 """The alerts to set for a scenario, each as one sentence."""
 
+from cacheworth.logs.ledger.watches import HOURS_RUNNING, MEDIAN_DAYS, Limits, Watch
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
-from cacheworth.review.watches import HOURS_RUNNING, MEDIAN_DAYS, Limits, Watch
 
 TITLES = {
     Watch.CACHED_SHARE: "Cached share",

@@ -1,6 +1,6 @@
 """What a memo rests on, where each figure comes from, and what it leaves out."""
 
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.model.contract import Contract
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.scenario import Input

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cacheworth.analysis.grid import Column, Grid, Row, Total, nearest_overtaking, same_money
+from cacheworth.engine.grid import Column, Grid, Row, Total, nearest_overtaking, same_money
 from cacheworth.model.outcome import Outcome
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.text import Span, Table, Tone, Words, quoted, shortened

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.blocks import Bullets, Memo, Paragraph
 from cacheworth.report.proposal.memo import compose_memo

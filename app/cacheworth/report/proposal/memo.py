@@ -2,7 +2,7 @@
 
 import datetime
 
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.model.editing import UNTITLED
 from cacheworth.model.result import Result
 from cacheworth.report.charts.break_even import break_even_chart

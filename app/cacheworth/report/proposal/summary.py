@@ -1,7 +1,7 @@
 """A business case as plain text, and what its reader should know before trusting it."""
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.payback import follows_traffic
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.payback import follows_traffic
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import rates_line
 from cacheworth.report.proposal import grid, uncertainty, verdict

@@ -1,7 +1,7 @@
 """Ranges and the point where the decision flips, in words."""
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.drivers import Driver
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.drivers import Driver
 from cacheworth.model.proposal import Work
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import CURRENCY_SIGNS, Formats

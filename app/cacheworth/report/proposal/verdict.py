@@ -1,8 +1,8 @@
 """A business case's answer in words: the headline, the recommendation, payback and the bills."""
 
-from cacheworth.analysis.business_case import BusinessCase, Verdict
-from cacheworth.analysis.grid import same_money
-from cacheworth.analysis.payback import HORIZON_YEARS, Cash
+from cacheworth.engine.business_case import BusinessCase, Verdict
+from cacheworth.engine.grid import same_money
+from cacheworth.engine.payback import HORIZON_YEARS, Cash
 from cacheworth.model.outcome import change_between, saving_of
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened

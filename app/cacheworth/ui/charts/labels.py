@@ -17,7 +17,7 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: Box) -> bool:
         return (
             self.left < other.right
             and other.left < self.right
@@ -25,7 +25,7 @@ class Box(NamedTuple):
             and other.top < self.bottom
         )
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: Box) -> bool:
         return (
             self.left <= other.left
             and other.right <= self.right
@@ -45,7 +45,7 @@ class Box(NamedTuple):
                 return True
         return False
 
-    def pushed_into(self, room: "Box") -> "Box":
+    def pushed_into(self, room: Box) -> Box:
         dx = max(room.left - self.left, 0) or min(room.right - self.right, 0)
         dy = max(room.top - self.top, 0) or min(room.bottom - self.bottom, 0)
         return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)

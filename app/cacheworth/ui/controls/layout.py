@@ -31,7 +31,7 @@ AnyLayout = TypeVar("AnyLayout", bound=QLayout)
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
 
-def _measured(layout: AnyLayout, gap: int, margins: Margins) -> AnyLayout:
+def _measured[AnyLayout: QLayout](layout: AnyLayout, gap: int, margins: Margins) -> AnyLayout:
     layout.setProperty("measures", [gap, *margins])
     layout.setSpacing(gap)
     layout.setContentsMargins(*margins)
@@ -97,7 +97,7 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-def sized(widget: AnyWidget, width: int = 0, height: int = 0) -> AnyWidget:
+def sized[AnyWidget: QWidget](widget: AnyWidget, width: int = 0, height: int = 0) -> AnyWidget:
     """Fixes a width, a height or both."""
     widget.setProperty("measures", [width, height])
     _apply_size(widget, scale_of(widget))

@@ -1,7 +1,7 @@
 """A column of like rows whose number follows the plan."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,7 @@ from cacheworth.ui.controls.layout import column, rescale
 Row = TypeVar("Row", bound=QWidget)
 
 
-class RowList(QWidget, Generic[Row]):
+class RowList[Row: QWidget](QWidget):
     """Spare rows are hidden and kept, so a row may safely remove its own item."""
 
     def __init__(self, build: Callable[[int], Row]) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 
 from cacheworth import __version__
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.blocks import Memo
 from cacheworth.report.proposal.memo import compose_memo

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.grid import Column
-from cacheworth.analysis.payback import follows_traffic
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.grid import Column
+from cacheworth.engine.payback import follows_traffic
 from cacheworth.errors import InputError
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.proposal import Work

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, monthly_savings
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, monthly_savings
 from cacheworth.report.proposal.verdict import AGAINST_NO_CACHE, BY_THE_INVOICE, NOT_REPAID
 from cacheworth.report.proposal.workbook import bills
 from cacheworth.report.proposal.workbook.inputs import YES

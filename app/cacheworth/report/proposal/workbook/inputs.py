@@ -104,7 +104,7 @@ class InputColumn(NamedTuple):
     title: str
     suffix: str
     entries: list[Entry]
-    follows: "InputColumn | None" = None
+    follows: InputColumn | None = None
     """Equal figures, the hit rate apart, are formulas that follow that column."""
 
     @property

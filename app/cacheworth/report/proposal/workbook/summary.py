@@ -1,7 +1,7 @@
 """The answers and the chart at the top of the first sheet."""
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.grid import Column
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.grid import Column
 from cacheworth.report.charts.cash import TITLE, months_shown
 from cacheworth.report.formats import UNKNOWN
 from cacheworth.report.proposal.workbook import cash

@@ -2,14 +2,14 @@
 
 from functools import partial
 
+from cacheworth.logs.ledger.figures import Pricing
+from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
 from cacheworth.model.findings import Thresholds
 from cacheworth.report.charts.log_watch import watch_chart
 from cacheworth.report.logs import alerts
 from cacheworth.report.logs.watch_rules import TITLES, watch_rules
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
-from cacheworth.review.figures import Pricing
-from cacheworth.review.watches import Backtest, Limits, Watch
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Tabs, button
 from cacheworth.ui.controls.fields import NumberField

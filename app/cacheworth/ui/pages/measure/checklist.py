@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.comparison import COMPARABLE, LIKE_PRODUCTION
 from cacheworth.model.findings import Comparison
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.comparison import label
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
-from cacheworth.review.comparison import COMPARABLE, LIKE_PRODUCTION
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.fields import NumberField, TextField
 from cacheworth.ui.controls.layout import STRETCH, card, column, row

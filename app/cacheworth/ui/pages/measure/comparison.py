@@ -3,13 +3,13 @@
 from functools import partial
 
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.comparison import of_logs, same_measurements
 from cacheworth.model.findings import Comparison
 from cacheworth.report.charts.log_bars import change_chart
 from cacheworth.report.logs import comparison as words
 from cacheworth.report.logs import times
 from cacheworth.report.logs.bill import in_currency
 from cacheworth.report.text import Tone
-from cacheworth.review.comparison import of_logs, same_measurements
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice, button
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, holding, row, sized

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from cacheworth.logs.ledger.figures import Summary
 from cacheworth.report.logs import bill, times
 from cacheworth.report.text import Table, Tone
 from cacheworth.report.typed import Unit
-from cacheworth.review.figures import Summary
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice, button
 from cacheworth.ui.controls.fields import NumberField

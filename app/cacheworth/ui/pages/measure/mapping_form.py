@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
-from cacheworth.review.figures import printable
+from cacheworth.logs.ledger.figures import printable
+from cacheworth.logs.read.mapping import FIELDS, ColumnMapping, NeedsMapping
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.layout import column, grid, holding, row, scrolling, sized
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.dialogs import CANCEL, Dialog
-from cacheworth.usage.mapping import FIELDS, ColumnMapping, NeedsMapping
 
 # Each question that is not about a column: its label, and the words for each answer.
 _QUESTIONS: dict[str, tuple[str, dict[object, str]]] = {

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from cacheworth.errors import InputError
-from cacheworth.review.worker import Source, Worker
+from cacheworth.logs.ledger.worker import Source, Worker
 
 _POLL_MS = 15
 _REAP_MS = 1500

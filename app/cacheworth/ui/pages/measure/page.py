@@ -8,11 +8,12 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.figures import Summary, printable
+from cacheworth.logs.ledger.measured import add_to_plan
+from cacheworth.logs.ledger.worker import SAMPLE, Source
+from cacheworth.logs.read.mapping import NeedsMapping
 from cacheworth.report.logs import bill, scenario
 from cacheworth.report.text import Span, Tone, Words, plain
-from cacheworth.review.figures import Summary, printable
-from cacheworth.review.measured import add_to_plan
-from cacheworth.review.worker import SAMPLE, Source
 from cacheworth.ui.controls.buttons import Tabs, button
 from cacheworth.ui.controls.feedback import attempt
 from cacheworth.ui.controls.headline import Headline
@@ -42,7 +43,6 @@ from cacheworth.ui.pages.measure.replay import ReplayPanel
 from cacheworth.ui.pages.measure.scenario import ScenarioPanel
 from cacheworth.ui.pages.measure.session import Session
 from cacheworth.ui.pages.page import Page
-from cacheworth.usage.mapping import NeedsMapping
 
 _PANELS: dict[str, type[Panel]] = {
     "Bill": BillPanel,

@@ -1,8 +1,8 @@
 """How the files were read: the routes, what was left out, and counters beside buckets."""
 
+from cacheworth.logs.ledger.figures import Specimen
 from cacheworth.report.logs import bill
 from cacheworth.report.text import Table, Tone
-from cacheworth.review.figures import Specimen
 from cacheworth.ui.controls.buttons import Choice
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, row
 from cacheworth.ui.controls.table import TableView

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from cacheworth.logs.ledger.measured import new_plan
 from cacheworth.model.result import Result
 from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.logs import scenario
 from cacheworth.report.logs.bill import in_currency
 from cacheworth.report.text import Tone
-from cacheworth.review.measured import new_plan
 from cacheworth.ui import theme
 from cacheworth.ui.controls.layout import GAP, card, column, row
 from cacheworth.ui.controls.text import Text, paragraph

@@ -6,12 +6,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.figures import Pricing, Summary
+from cacheworth.logs.ledger.measured import Measurement
+from cacheworth.logs.ledger.worker import SAMPLE, Source
 from cacheworth.model.contract import Contract
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.bill import in_currency
-from cacheworth.review.figures import Pricing, Summary
-from cacheworth.review.measured import Measurement
-from cacheworth.review.worker import SAMPLE, Source
 from cacheworth.ui.document import Document
 from cacheworth.ui.pages.measure.open_log import OpenLog
 

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.comparison import of_totals
 from cacheworth.model.findings import Comparison, Side
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
-from cacheworth.review.comparison import of_totals
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import column, grid
 from cacheworth.ui.controls.text import Text, paragraph

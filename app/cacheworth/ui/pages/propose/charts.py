@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from cacheworth.analysis.business_case import BusinessCase
+from cacheworth.engine.business_case import BusinessCase
 from cacheworth.report.charts import cash, tornado
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.uncertainty import flip_sentence

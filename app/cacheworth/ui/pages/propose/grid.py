@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.grid import Grid
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.grid import Grid
 from cacheworth.model.editing import replace_workload
 from cacheworth.report.proposal import grid as words
 from cacheworth.report.text import Table, Tone

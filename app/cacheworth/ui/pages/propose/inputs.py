@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.drivers import Driver, with_end, with_range
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.drivers import Driver, with_end, with_range
 from cacheworth.model.proposal import Work
 from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats

@@ -2,8 +2,8 @@
 
 from contextlib import nullcontext
 
-from cacheworth.analysis.business_case import BusinessCase
-from cacheworth.analysis.grid import Grid, price_grid
+from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.grid import Grid, price_grid
 from cacheworth.errors import InputError
 from cacheworth.report.inputs import CALENDAR, rates_line
 from cacheworth.report.notices import notices

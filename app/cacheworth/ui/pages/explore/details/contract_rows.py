@@ -69,7 +69,9 @@ class LifetimeRow(ContractForm):
             self._own(f"{title} storage price", Unit.MONEY, "storage_price_per_hour"),
         )
         remove = button("×", self._remove, "icon", f"Remove {title}")
-        self.setLayout(row(*map(sized, fields, LIFETIME_COLUMNS.values()), remove, STRETCH))
+        self.setLayout(
+            row(*map(sized, fields, LIFETIME_COLUMNS.values(), strict=False), remove, STRETCH)
+        )
 
     def applies(self) -> bool:
         return self._place < len(self.contract.lifetimes)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cacheworth.analysis.prompt_advice import advise_order, under_minimum
+from cacheworth.engine.prompt_advice import advise_order, under_minimum
 from cacheworth.model.editing import reorder_parts
 from cacheworth.model.prompt import Layout, Order, Part
 from cacheworth.model.reshaping import Shape, with_new_part, with_part, without_part
@@ -25,7 +25,7 @@ from cacheworth.ui.pages.explore.details.shapes import ShapeForm
 class PartRow(QWidget):
     """Shows whichever part stands at its place in the order."""
 
-    def __init__(self, form: "PartsForm", place: int) -> None:
+    def __init__(self, form: PartsForm, place: int) -> None:
         super().__init__()
         self._form, self._place = form, place
         title = f"Part {place + 1}"

@@ -1,6 +1,6 @@
 """The Traffic tab: which lifetime suits the traffic, and the hit rate that it would give."""
 
-from cacheworth.analysis.lifetimes import choose_lifetime
+from cacheworth.engine.lifetimes import choose_lifetime
 from cacheworth.model.scenario import Input
 from cacheworth.report.charts.traffic import traffic_chart
 from cacheworth.report.lifetimes import (

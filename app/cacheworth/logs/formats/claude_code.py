@@ -1,0 +1,49 @@
+"""Claude Code's transcripts. One call fills several lines, which share its message id."""
+
+from cacheworth.logs.formats.anthropic_messages import MESSAGE, settle_messages
+from cacheworth.logs.read.calls import Calls, under
+from cacheworth.logs.read.labels import Mask
+from cacheworth.logs.read.records import Records
+from cacheworth.logs.read.route import Route
+
+
+def _recognises(records: Records) -> Mask:
+    typed = records.labels("type").among("assistant", "")
+    return typed & records.has("message.usage")
+
+
+def _ignores(records: Records) -> Mask:
+    """Other lines of a session, some of which repeat a subagent's or the session's totals."""
+    other = records.labels("type").among(
+        "user", "system", "progress", "attachment", "queue-operation", "result", "stream_event"
+    )
+    if other.any():
+        other &= records.has("sessionId", "session_id")
+    return other | records.labels("type").among("file-history-snapshot", "summary")
+
+
+def _refine(calls: Calls, records: Records) -> Calls:
+    calls.mark("skipped", calls.label("model").among("<synthetic>"))
+    calls.mark("copy", calls.label("sidechain_label").among("true"))
+    return settle_messages(calls, records, ("message.",))
+
+
+ROUTE = Route(
+    name="claude-code",
+    title="Claude Code transcript",
+    rule="Input leaves out reads and writes. Lines with one message id count once.",
+    fields={
+        **under(["message."], MESSAGE),
+        "time": "timestamp",
+        # A subagent has its own prompt, so it is its own conversation.
+        "conversation": ("agentId", "sessionId", "session_id"),
+        "sidechain_label": "isSidechain",
+    },
+    input_includes_cache=False,
+    marks=("type", "sessionId", "session_id", "message.usage", "message.usage.iterations>"),
+    recognises=_recognises,
+    ignores=_ignores,
+    refine=_refine,
+    lifetimes=("5m", "1h"),
+    annotated=False,
+)

@@ -1,0 +1,85 @@
+"""OpenAI Chat Completions, Azure's too, and what its look-alikes share."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from cacheworth.logs.read.calls import Calls, Fields
+from cacheworth.logs.read.labels import Mask
+from cacheworth.logs.read.records import Records
+from cacheworth.logs.read.route import Route, settle_free_writes
+
+CACHED = "usage.prompt_tokens_details.cached_tokens"
+WRITTEN = "usage.prompt_tokens_details.cache_write_tokens"
+FIELDS: Fields = {
+    "id": "id",
+    "model": "model",
+    "time": "created",
+    "tier": "service_tier",
+    "object_label": "object",
+    "input": "usage.prompt_tokens",
+    "read": CACHED,
+    "write": WRITTEN,
+    "output": "usage.completion_tokens",
+    "total": "usage.total_tokens",
+    "reasoning": "usage.completion_tokens_details.reasoning_tokens",
+    "audio_input": "usage.prompt_tokens_details.audio_tokens",
+    "audio_output": "usage.completion_tokens_details.audio_tokens",
+    "image_input": "usage.prompt_tokens_details.image_tokens",
+    "image_output": "usage.completion_tokens_details.image_tokens",
+}
+
+
+def is_chat(records: Records) -> Mask:
+    named = records.labels("object").among("chat.completion", "chat.completion.chunk")
+    return named | records.has("usage.prompt_tokens")
+
+
+def settle_chat(calls: Calls, provider: str = "") -> Calls:
+    """What holds for every route of this shape."""
+    if provider:
+        calls.labels["provider"] = calls.label("provider").map(lambda _: provider)
+    chunk = calls.label("object_label").among("chat.completion.chunk")
+    calls.mark("interim", chunk & ~calls.known("input"))
+    # xAI and Gemini leave thinking out of completion_tokens, which their totals show.
+    beyond = calls["total"] - calls["input"] - calls["output"]
+    gemini = calls.label("model").test(lambda model: "gemini" in model)
+    thought = (beyond > 0) & ((beyond == calls["reasoning"]) | gemini)
+    calls.put("output", thought, calls["output"] + beyond)
+    calls.fill("output", calls["total"] - calls["input"], calls["total"] >= calls["input"])
+    settle_free_writes(calls)
+    return calls
+
+
+def name_provider(calls: Calls, on_azure: Mask) -> None:
+    """Many providers copy OpenAI's shapes, so only its own models are taken to be its own."""
+    unsaid = calls.label("provider").among("")
+    own = calls.label("model").test(re.compile(r"(ft:)?(gpt-(?!oss)|o\d|chatgpt)").match)
+    calls.relabel("provider", unsaid & own, "openai")
+    calls.relabel("provider", unsaid & on_azure, "azure")
+
+
+def _refine(calls: Calls, records: Records) -> Calls:
+    settle_chat(calls)
+    name_provider(calls, records.has("prompt_filter_results>"))
+    # The endpoint offers OpenAI's models one lifetime.
+    is_gpt = calls.label("model").test(lambda model: "gpt" in model.lower())
+    calls.put("write_30m", is_gpt & (calls["write"] > 0), calls["write"])
+    return calls
+
+
+ROUTE = Route(
+    name="openai-chat",
+    title="OpenAI Chat Completions",
+    rule="Input includes reads and writes.",
+    fields=FIELDS,
+    input_includes_cache=True,
+    marks=("object", "usage.prompt_tokens", "prompt_filter_results>"),
+    recognises=is_chat,
+    refine=_refine,
+)
+
+
+def look_alike(fields: Fields, marks: tuple[str, ...], **differences: Any) -> Route:
+    """A route of this shape, given how it differs."""
+    return replace(ROUTE, fields={**FIELDS, **fields}, marks=ROUTE.marks + marks, **differences)

@@ -1,0 +1,59 @@
+"""OpenAI Responses, Azure's too. A stream's events wrap the same object."""
+
+from cacheworth.logs.formats.openai_chat import name_provider
+from cacheworth.logs.read.calls import Calls
+from cacheworth.logs.read.labels import Mask
+from cacheworth.logs.read.records import Records
+from cacheworth.logs.read.route import Route, settle_free_writes
+
+_DETAILS = "usage.input_tokens_details."
+
+
+def _ignores(records: Records) -> Mask:
+    event = records.labels("type").test(lambda name: name.startswith("response."))
+    return event & ~records.has("response>")
+
+
+def _refine(calls: Calls, records: Records) -> Calls:
+    name_provider(calls, records.has("content_filters>"))
+    running = calls.label("status_label").among("in_progress", "queued")
+    calls.mark("interim", running & ~calls.known("input"))
+    # The split outranks the request's ttl, which a breakpoint can override.
+    no_split = ~calls.known("write_30m") & ~calls.known("write_12h")
+    for lifetime in ROUTE.lifetimes:
+        asked = calls.label("ttl_label").among(lifetime)
+        calls.put(f"write_{lifetime}", no_split & asked, calls["write"])
+    settle_free_writes(calls)
+    return calls
+
+
+ROUTE: Route = Route(
+    name="openai-responses",
+    title="OpenAI Responses",
+    rule="Input includes reads and writes.",
+    fields={
+        "id": "id",
+        "model": "model",
+        "time": "created_at",
+        "tier": "service_tier",
+        "status_label": "status",
+        "ttl_label": "prompt_cache_options.ttl",
+        "input": "usage.input_tokens",
+        "read": _DETAILS + "cached_tokens",
+        "write": _DETAILS + "cache_write_tokens",
+        "write_30m": _DETAILS + "cache_write_tokens_details.ttl_30m_tokens",
+        "write_12h": _DETAILS + "cache_write_tokens_details.ttl_12h_tokens",
+        "output": "usage.output_tokens",
+        "reasoning": "usage.output_tokens_details.reasoning_tokens",
+    },
+    input_includes_cache=True,
+    marks=("object", "type", "response>", "usage.input_tokens", "content_filters>"),
+    recognises=lambda records: (
+        records.labels("object").among("response")
+        # A batch's own summary repeats the usage of its lines.
+        | (records.has("usage.input_tokens") & ~records.labels("object").among("batch"))
+    ),
+    ignores=_ignores,
+    refine=_refine,
+    lifetimes=("30m", "12h"),
+)

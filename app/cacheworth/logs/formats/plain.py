@@ -1,0 +1,88 @@
+"""Tables with plainly named columns, or with columns that the user has mapped."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from cacheworth.errors import InputError
+from cacheworth.logs.read.buckets import WRITES
+from cacheworth.logs.read.calls import Calls, Fields
+from cacheworth.logs.read.labels import mixed
+from cacheworth.logs.read.mapping import FIELDS
+from cacheworth.logs.read.records import Records
+from cacheworth.logs.read.route import Route, settle_free_writes
+from cacheworth.logs.read.spelling import DAY_SECONDS
+
+_LONG_REQUEST_TOKENS = 200_000
+_LONGEST_REQUEST_TOKENS = 2**21
+
+
+def _meaning(column: str) -> str:
+    return column.removeprefix("cache_").removesuffix("_tokens").replace("task_kind", "kind")
+
+
+_FIELDS: Fields = {
+    **{_meaning(column): column for column in FIELDS},
+    "read": ("cache_read_tokens", "cache_read_input_tokens", "cached_tokens", "read_tokens"),
+    "write": ("cache_write_tokens", "cache_creation_input_tokens", "write_tokens"),
+    "id": ("id", "request_id"),
+    "time": ("time", "timestamp", "date"),
+}
+
+
+def _are_totals(calls: Calls) -> bool:
+    """Whether rows that do not say are sums, which must not be priced as long requests."""
+    if (calls.ids != b"").any():
+        return False
+    largest = np.fmax.reduce(np.fmax(calls["input"], calls["read"]))
+    if not largest > _LONG_REQUEST_TOKENS:
+        return False
+    day_and_model = mixed(calls.label("model").hashes(), calls["time"])
+    daily = not (calls["time"] % DAY_SECONDS).any() and len(np.unique(day_and_model)) == len(calls)
+    return bool(largest > _LONGEST_REQUEST_TOKENS or (daily and len(calls) > 1))
+
+
+def _refine(calls: Calls, _: Records) -> Calls:
+    split = np.array([calls[meaning] for meaning in WRITES])
+    calls.fill("write", np.nansum(split, axis=0), ~np.isnan(split).all(axis=0))
+    calls.mark("many", calls.known("requests") & (calls["requests"] != 1))
+    if _are_totals(calls):
+        calls.mark("many", ~calls.known("requests"))
+    calls.mark("local_id")
+    settle_free_writes(calls)
+    return calls
+
+
+INCLUSIVE = Route(
+    name="table-inclusive",
+    title="Table, input includes cached tokens",
+    rule="Input includes reads and writes.",
+    fields={**_FIELDS, "input": "total_input_tokens"},
+    input_includes_cache=True,
+    marks=("total_input_tokens",),
+    refine=_refine,
+    tabular=True,
+)
+
+EXCLUSIVE = replace(
+    INCLUSIVE,
+    name="table-exclusive",
+    title="Table, input leaves out cached tokens",
+    rule="Input leaves out reads and writes.",
+    fields={**_FIELDS, "input": "ordinary_tokens"},
+    input_includes_cache=False,
+    marks=("ordinary_tokens",),
+)
+
+
+def mapped(columns: Mapping[str, str], input_includes_cache: bool) -> Route:
+    """The route for a user's columns. A field that is not mapped is sought by its plain name."""
+    if strange := sorted(columns.keys() - FIELDS.keys()):
+        raise InputError(f"A column cannot be mapped to {strange[0]}. Use: {', '.join(FIELDS)}.")
+    chosen = {_meaning(field): header for field, header in columns.items() if header}
+    return replace(
+        INCLUSIVE if input_includes_cache else EXCLUSIVE,
+        fields={**_FIELDS, **chosen},
+        marks=(chosen.get("input", "input_tokens"),),
+    )

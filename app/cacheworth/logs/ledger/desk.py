@@ -1,0 +1,67 @@
+"""One log and the questions that can be put to it, by the window's worker or a command."""
+
+from cacheworth.errors import InputError
+from cacheworth.logs.ledger import backtest, replay, scenario, sides, summary
+from cacheworth.logs.ledger.chains import Chains
+from cacheworth.logs.ledger.comparison import Profile
+from cacheworth.logs.ledger.figures import Pricing, Replay, Specimen, Summary, Timeline
+from cacheworth.logs.ledger.measured import Measurement
+from cacheworth.logs.ledger.priced import Priced
+from cacheworth.logs.ledger.watches import Backtest, Limits
+from cacheworth.logs.read.log import Log
+
+
+class Desk:
+    """It keeps the last pricing, since most questions share one."""
+
+    def __init__(self, log: Log, name: str) -> None:
+        if not len(log):
+            first = "".join(f" {file}, line {line}: {why}" for file, line, why in log.problems[:1])
+            raise InputError(f"No record can be used.{first}")
+        self._log, self.name = log, name
+        self._last: tuple[Priced, Chains] | None = None
+
+    def _priced(self, pricing: Pricing) -> tuple[Priced, Chains]:
+        if self._last is None or self._last[0].pricing != pricing:
+            self._last = None  # Two pricings of a large log are not held at once.
+            priced = Priced(self._log, pricing)
+            self._last = priced, Chains(priced)
+        return self._last
+
+    def summary(self, pricing: Pricing) -> Summary:
+        return summary.summarise(self._priced(pricing)[0])
+
+    def timeline(self, pricing: Pricing, model: str | None = None) -> Timeline | None:
+        return summary.timeline(self._priced(pricing)[0], model)
+
+    def specimens(self, pricing: Pricing) -> list[Specimen]:
+        return summary.specimens(self._priced(pricing)[0])
+
+    def measurement(self, pricing: Pricing) -> Measurement:
+        return scenario.measure(*self._priced(pricing), self.name)
+
+    def replay(self, pricing: Pricing) -> Replay:
+        return replay.replay(*self._priced(pricing))
+
+    def backtest(self, pricing: Pricing, limits: Limits) -> list[Backtest]:
+        return backtest.backtest(*self._priced(pricing), limits)
+
+    def profile(self, pricing: Pricing) -> Profile:
+        return sides.profile(self._priced(pricing)[0], self.name)
+
+    def cuts(self, pricing: Pricing) -> tuple[list[float], float]:
+        """The times at which the log can be cut in two, and the likeliest of them."""
+        timeline = self.timeline(pricing)
+        likeliest = sides.likeliest_cut(timeline) if timeline else None
+        if timeline is None or likeliest is None:
+            raise InputError("This log has too few times to be cut into two periods")
+        return list(timeline.periods)[1:], likeliest
+
+    def periods(self, pricing: Pricing, cut: float, label: str) -> tuple[Profile, Profile]:
+        """`label` is the time of the cut, in words."""
+        priced = self._priced(pricing)[0]
+        before, after = sides.periods(priced, cut)
+        return (
+            sides.profile(priced, f"{self.name[:50]} before {label}", before),
+            sides.profile(priced, f"{self.name[:50]} from {label}", after),
+        )

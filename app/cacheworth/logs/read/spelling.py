@@ -1,0 +1,190 @@
+"""Numbers and times as programs, people and spreadsheets write them.
+
+In the columns made here, NaN is an absent value and infinity one that makes no sense.
+"""
+
+import re
+import struct
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from math import inf, nan
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.float64]
+
+DAY_SECONDS = 86_400
+BLANKS = frozenset({"", "-", "–", "—", "null", "none", "nan", "n/a", "na", "#n/a", "\\n"})
+
+_DECORATION = re.compile(r"[\s'’$€£]|USD")
+_NUMBER = {
+    mark: re.compile(
+        rf"[-+]?(\d*|[1-9]\d{{0,2}}(\{group}\d{{2,3}})*\{group}\d{{3}})(\{mark}\d*)?([eE][-+]?\d+)?"
+    )
+    for mark, group in (".,", ",.")
+}
+_NUMERIC_DATE = re.compile(r"\s*(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")
+_CLOCK = re.compile(r"(?<![\d:+])\d\d?:\d\d.*")
+_FRACTION = re.compile(r"(?<=:\d\d)[.,]\d+")
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_SPREADSHEET_EPOCH_DAYS = 25_569
+_EARLIEST, _LATEST = 946_684_800, 4_102_444_800  # The years 2000 and 2100.
+
+
+def read_number(text: str, decimal_mark: str) -> float:
+    """The number that text spells if its decimal mark is the one given."""
+    text = _DECORATION.sub("", text).replace("−", "-")
+    if text.lower() in BLANKS:
+        return nan
+    if _NUMBER[decimal_mark].fullmatch(text):
+        with suppress(ValueError):
+            return float(text.replace("," if decimal_mark == "." else ".", "").replace(",", "."))
+    return inf
+
+
+def numbers(values: Sequence[Any], from_text: Callable[[str], float]) -> Numbers:
+    try:
+        checked = msgspec.convert(values, list[float])
+        return np.frombuffer(struct.pack(f"{len(checked)}d", *checked))
+    except msgspec.ValidationError:
+        pass
+    with suppress(msgspec.ValidationError):
+        return np.array(msgspec.convert(values, list[float | None]), np.float64)
+    with suppress(TypeError, ValueError):
+        if "".join(values).isdecimal():
+            return np.array([value or nan for value in values], np.float64)
+    from_text = lru_cache(maxsize=None)(from_text)
+    return np.array([from_text(v) if isinstance(v, str) else _number(v) for v in values])
+
+
+def _number(value: Any) -> float:
+    if value is None:
+        return nan
+    return float(value) if type(value) in (int, float) and abs(value) < 1e300 else inf
+
+
+def day_comes_first(text: str) -> bool | None:
+    """What a date such as 13/01/2026 proves about its file. None if it proves nothing."""
+    if match := _NUMERIC_DATE.match(text):
+        if int(match[1]) > 12 or (match[2] == "." and int(match[3]) <= 12):
+            return True
+        if int(match[3]) > 12:
+            return False
+    return None
+
+
+def times(values: Sequence[Any], day_first: Callable[[], bool | None]) -> Numbers:
+    """Unix seconds. A time with no zone is UTC. `day_first` is asked only if it matters."""
+    with suppress(TypeError, ValueError):
+        return _plausible(_uniform_utc(values))
+    with suppress(msgspec.ValidationError):
+        return _from_numbers(np.array(msgspec.convert(values, list[float | None]), np.float64))
+    counted = np.full(len(values), nan)
+    dated = np.full(len(values), nan)
+    for row, value in enumerate(values):
+        if isinstance(value, date):
+            value = value.isoformat()
+        if not isinstance(value, str):
+            counted[row] = _number(value)
+        elif (seconds := _from_text(value.strip(), day_first)) is not None:
+            dated[row] = seconds
+        else:
+            counted[row] = min(read_number(value, "."), read_number(value, ","), key=_how_odd)
+    return np.where(np.isnan(dated), _from_numbers(counted), _plausible(dated))
+
+
+def _uniform_utc(values: Sequence[str]) -> Numbers:
+    """ISO times of one length that end in Z, which numpy reads without a Python loop."""
+    width = len(values[0])
+    text = ("\n".join(values) + "\n").encode()
+    letters = np.frombuffer(text, np.uint8).reshape(len(values), width + 1)
+    shape = b"0000-00-00T00:00:00.000000000"[: width - 1] + b"Z\n"
+    if width < 20 or text.translate(_DIGITS_TO_ZERO) != shape * len(values):
+        raise ValueError
+    stamps = np.ascontiguousarray(letters[:, :-2]).view(f"S{width - 1}").ravel()
+    return stamps.astype("datetime64[us]").astype(np.int64) / 1e6
+
+
+def _how_odd(number: float) -> bool:
+    return not np.isfinite(_from_numbers(np.array([number]))[0]) if number < 1e9 else number == inf
+
+
+def _from_numbers(counted: Numbers) -> Numbers:
+    """Spreadsheet days, or Unix seconds to nanoseconds: only one of them gives this century."""
+    seconds = np.where(counted == 0, nan, counted)
+    days = seconds < 1e5
+    seconds[days] = np.round((seconds[days].clip(0) - _SPREADSHEET_EPOCH_DAYS) * DAY_SECONDS, 3)
+    for _ in range(3):
+        seconds[seconds > _LATEST] /= 1000
+    for row in np.flatnonzero((seconds > 2e7) & (seconds < 2.1e7)):
+        seconds[row] = _from_text(f"{seconds[row]:.0f}", lambda: None) or inf  # 20260310
+    return _plausible(seconds)
+
+
+def _plausible(seconds: Numbers) -> Numbers:
+    return np.where((seconds < _EARLIEST) | (seconds > _LATEST), inf, seconds)
+
+
+def _from_text(text: str, day_first: Callable[[], bool | None]) -> float | None:
+    """None where the text is a number or blank."""
+    if len(text) != 8 and text.isdecimal():
+        return None
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    if len(text) > 64:
+        return inf
+    clock = _CLOCK.search(text)
+    if not clock and not read_number(text, ".") == read_number(text, ",") == inf:
+        return None
+    order: bool | None = False
+    if match := _NUMERIC_DATE.match(text):
+        order = day_comes_first(text)
+        if order is None:
+            order = int(match[1]) == int(match[3]) or day_first()
+        if order is None:
+            return inf
+    if not clock:
+        return _midnight(text, order)
+    # Days and clock times repeat, so the slow parser sees each only once.
+    fraction = _FRACTION.search(clock[0])
+    seconds = _midnight(text[: clock.start()].rstrip(" ,T"), order)
+    seconds += _since_midnight(_FRACTION.sub("", clock[0]))
+    return seconds + (float(fraction[0].replace(",", ".")) if fraction else 0)
+
+
+@lru_cache(maxsize=10_000)
+def _midnight(text: str, day_first: bool) -> float:
+    # A part that the text leaves out would come from the default, and so differ.
+    first, second = (
+        _parsed(text, datetime(2001 + n, 1 + n, 1 + n, tzinfo=UTC), day_first) for n in (0, 2)
+    )
+    return first if first == second else inf
+
+
+@lru_cache(maxsize=DAY_SECONDS)
+def _since_midnight(text: str) -> float:
+    # dateutil reads GMT+2 the POSIX way, as two hours behind.
+    text = re.sub(r"(GMT|UTC)(?=[-+])", "", text)
+    seconds = _parsed(text, datetime.fromtimestamp(_EARLIEST, UTC), False) - _EARLIEST
+    return seconds if abs(seconds) < 2 * DAY_SECONDS else inf
+
+
+def _parsed(text: str, default: datetime, day_first: bool) -> float:
+    from dateutil import parser
+
+    try:
+        return parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone).timestamp()
+    except ValueError, ArithmeticError:
+        return inf
+
+
+def _zone(name: str | None, offset_seconds: int | None) -> int:
+    if name and offset_seconds is None:
+        raise ValueError("An abbreviation such as CST names several zones.")
+    return offset_seconds or 0

@@ -1,0 +1,44 @@
+from pytest import approx
+
+from cacheworth.engine.curves import break_even_by_terms, prefix_curve
+from cacheworth.engine.goal_seek import seek
+from cacheworth.model.outcome import Outcome
+from cacheworth.model.scenario import Input
+from tests.plans import contract, conversation, outcome_of, workload
+
+INPUT_SHARE = 19.86 / 24.06
+
+
+def test_a_goal_under_the_ceiling_gives_a_hit_rate():
+    prefix_share = 1900 / 6620 * INPUT_SHARE
+    assert seek(outcome_of(), 0.15).hit_rate == approx((0.15 / prefix_share + 0.25) / 1.15)
+
+
+def test_a_goal_over_the_ceiling_gives_prefix_shares():
+    gain_at_71 = 0.71 * 0.9 - 0.29 * 0.25
+    expected = None, 0.3 / INPUT_SHARE / gain_at_71, 0.3 / INPUT_SHARE / 0.9
+    assert seek(outcome_of(), 0.3) == approx(expected)
+    assert seek(outcome_of(), 0.8) == (None, None, None)
+
+
+def test_a_goal_met_by_reaching_the_minimum_stops_at_the_step():
+    outcome = outcome_of(terms=contract(minimum_prefix_tokens=4096))
+    assert seek(outcome, 0.1).prefix_share_with_perfect_cache == approx(4096 / 6620)
+    below, above = prefix_curve(outcome.case)[1:3]
+    assert (below.ceiling, above.ceiling) == approx((0, 4096 / 6620 * 0.9 * INPUT_SHARE))
+
+
+def test_a_conversation_s_prefix_share_really_reaches_the_goal():
+    work = workload(prompt=conversation(turns=3), writes="prompt")
+    outcome = outcome_of(work, contract(minimum_prefix_tokens=1024))
+    share = seek(outcome, 0.6).prefix_share_with_perfect_cache
+    assert Outcome.of(outcome.case.moved(Input.PREFIX_SHARE, share)).ceiling == approx(
+        0.6, abs=1e-5
+    )
+
+
+def test_break_even_for_other_terms():
+    prefix_only = break_even_by_terms(outcome_of().case)
+    assert prefix_only(0.95, 2.5) == approx(1.5 / 2.45)
+    whole = break_even_by_terms(outcome_of(workload(writes="prompt")).case)
+    assert whole(0.9, 1.25) == approx(0.25 / (1900 / 6620 * 1.15))

@@ -1,0 +1,102 @@
+"""Odd logs end in figures that agree with one another, or in a message."""
+
+import json
+import math
+import pickle
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from cacheworth.errors import InputError
+from cacheworth.logs.ledger.comparison import of_logs, split
+from cacheworth.logs.ledger.figures import Pricing
+from cacheworth.logs.ledger.measured import add_to_plan
+from cacheworth.logs.ledger.watches import Limits
+from cacheworth.logs.read.log import Service
+from cacheworth.model.result import Result
+from cacheworth.report.charts import log_bars, log_timeline, log_watch
+from cacheworth.report.formats import Formats
+from cacheworth.report.logs import alerts, bill, comparison, replay, scenario
+from tests.logs.ledger.logs import LISTED, MONDAY, SONNET, desk, hours
+
+F = Formats()
+SERVICES = (
+    SONNET,
+    SONNET._replace(tier="batch", region="us"),
+    SONNET._replace(model="claude-haiku-5-5"),
+    Service("chat", "gpt-5.6-sol"),
+    Service("chat", "gpt-3.5-turbo", counts_writes=False),
+    Service("chat", "deepseek-flash", counts_writes=False),
+    Service("gemini", "gemini-2.5-flash", counts_writes=False),
+    Service("chat", "deepseek/deepseek-r1:free", "openrouter"),
+    Service("table", ""),
+)
+COUNTS = [0, 0, 1, 2000, 300_000, 10**13]
+VALUES = {
+    **dict.fromkeys(("ordinary", "read", "output"), COUNTS),
+    **dict.fromkeys(("write_5m", "write_1h", "write_12h", "write_no_lifetime"), COUNTS),
+    "service": range(len(SERVICES)),
+    "unknown": [0, 0, 0, 3, 5, 8, 15, 16],
+    "time": [math.nan, 946_684_800, *(MONDAY + one for one in (0, 1, 400, 4000, 90_000, 4e7))],
+    "requests": [0, 1, 50, math.nan],
+    "aggregate": [False, True],
+    **dict.fromkeys(("conversation", "task", "accepted"), (-1, 0, 1)),
+    "billed": [math.nan, 0, 2],
+    "other_charges": [0, 0.5],
+    "web_searches": [0, 2],
+}
+
+
+def odd_log(chance):
+    rows, columns = chance.choice([1, 2, 5, 60]), {}
+    for name, values in VALUES.items():
+        if name in ("ordinary", "read", "service", "time") or chance.random() < 0.4:
+            columns[name] = chance.choice(chance.choice(list(values), chance.integers(1, 5)), rows)
+    return desk(*SERVICES, **columns)
+
+
+def finite(chart):
+    marks = [point for one in (*chart.lines, *chart.areas) for point in one.points]
+    return chart.x.low < chart.x.high and chart.y.low < chart.y.high and np.isfinite(marks).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(4))
+def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
+    chance, result = np.random.default_rng(seed), Result.of(document_qa)
+    for _ in range(logs):
+        log = odd_log(chance)
+        pricing = Pricing.of(document_qa, chance.choice([None, document_qa.contracts[0]]))
+        summary = log.summary(pricing)
+        assert "nan" not in bill.as_text(summary, F, 3).lower()
+        assert sum(one.bill.total for one in summary.models.values()) == approx(
+            summary.totals.bill.total
+        )
+        if timeline := log.timeline(pricing):
+            assert all(finite(draw(timeline, F)) for draw in log_timeline.TIMELINE_CHARTS.values())
+        tests = log.backtest(pricing, Limits.of(result))
+        assert alerts.as_text(tests, result, F)
+        assert all(finite(log_watch.watch_chart(one, F)) for one in tests if one.readings)
+        with suppress(InputError):
+            measured = log.measurement(pricing)
+            assert 0 <= measured.hit_rate <= 1 and 0 <= measured.prefix_share <= 1 + 1e-9
+            json.dumps(measured.gap(), allow_nan=False)
+            assert scenario.as_text(measured, F)
+            assert Result.of(*add_to_plan(document_qa, measured))
+        with suppress(InputError):
+            replayed = log.replay(pricing)
+            assert replayed.logged.cost == approx(summary.totals.cost)
+            assert replay.as_text(replayed, F) and finite(log_bars.replay_chart(replayed, F))
+        with suppress(InputError):
+            compared = of_logs(*log.periods(pricing, log.cuts(pricing)[1], "then"))
+            assert comparison.as_text(compared, F)
+            assert split(compared) is None or finite(log_bars.change_chart(compared, F))
+
+
+def test_no_answer_would_make_the_window_load_numpy(document_qa):
+    log, limits = desk(**hours(*[71] * 5, 4), billed=1, task=0), Limits.of(Result.of(document_qa))
+    questions = log.summary, log.timeline, log.measurement, log.replay, log.profile, log.cuts
+    answers = [ask(LISTED) for ask in questions]
+    assert b"numpy" not in pickle.dumps([answers, log.backtest(LISTED, limits)])

@@ -1,0 +1,74 @@
+"""Each token counts once, however files overlap."""
+
+from cacheworth.logs.read.reading import read_logs
+from tests.logs.read.logs import chat, record, write_csv, write_lines
+
+
+def day(date, output, **changes):
+    return record(
+        "anthropic-console-csv", usage_date_utc=date, usage_output_tokens=output, **changes
+    )
+
+
+def test_request_in_two_files_keeps_the_fullest_counts_and_all_annotations(tmp_path):
+    write_lines(
+        tmp_path / "a.jsonl", [chat(output=1, task="t", accepted=False, created=1798000000)]
+    )
+    write_lines(tmp_path / "b.jsonl", [chat(output=80, created=1798000009)])
+    log = read_logs([tmp_path, tmp_path / "a.jsonl"])
+    assert (log.output.tolist(), log.duplicates) == ([80], 1)
+    assert (log.task[0], log.accepted[0], log.time[0]) == (0, 0, 1798000000)
+
+
+def test_requests_with_no_id_repeat_only_across_files(tmp_path):
+    same = chat("", created=1798000000)
+    first = write_lines(tmp_path / "a.jsonl", [same, same])
+    assert len(read_logs([first])) == 2
+    write_lines(tmp_path / "b.jsonl", [same, same, same, chat("", created=1798000001)])
+    log = read_logs([tmp_path])
+    assert (len(log), log.duplicates) == (4, 2)
+
+
+def test_requests_with_no_id_or_time_repeat_only_in_a_copy(tmp_path):
+    write_lines(tmp_path / "a.jsonl", [chat("", output=n) for n in (1, 2, 3)])
+    write_lines(tmp_path / "a copy.jsonl", [chat("", output=n) for n in (1, 2, 3)])
+    write_lines(tmp_path / "b.jsonl", [chat("", output=n) for n in (1, 2, 4)])
+    assert read_logs([tmp_path]).output.sum() == 6 + 7
+
+
+def test_overlapping_exports_keep_the_fuller_row_of_an_open_day(tmp_path):
+    write_csv(tmp_path / "a.csv", [day("2026-12-01", 1), day("2026-12-02", 10)])
+    later = [
+        day("2026-12-02", 30),
+        day("2026-12-02", 500, api_key="other"),
+        day("2026-12-03", 7000),
+    ]
+    write_csv(tmp_path / "b.csv", later, "cp1252", ";")
+    log = read_logs([tmp_path])
+    assert (log.output.sum(), log.duplicates) == (7531, 1)
+    assert set(log.period_end - log.time) == {86_400}
+
+
+def test_two_keys_with_one_name_both_count(tmp_path):
+    for name in "a.csv", "b.csv":
+        write_csv(tmp_path / name, [day("2026-12-01", 1), day("2026-12-01", 20)])
+    assert read_logs([tmp_path]).output.sum() == 21
+
+
+def test_day_exported_whole_and_by_the_hour_counts_once(tmp_path):
+    write_csv(tmp_path / "daily.csv", [day("2026-12-01", 1), day("2026-12-02", 2)])
+    write_csv(tmp_path / "hourly.csv", [day("2026-12-02 00:00", 10), day("2026-12-02 05:00", 20)])
+    assert read_logs([tmp_path]).output.tolist() == [1, 10, 20]
+
+
+def test_page_fetched_twice_into_one_file_counts_once(tmp_path):
+    early, late = record("anthropic-admin-report"), record("anthropic-admin-report")
+    late["data"][0]["results"][0]["output_tokens"] = 40_000
+    log = read_logs([write_lines(tmp_path / "pages.jsonl", [early, late])])
+    assert log.output.tolist() == [40_000]
+
+
+def test_row_numbers_used_as_ids_do_not_join_two_tables(tmp_path):
+    for name, tokens in ("a.csv", 100), ("b.csv", 200):
+        write_csv(tmp_path / name, [{"id": 1, "ordinary_tokens": tokens, "output_tokens": 1}])
+    assert read_logs([tmp_path]).ordinary.sum() == 300
