@@ -3,9 +3,9 @@
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from cacheworth.engine.cost import NO_SAVING, WorkloadCost
 from cacheworth.engine.curves import at_prefix_share, prefix_curve
-from cacheworth.model.case import Case
-from cacheworth.model.outcome import NO_SAVING, Outcome
+from cacheworth.engine.resolved import ResolvedWorkload
 
 _CLOSE_ENOUGH = 1e-6
 _MAX_ROUNDS = 20
@@ -19,19 +19,23 @@ class Goal(NamedTuple):
     prefix_share_with_perfect_cache: float | None = None
 
 
-def seek(outcome: Outcome, saving: float) -> Goal:
-    hit_rate = outcome.hit_rate_for(saving)
+def seek(cost: WorkloadCost, saving: float) -> Goal:
+    hit_rate = cost.hit_rate_for(saving)
     if hit_rate is not None:
         return Goal(hit_rate)
-    case = outcome.case
-    return Goal(None, _prefix_share(case, saving, "saving"), _prefix_share(case, saving, "ceiling"))
+    resolved = cost.resolved
+    return Goal(
+        None, _prefix_share(resolved, saving, "saving"), _prefix_share(resolved, saving, "ceiling")
+    )
 
 
-def _prefix_share(case: Case, wanted: float, measure: Literal["saving", "ceiling"]) -> float | None:
+def _prefix_share(
+    resolved: ResolvedWorkload, wanted: float, measure: Literal["saving", "ceiling"]
+) -> float | None:
     def surplus(point: object) -> float:
         return float(getattr(point, measure)) - wanted + NO_SAVING
 
-    spans = pairwise(prefix_curve(case))
+    spans = pairwise(prefix_curve(resolved))
     span = next(((a, b) for a, b in spans if surplus(a) < 0 <= surplus(b)), None)
     if span is None:
         return None
@@ -42,7 +46,7 @@ def _prefix_share(case: Case, wanted: float, measure: Literal["saving", "ceiling
         if width < _CLOSE_ENOUGH:
             break
         along = surplus(short) / (surplus(short) - surplus(enough))
-        point = at_prefix_share(case, short.prefix_share + width * along)
+        point = at_prefix_share(resolved, short.prefix_share + width * along)
         if abs(surplus(point)) < _CLOSE_ENOUGH:
             return point.prefix_share
         short, enough = (point, enough) if surplus(point) < 0 else (short, point)

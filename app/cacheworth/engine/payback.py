@@ -1,90 +1,54 @@
-"""Cash month by month: when the work is repaid, and what the first year nets."""
+"""Cash month by month shows when the work is repaid, and what the first year nets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from cacheworth.model.case import Origin
-from cacheworth.model.outcome import Outcome, day_bill
 from cacheworth.model.period import Period
-from cacheworth.model.proposal import Proposal
-from cacheworth.model.scenario import Input
+from cacheworth.model.scenario import Work
 
 MONTHS_A_YEAR = Period.YEAR.days // Period.MONTH.days
 HORIZON_YEARS = 5
 HORIZON_MONTHS = HORIZON_YEARS * MONTHS_A_YEAR
+MONTHS_A_WEEK = 7 / Period.MONTH.days
 
 
-def traffic_multiples(proposal: Proposal, months: int = HORIZON_MONTHS) -> tuple[float, ...]:
-    """Each month's traffic over today's. The first month is today's."""
-    return tuple((1 + proposal.monthly_growth) ** month for month in range(months))
-
-
-def follows_traffic(outcome: Outcome) -> bool:
-    return outcome.case.origin(Input.HIT_RATE) is Origin.TRAFFIC
-
-
-def monthly_savings(
-    outcome: Outcome, multiples: Sequence[float], *, perfect: bool = False
-) -> list[float]:
-    """A month's saving against no cache, at each multiple of today's traffic.
-
-    Storage does not grow with traffic, and a hit rate that is estimated from traffic does.
-    """
-    case, days = outcome.case, Period.MONTH.days
-    if not case.caching and not perfect:
-        return [0.0] * len(multiples)
-    if perfect or not follows_traffic(outcome):
-        shares = [outcome.ceiling if perfect else outcome.saving] * len(multiples)
-    else:
-        traffic, lifetime = case.workload.traffic, case.contract.lifetime_in_use
-        hit_rates = (traffic.hit_rate(case.requests_per_day * n, lifetime) for n in multiples)
-        shares = [outcome.saving_at(hit_rate or 0) for hit_rate in hit_rates]
-    uncached = outcome.uncached.total
-    storage = (outcome.bill if case.caching else day_bill(case, 0)).storage
-    return [
-        days * (share * uncached * multiple + storage * (multiple - 1))
-        for share, multiple in zip(shares, multiples, strict=True)
-    ]
-
-
-def monthly_bills(outcome: Outcome, multiples: Sequence[float]) -> list[float]:
-    uncached = outcome.uncached.total * Period.MONTH.days
-    savings = monthly_savings(outcome, multiples)
-    return [uncached * n - saving for n, saving in zip(multiples, savings, strict=True)]
+def traffic_multiples(monthly_growth: float, months: int = HORIZON_MONTHS) -> tuple[float, ...]:
+    """Gives each month's traffic over today's. The first month is today's."""
+    return tuple((1 + monthly_growth) ** month for month in range(months))
 
 
 @dataclass(frozen=True)
 class Cash:
-    gains: tuple[float, ...]
-    """Each month's, before upkeep."""
+    """Cash runs straight between these points: day 0, shipping, and the end of each month."""
+
+    months: tuple[float, ...]
     cumulative: tuple[float, ...]
-    """At the start, and then at the end of each month."""
 
     @classmethod
-    def of(cls, streams: Iterable[Sequence[float]], proposal: Proposal) -> Cash:
-        gains = tuple(map(sum, zip(*streams, strict=True)))
-        nets = (gain - proposal.monthly_upkeep for gain in gains)
-        return cls(gains, tuple(accumulate(nets, initial=0.0 - proposal.one_off_cost)))
-
-    @property
-    def gain_per_day(self) -> float:
-        """At today's traffic."""
-        return self.gains[0] / Period.MONTH.days
+    def of(cls, monthly_gains: Sequence[float], work: Work) -> Cash:
+        """An unknown one-off cost is left out, so the cash then shows what the work may cost."""
+        ships = min(work.weeks_to_ship * MONTHS_A_WEEK, len(monthly_gains))
+        months = sorted({ships, *map(float, range(len(monthly_gains) + 1))})
+        cumulative = [0.0 - (work.one_off_cost or 0)]
+        for start, end in pairwise(months):
+            net = monthly_gains[int(start)] - work.monthly_upkeep if start >= ships else 0.0
+            cumulative.append(cumulative[-1] + net * (end - start))
+        return cls(tuple(months), tuple(cumulative))
 
     @property
     def first_year_net(self) -> float:
-        return self.cumulative[MONTHS_A_YEAR]
-
-    @property
-    def crossings(self) -> list[float | None]:
-        """For each month, the moment in it at which the cash rises to zero, if it does."""
-        return [
-            month + before / (before - after) if before <= 0 <= after and before < after else None
-            for month, (before, after) in enumerate(pairwise(self.cumulative))
-        ]
+        return self.cumulative[self.months.index(MONTHS_A_YEAR)]
 
     @property
     def payback_months(self) -> float | None:
-        """None when the work is not repaid within the horizon."""
-        return next((moment for moment in self.crossings if moment is not None), None)
+        """Cash that is repaid and then lost again within the year has not paid back."""
+        points = pairwise(zip(self.months, self.cumulative, strict=True))
+        rises = [
+            start + (end - start) * before / (before - after)
+            for (start, before), (end, after) in points
+            if before <= 0 < after
+        ]
+        if self.first_year_net > 0:
+            return max(month for month in rises if month < MONTHS_A_YEAR)
+        return next((month for month in rises if month >= MONTHS_A_YEAR), None)

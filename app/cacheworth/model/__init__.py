@@ -1,1 +1,1 @@
-"""Frozen types and the arithmetic. No I/O."""
+"""The frozen types of a plan. They check themselves, and engine/ does their arithmetic."""

@@ -1,11 +1,11 @@
-"""The frozen base type and the limits that every field shares."""
+"""Every type of a plan builds on `Frozen`, and shares these limits."""
 
-import re
 import unicodedata
 from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
 
 from cacheworth.errors import InputError
 
@@ -13,6 +13,19 @@ MAX_NAME_CHARACTERS = 80
 MAX_NOTE_CHARACTERS = 100_000
 MAX_TOKENS = 1e15
 MAX_MONEY = 1e12
+
+# Pydantic's names for a value of the wrong kind start with these.
+_KINDS = {
+    "float": "a number",
+    "finite": "a finite number",
+    "int": "a whole number",
+    "string": "text",
+    "bool": "true or false",
+    "date": "a date, such as 2027-01-31",
+    "tuple": "a list",
+    "model": "a table",
+    "dict": "a table",
+}
 
 
 @lru_cache(maxsize=4096)
@@ -43,26 +56,49 @@ Money = Annotated[float, Field(ge=0, le=MAX_MONEY), NUMBER]
 Count = Annotated[float, Field(ge=1e-6, le=1e12), NUMBER]
 
 
+def _cause(fault: ErrorDetails) -> str:
+    """Puts one of pydantic's faults in our own words."""
+    limits = fault.get("ctx", {})
+    match fault["type"]:
+        case "value_error":
+            return str(limits["error"])
+        case "missing":
+            return "is missing"
+        case "extra_forbidden":
+            return "is not a known field"
+        case "too_long":
+            return f"can hold at most {limits['max_length']:,}"
+        case "too_short":
+            return f"must hold at least {limits['min_length']:,}"
+        case "string_too_long":
+            return f"can have at most {limits['max_length']:,} characters"
+        case "greater_than_equal":
+            return "must be above 0" if 0 < limits["ge"] < 1e-3 else _bound("least", limits["ge"])
+        case "less_than_equal":
+            return _bound("most", limits["le"]) + (", which is 100%" if limits["le"] == 1 else "")
+        case "literal_error":
+            return f"must be {limits['expected']}"
+        case "string_pattern_mismatch":
+            return "must be a three-letter code, such as USD"
+    kinds = (words for start, words in _KINDS.items() if fault["type"].startswith(start))
+    return f"must be {next(kinds, 'another kind of value')}"
+
+
+def _bound(side: str, limit: float) -> str:
+    return f"must be at {side} {limit:,.6f}".rstrip("0").rstrip(".")
+
+
 def describe(error: ValidationError, *, in_file: bool = True) -> str:
-    """The first fault as `field: cause`. Outside a file, the field is put in words."""
+    """Gives the first fault as `field: cause`. Outside a file, it gives a sentence."""
     fault = error.errors(include_url=False)[0]
     place = ""
     for step in fault["loc"]:
         if isinstance(step, int):
             place += f" {step + 1}"
         # Pydantic names the member of a union that it tried, which is no field of ours.
-        elif step.isidentifier() or fault["type"] == "extra_forbidden":
+        elif (step.isidentifier() and step.islower()) or fault["type"] == "extra_forbidden":
             place += f", {step}" if place else step
-    cause = {
-        "missing": "is missing",
-        "extra_forbidden": "is not a known field",
-        "union_tag_invalid": "kind must be counts, parts or conversation",
-        "union_tag_not_found": "kind is missing",
-    }.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-    cause = cause.replace("Input should", "must").replace("greater than or equal to", "at least")
-    cause = re.sub(
-        r"at most 1$", "at most 1, which is 100%", cause.replace("less than or equal to", "at most")
-    )
+    cause = _cause(fault)
     if not in_file:
         whole_sentence = fault["type"] == "value_error" or not place
         sentence = cause if whole_sentence else f"{place.replace('_', ' ')} {cause}"
@@ -73,7 +109,7 @@ def describe(error: ValidationError, *, in_file: bool = True) -> str:
 
 
 class Frozen(BaseModel):
-    """An immutable value that is valid for as long as it exists."""
+    """A value cannot change, so it stays valid for as long as it exists."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -86,7 +122,7 @@ class Frozen(BaseModel):
             raise InputError(describe(error, in_file=False)) from None
 
     def but(self, **changes: Any) -> Self:
-        """A changed copy. Unlike `model_copy`, it is validated."""
+        """Makes a changed copy. Unlike `model_copy`, this validates it."""
         return self.checked(**{**self.__dict__, **changes})
 
 

@@ -45,6 +45,7 @@ class Bill:
     output: float = 0.0
     storage: float = 0.0
     other: float = 0.0
+    keep_alive: float = 0.0
 
     @property
     def input(self) -> float:
@@ -52,7 +53,7 @@ class Bill:
 
     @property
     def total(self) -> float:
-        return self.input + self.output + self.storage + self.other
+        return self.input + self.output + self.storage + self.other + self.keep_alive
 
     def __add__(self, more: Bill) -> Bill:
         return Bill(
@@ -62,6 +63,7 @@ class Bill:
             self.output + more.output,
             self.storage + more.storage,
             self.other + more.other,
+            self.keep_alive + more.keep_alive,
         )
 
 

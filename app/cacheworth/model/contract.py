@@ -19,7 +19,7 @@ Factor = Annotated[float, Field(ge=0.001, le=1000), NUMBER]
 
 
 class Lifetime(Frozen):
-    """One way of keeping an entry. `None` is a term that is not known."""
+    """A contract offers one or more ways to keep an entry. `None` is an unknown term."""
 
     name: Name
     write_multiplier: WriteMultiplier
@@ -58,7 +58,7 @@ class Contract(Frozen):
     output_price: Price
     read_discount: Share
     lifetime: Name | None = None
-    """The lifetime in use; the first, if none is named."""
+    """A workload that names no lifetime uses this one, or else the first."""
     minimum_prefix_tokens: Tokens | None = None
     default_writes: Writes | None = None
     write_modes: tuple[WriteMode, ...] = ("prefix", "prompt", "nothing")
@@ -88,9 +88,17 @@ class Contract(Frozen):
             raise ValueError("long-context tiers must be in rising order of above_tokens")
         return self
 
+    def offers(self, lifetime_name: str | None) -> bool:
+        return any(lifetime.name == lifetime_name for lifetime in self.lifetimes)
+
+    def lifetime_named(self, name: str | None) -> Lifetime:
+        """Without a name, this gives the contract's default."""
+        wanted = name or self.lifetime
+        return next((each for each in self.lifetimes if each.name == wanted), self.lifetimes[0])
+
     @property
     def lifetime_in_use(self) -> Lifetime:
-        return next((one for one in self.lifetimes if one.name == self.lifetime), self.lifetimes[0])
+        return self.lifetime_named(None)
 
     @property
     def write_multiplier(self) -> float:
@@ -99,13 +107,13 @@ class Contract(Frozen):
     def with_write_multiplier(self, multiplier: float) -> Self:
         used = self.lifetime_in_use
         changed = used.but(write_multiplier=multiplier)
-        return self.but(lifetimes=[changed if one is used else one for one in self.lifetimes])
+        return self.but(lifetimes=[changed if each is used else each for each in self.lifetimes])
 
     def scaled(self, factor: float) -> Self:
         """The same terms in another currency."""
         lifetimes = [
-            one.but(storage_price_per_hour=one.storage_price_per_hour * factor)
-            for one in self.lifetimes
+            each.but(storage_price_per_hour=each.storage_price_per_hour * factor)
+            for each in self.lifetimes
         ]
         return self.but(
             input_price=self.input_price * factor,
@@ -123,5 +131,5 @@ class Contract(Frozen):
                 ordinary *= factors.input
                 read *= factors.read
                 output *= factors.output
-        write = {one.name: ordinary * one.write_multiplier for one in self.lifetimes}
+        write = {each.name: ordinary * each.write_multiplier for each in self.lifetimes}
         return Rates(ordinary, write, read, output)

@@ -104,3 +104,8 @@ class Comparison(Frozen):
 class Findings(Frozen):
     thresholds: Thresholds = Thresholds()
     comparison: Comparison | None = None
+
+    def scaled(self, factor: float) -> Self:
+        """Converts the amounts that are in the plan's currency. A comparison names its own."""
+        limit = self.thresholds.effective_price
+        return self.but(thresholds=self.thresholds.but(effective_price=limit and limit * factor))

@@ -1,159 +1,77 @@
-"""The three ways to describe a request's input. Each gives its prefix and size, turn by turn."""
+"""A prompt is an ordered list of parts, and each part says who shares its text."""
 
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from cacheworth.model.base import Frozen, Name, Share, Tokens, require_distinct
-from cacheworth.model.contract import Writes
+from cacheworth.model.base import NUMBER, Frozen, Name, Tokens, require_distinct
 
 MAX_PARTS = 40
 MAX_TURNS = 1000
-MIN_INPUT_TOKENS = 1
+MAX_BREAKPOINTS = 4
+MAX_SIZE_CLASSES = 64
 
-
-class Turns(NamedTuple):
-    """Tokens for each request of a conversation, or for the one request. Neither ever falls."""
-
-    prefix: tuple[float, ...]
-    input: tuple[float, ...]
-
-    @property
-    def mean_prefix(self) -> float:
-        return sum(self.prefix) / len(self.prefix)
-
-    @property
-    def mean_input(self) -> float:
-        return sum(self.input) / len(self.input)
-
-    def with_mean_prefix(self, tokens: float) -> Turns:
-        """Moves every turn's prefix in step, towards nothing or towards its whole input."""
-        now, whole = self.mean_prefix, self.mean_input
-        if len(self.input) == 1:
-            return Turns((tokens,), self.input)
-        if tokens == now:
-            return self
-        if tokens < now:
-            return Turns(tuple(prefix * tokens / now for prefix in self.prefix), self.input)
-        step = (tokens - now) / (whole - now)
-        moved = (was + step * (size - was) for was, size in zip(*self, strict=True))
-        return Turns(tuple(moved), self.input)
-
-
-def _require_input(tokens: float) -> None:
-    if tokens < MIN_INPUT_TOKENS:
-        raise ValueError("a request needs at least one input token")
-
-
-class Counts(Frozen):
-    """Plain token counts."""
-
-    kind: Literal["counts"] = "counts"
-    prefix_tokens: Tokens
-    variable_tokens: Tokens
-    pooled: bool = False
-    """Totals or averages of real traffic, to which minimums and tiers must not be applied."""
-    prefix_known: bool = True
-    """False when totals did not reveal the prefix, so that no ceiling can be claimed."""
-
-    @model_validator(mode="after")
-    def _has_input(self) -> Self:
-        _require_input(self.prefix_tokens + self.variable_tokens)
-        return self
-
-    def by_turn(self, writes: Writes) -> Turns:
-        return Turns((self.prefix_tokens,), (self.prefix_tokens + self.variable_tokens,))
+SharedBy = Literal["everyone", "tenant", "conversation", "request"]
+SHARED_BY: tuple[SharedBy, ...] = ("everyone", "tenant", "conversation", "request")
+"""These run from the widest sharing to none."""
 
 
 class Part(Frozen):
+    """A part is a stretch of the prompt whose text the same requests share."""
+
     name: Name
     tokens: Tokens
-    stable: bool
-
-
-class Order(Frozen):
-    """Part names on each side of the breakpoint."""
-
-    before: tuple[Name, ...]
-    after: tuple[Name, ...]
-
-    @property
-    def sequence(self) -> list[str | None]:
-        """The names in order, with `None` for the breakpoint."""
-        return [*self.before, None, *self.after]
-
-    def moved(self, item: str | None, place: int) -> Order:
-        sequence = [one for one in self.sequence if one != item]
-        sequence.insert(max(place, 0), item)
-        split, names = sequence.index(None), tuple(filter(None, sequence))
-        return Order(before=names[:split], after=names[split:])
-
-
-class Layout(Frozen):
-    """A request's parts in order."""
-
-    kind: Literal["parts"] = "parts"
-    breakpoint: Annotated[int, Field(ge=0)]
-    """How many parts stand before the breakpoint; 0 is no breakpoint."""
-    retry_rate: Share = 0
-    """The hit rate that is left when no two prefixes are alike."""
-    parts: Annotated[tuple[Part, ...], Field(min_length=1, max_length=MAX_PARTS)]
+    shared_by: SharedBy
+    growth_tokens: Tokens = 0
+    """History grows by this much each turn, the last answer included."""
+    movable: bool = True
+    """The search for the best set-up may move this part."""
 
     @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        require_distinct("part", [part.name for part in self.parts])
-        _require_input(sum(part.tokens for part in self.parts))
-        if self.breakpoint > len(self.parts):
-            raise ValueError(f"breakpoint {self.breakpoint} is past the {len(self.parts)} parts")
+    def _only_history_grows(self) -> Self:
+        if self.growth_tokens and self.shared_by in ("everyone", "tenant"):
+            raise ValueError(f"“{self.name}” grows each turn, so conversations cannot share it")
         return self
 
-    @property
-    def order(self) -> Order:
-        names = tuple(part.name for part in self.parts)
-        return Order(before=names[: self.breakpoint], after=names[self.breakpoint :])
 
-    def arranged(self, order: Order) -> Layout:
-        by_name = {part.name: part for part in self.parts}
-        names = order.before + order.after
-        if sorted(names) != sorted(by_name):
-            raise ValueError(f"its order must name each part once: {', '.join(by_name)}")
-        return self.but(parts=[by_name[name] for name in names], breakpoint=len(order.before))
-
-    def prefix_parts(self, writes: Writes) -> tuple[Part, ...]:
-        """With no breakpoint, an automatic mode is meant to cache the stable opening."""
-        if self.breakpoint or writes == "prefix":
-            return self.parts[: self.breakpoint]
-        varying = (index for index, part in enumerate(self.parts) if not part.stable)
-        return self.parts[: next(varying, len(self.parts))]
-
-    def only_retries_hit(self, writes: Writes) -> bool:
-        if not self.breakpoint and writes == "prompt":
-            return not all(part.stable for part in self.parts)
-        return not all(part.stable for part in self.prefix_parts(writes))
-
-    def by_turn(self, writes: Writes) -> Turns:
-        prefix = sum(part.tokens for part in self.prefix_parts(writes))
-        return Turns((float(prefix),), (sum(part.tokens for part in self.parts),))
+def _usable_parts(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    if len(parts) > MAX_PARTS:
+        raise ValueError(f"a prompt has at most {MAX_PARTS} parts")
+    require_distinct("part", [part.name for part in parts])
+    if sum(part.tokens for part in parts) < 1:
+        raise ValueError("a request needs at least one input token")
+    return parts
 
 
-class Conversation(Frozen):
-    """Each turn's prefix is the previous turn's prompt; the first turn's is what all share."""
-
-    kind: Literal["conversation"] = "conversation"
-    turns: Annotated[int, Field(ge=1, le=MAX_TURNS)]
-    first_turn_tokens: Tokens
-    growth_tokens: Tokens
-    common_share: Share = 0
-    """The share of the first turn that all conversations have in common."""
-
-    @model_validator(mode="after")
-    def _has_input(self) -> Self:
-        _require_input(self.first_turn_tokens)
-        return self
-
-    def by_turn(self, writes: Writes) -> Turns:
-        sizes = tuple(self.first_turn_tokens + n * self.growth_tokens for n in range(self.turns))
-        return Turns((self.common_share * self.first_turn_tokens, *sizes[:-1]), sizes)
+def _usable_breakpoints(names: tuple[str, ...]) -> tuple[str, ...]:
+    if len(names) > MAX_BREAKPOINTS:
+        raise ValueError(f"a prompt has at most {MAX_BREAKPOINTS} breakpoints")
+    require_distinct("breakpoint", list(names))
+    return names
 
 
-Prompt = Annotated[Counts | Layout | Conversation, Field(discriminator="kind")]
+Parts = Annotated[tuple[Part, ...], AfterValidator(_usable_parts)]
+Breakpoints = Annotated[tuple[Name, ...], AfterValidator(_usable_breakpoints)]
+Order = Annotated[tuple[Name, ...], Field(max_length=MAX_PARTS)]
+Turns = Annotated[int, Field(ge=1, le=MAX_TURNS), NUMBER]
+Multiple = Annotated[float, Field(ge=0, le=1e15), NUMBER]
+
+
+def simple_parts(prefix_tokens: float, rest_tokens: float) -> tuple[Part, Part]:
+    """Two token counts describe a simple prompt. Its breakpoint follows the first part."""
+    return (
+        Part.checked(name="Prefix", tokens=prefix_tokens, shared_by="everyone"),
+        Part.checked(name="Rest", tokens=rest_tokens, shared_by="request"),
+    )
+
+
+class SizeClass(Frozen):
+    """Measured requests differ in size, and minimums and tiers apply to each of them.
+
+    Only the proportions between classes count. They are scaled to the workload's averages.
+    """
+
+    requests: Annotated[float, Field(ge=1e-12, le=1e15), NUMBER]
+    prefix_tokens: Multiple
+    other_tokens: Multiple
+    output_tokens: Multiple

@@ -1,86 +1,141 @@
-"""A workload paired with a contract, and the changes that belong to this pairing alone."""
+"""A scenario is a named list of changes to Today's workloads, with the work that it takes."""
 
-from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from cacheworth.model.base import NUMBER, Count, Frozen, Name, Notes, Share
-from cacheworth.model.contract import WriteMultiplier, Writes
-from cacheworth.model.prompt import Order
-from cacheworth.model.workload import HitRate
+from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, require_distinct
+from cacheworth.model.contract import Contract, WriteMode, WriteMultiplier
+from cacheworth.model.inputs import Ranges, Span
+from cacheworth.model.memory import remembered
+from cacheworth.model.prompt import Breakpoints, Order, Parts, Turns
+from cacheworth.model.traffic import KeepAliveMinutes, Traffic
+from cacheworth.model.workload import DerivedTokens, HitRate, Workload
+
+MAX_ITEMS = 1000
 
 
-class Input(StrEnum):
-    """The five sliders and the volume. Each value is also the name of a `Case` attribute."""
+class Change(Frozen):
+    """Each field replaces the workload's field of the same name. `None` follows Today."""
 
-    PREFIX_SHARE = "prefix_share"
-    HIT_RATE = "hit_rate"
-    OUTPUT_SHARE = "output_share"
-    READ_DISCOUNT = "read_discount"
-    WRITE_MULTIPLIER = "write_multiplier"
-    REQUESTS_PER_DAY = "requests_per_day"
-
-    @property
-    def label(self) -> str:
-        return self.value.replace("_per_", " a ").replace("_", " ").capitalize()
-
-
-SLIDERS = tuple(one for one in Input if one is not Input.REQUESTS_PER_DAY)
-
-
-# A share of the longest prompt at the widest price ratio can pass the limit on typed tokens.
-DerivedTokens = Annotated[float, Field(ge=0, le=1e60), NUMBER]
-
-
-class Edits(Frozen):
-    """Departures from the named workload and contract. `None` follows them."""
-
+    workload: Name
+    contract: Name | None = None
+    lifetime: Name | None = None
+    writes: WriteMode | None = None
+    order: Order | None = None
+    breakpoints: Breakpoints | None = None
+    keep_alive_minutes: KeepAliveMinutes | None = None
+    batch: bool | None = None
     prefix_tokens: DerivedTokens | None = None
     hit_rate: HitRate | None = None
-    output_tokens: DerivedTokens | None = None
-    requests_per_day: Count | None = None
-    writes: Writes | Literal["nothing"] | None = None
-    """"nothing" switches caching off."""
-    order: Order | None = None
-    lifetime: Name | None = None
     read_discount: Share | None = None
     write_multiplier: WriteMultiplier | None = None
 
+    requests_per_day: Count | None = None
+    output_tokens: DerivedTokens | None = None
+    turns: Turns | None = None
+    retry_rate: Share | None = None
+    other_charges_per_request: Money | None = None
+    parts: Parts | None = None
+    traffic: Traffic | None = None
 
-CONTRACT_EDITS = ("lifetime", "read_discount", "write_multiplier")
+    ranges: Ranges = ()
 
-EDIT_OF = {
-    Input.PREFIX_SHARE: "prefix_tokens",
-    Input.HIT_RATE: "hit_rate",
-    Input.OUTPUT_SHARE: "output_tokens",
-    Input.READ_DISCOUNT: "read_discount",
-    Input.WRITE_MULTIPLIER: "write_multiplier",
-    Input.REQUESTS_PER_DAY: "requests_per_day",
-}
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Gives the workload's fields that this change sets, with their values."""
+        values = self.__dict__
+        return {name: values[name] for name in (*CHOICES, *FACTS) if values[name] is not None}
 
 
-class Range(Frozen):
-    """The low and high values of an uncertain input, in its slider's terms."""
+FACTS = (
+    "requests_per_day",
+    "output_tokens",
+    "turns",
+    "retry_rate",
+    "other_charges_per_request",
+    "parts",
+    "traffic",
+)
+"""An edit of a fact changes Today, even while a scenario is open."""
+CHOICES = tuple(name for name in Change.model_fields if name not in (*FACTS, "workload", "ranges"))
+"""An edit of a choice changes the open scenario alone."""
 
-    input: Input
-    low: Annotated[float, NUMBER]
-    high: Annotated[float, NUMBER]
 
-    @model_validator(mode="after")
-    def _is_ordered(self) -> Self:
-        if self.low > self.high:
-            raise ValueError("the low value is above the high one")
-        return self
+def with_fields(workload: Workload, fields: dict[str, Any], contract: Contract) -> Workload:
+    """Sets some fields, and lets go of the values that belonged to the old ones.
+
+    `contract` is the one that the workload uses afterwards.
+    """
+
+    def differs(name: str, now: object) -> bool:
+        return bool(fields.get(name, now) != now)
+
+    follows: dict[str, Any] = {}
+    if differs("contract", workload.contract):
+        follows |= {"read_discount": None, "write_multiplier": None}
+        if not contract.offers(workload.lifetime):
+            follows["lifetime"] = None
+    if differs("lifetime", workload.lifetime or contract.lifetime_in_use.name):
+        follows["write_multiplier"] = None
+    if (
+        differs("order", workload.part_names)
+        or differs("breakpoints", workload.breakpoints)
+        or differs("parts", workload.parts)
+    ):
+        follows["prefix_tokens"] = None
+    if "parts" in fields and "order" not in fields:
+        names = {part.name for part in fields["parts"]}
+        if names != set(workload.part_names):
+            follows["order"] = None
+    if "writes" in fields:
+        follows["writes_when_on"] = workload.mode_when_on if fields["writes"] == "nothing" else None
+    return workload.but(**follows | fields)
+
+
+@remembered
+def changed_workload(today: Workload, change: Change, old: Contract, new: Contract) -> Workload:
+    """Gives the workload as a scenario runs it. `old` and `new` are the contracts of the two."""
+    fields = change.fields
+    if today.lifetime is None and new is not old and new.offers(old.lifetime_in_use.name):
+        fields.setdefault("lifetime", old.lifetime_in_use.name)
+    if "requests_per_day" in fields and today.requests_per_day is None:
+        raise ValueError("bucket totals without a request count have no requests a day")
+    return with_fields(today, fields, new) if fields else today
+
+
+class CostRange(Span):
+    """The cost of the work lies between these amounts."""
+
+    low: Money
+    high: Money
+
+
+class Work(Frozen):
+    """The one-off cost is paid on day 0. Gain and upkeep start when the work ships."""
+
+    summary: Notes = ""
+    one_off_cost: Money | None = None
+    """Without it, the cost is unknown, and any recommendation is provisional."""
+    monthly_upkeep: Money = 0
+    owner: Annotated[str, Field(max_length=200)] = ""
+    weeks_to_ship: Annotated[float, Field(ge=0, le=260), NUMBER] = 0
+    one_off_range: CostRange | None = None
+    upkeep_range: CostRange | None = None
 
 
 class Scenario(Frozen):
-    name: Name
-    workload: Name
-    contract: Name
-    notes: Notes = ""
-    edits: Edits = Edits()
-    ranges: Annotated[tuple[Range, ...], Field(max_length=len(Input))] = ()
+    """A scenario with no work is a what-if, and is never recommended."""
 
-    def edited(self, **edits: object) -> Self:
-        return self.but(edits=self.edits.but(**edits))
+    name: Name
+    notes: Notes = ""
+    work: Work | None = None
+    changes: Annotated[tuple[Change, ...], Field(max_length=MAX_ITEMS)] = ()
+
+    @model_validator(mode="after")
+    def _changes_each_workload_once(self) -> Self:
+        require_distinct("change to the workload", [change.workload for change in self.changes])
+        return self
+
+    def change_to(self, workload_name: str) -> Change | None:
+        return next((change for change in self.changes if change.workload == workload_name), None)

@@ -1,89 +1,141 @@
-"""What is sent, how often, and how well it hits."""
+"""A workload is one feature as it runs Today: what it sends, how often, and how it caches."""
 
-import math
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from cacheworth.errors import InputError
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, Tokens
-from cacheworth.model.buckets import Buckets
-from cacheworth.model.contract import Lifetime, Writes
-from cacheworth.model.prompt import Conversation, Counts, Prompt
+from cacheworth.model.contract import WriteMode, WriteMultiplier, Writes
+from cacheworth.model.inputs import Ranges
+from cacheworth.model.prompt import (
+    MAX_SIZE_CLASSES,
+    Breakpoints,
+    Order,
+    Part,
+    Parts,
+    SizeClass,
+    Turns,
+)
+from cacheworth.model.traffic import KeepAliveMinutes, Minutes, Traffic
 
-# A prompt that is written whole still leaves a few closing tokens as ordinary input.
-STRAY_SHARE = 0.02
-
-HitRate = Share | Literal["traffic"]
-"""A share of prefix tokens, or "traffic" to estimate it for the lifetime in use."""
+# A share of the longest prompt at the widest price ratio can pass the limit on typed tokens.
+DerivedTokens = Annotated[float, Field(ge=0, le=1e60), NUMBER]
 
 
-class Traffic(Frozen):
-    """How a day's requests are spread over time and over prefixes."""
+class SetUp(Frozen):
+    """These choices and terms decide how often a given prompt and traffic hit."""
 
-    active_hours: Annotated[float, Field(ge=0.01, le=24), NUMBER] = 24
-    distinct_prefixes: Annotated[float, Field(ge=1, le=1e12), NUMBER] = 1
-    routing_loss: Share = 0
+    order: Order
+    breakpoints: Breakpoints = ()
+    writes: Writes = "prefix"
+    lifetime_minutes: Minutes | None = None
+    read_renews: bool | None = None
+    keep_alive_minutes: KeepAliveMinutes = 0
+    minimum_prefix_tokens: Tokens = 0
+    finds_longest_prefix: bool = False
 
-    def hit_rate(self, requests_per_day: float | None, lifetime: Lifetime) -> float | None:
-        """An estimate for random arrivals, or None when a figure that it needs is unknown."""
-        if requests_per_day is None or lifetime.minutes is None or lifetime.read_renews is None:
-            return None
-        per_minute = requests_per_day / self.distinct_prefixes / (self.active_hours * 60)
-        arrivals = per_minute * lifetime.minutes
-        alive = -math.expm1(-arrivals) if lifetime.read_renews else arrivals / (1 + arrivals)
-        return alive * (1 - self.routing_loss)
+    @property
+    def pings(self) -> int:
+        """Counts the pings that follow a request. They are sent only where a read renews."""
+        if not (self.read_renews and self.lifetime_minutes):
+            return 0
+        return int(self.keep_alive_minutes / self.lifetime_minutes + 1e-9)
+
+    @property
+    def warm_minutes(self) -> float | None:
+        """An idle entry lasts this long, with its pings."""
+        return self.lifetime_minutes and self.lifetime_minutes * (self.pings + 1)
+
+
+class CarriedRate(Frozen):
+    """A hit rate keeps the set-up that it was given for, so that converting it loses nothing."""
+
+    rate: Share
+    given_for: SetUp
+
+
+HitRate = Share | Literal["traffic"] | CarriedRate
 
 
 class Workload(Frozen):
-    """Token counts are for an average request and may be fractional."""
+    """Token counts are for an average request, so they may be fractional."""
 
     name: Name
+    contract: Name
+    lifetime: Name | None = None
+    """Without it, the workload uses its contract's default."""
     requests_per_day: Count | None = None
-    """Without it, the token counts are a whole day's totals."""
-    output_tokens: Tokens
+    """Each turn counts. Without it, the pooled token counts are a whole day's totals."""
+    output_tokens: DerivedTokens
     hit_rate: HitRate
-    writes: Writes = "prefix"
+    writes: WriteMode = "prefix"
+    writes_when_on: Writes | None = None
+    """While caching is off, the charts show what switching this mode on would do."""
+    turns: Turns = 1
+    parts: Parts
+    order: Order | None = None
+    breakpoints: Breakpoints = ()
+    """A breakpoint follows each part that is named here."""
+    keep_alive_minutes: KeepAliveMinutes = 0
+    retry_rate: Share = 0
+    """This share of requests repeats an earlier one, so it reads text that nobody shares."""
     batch: bool = False
     other_charges_per_request: Money = 0
-    measured_from: Notes = ""
-    """The log or invoice behind the figures; empty when they are assumed."""
-    proposed: bool = True
-    """Whether it counts in the proposal's totals."""
-    notes: Notes = ""
-    prompt: Prompt
-    traffic: Traffic = Traffic()
 
-    def model_post_init(self, context: object) -> None:
+    # A moved slider detaches its value from the parts or the contract, and stores it here.
+    prefix_tokens: DerivedTokens | None = None
+    read_discount: Share | None = None
+    write_multiplier: WriteMultiplier | None = None
+
+    included: bool = True
+    """A workload that is not included stays out of every total."""
+    pooled: bool = False
+    """The counts are totals or averages, so no minimum or tier may be applied to them."""
+    prefix_known: bool = True
+    """Totals may hide the prefix, and then no ceiling can be claimed."""
+    measured_from: Notes = ""
+    """This names the log or invoice behind the figures. It is empty when they are assumed."""
+    replayed_hit_rates: Annotated[Mapping[Name, Share], Field(max_length=8)] = {}
+    """A replay of the log gave these rates, by the lifetime's name."""
+    provisional: bool = False
+    """The volume is an estimate that the user has not yet confirmed."""
+    caveats: Annotated[tuple[Notes, ...], Field(max_length=50)] = ()
+    """The memo repeats each of these."""
+    notes: Notes = ""
+    ranges: Ranges = ()
+    sizes: Annotated[tuple[SizeClass, ...], Field(max_length=MAX_SIZE_CLASSES)] = ()
+    traffic: Traffic | None = None
+    """Without it, nobody has described the traffic, and a converted rate has only bounds."""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
         if self.requests_per_day is None and not self.pooled:
             raise ValueError("requests_per_day is missing")
+        names = [part.name for part in self.parts]
+        if self.order is not None and sorted(self.order) != sorted(names):
+            raise ValueError(f"the order must name each part once: {', '.join(names)}")
+        for name in self.breakpoints:
+            if name not in names:
+                raise ValueError(f"a breakpoint follows “{name}”, but no part has that name")
+        return self
 
     @property
-    def pooled(self) -> bool:
-        return isinstance(self.prompt, Counts) and self.prompt.pooled
+    def part_names(self) -> tuple[str, ...]:
+        """Names the parts in the order in which they are sent."""
+        return self.order or tuple(part.name for part in self.parts)
 
     @property
-    def resends_history(self) -> bool:
-        return isinstance(self.prompt, Conversation) and self.prompt.turns > 1
+    def ordered_parts(self) -> tuple[Part, ...]:
+        by_name = {part.name: part for part in self.parts}
+        return tuple(by_name[name] for name in self.part_names)
 
-    def with_totals(self, day: Buckets, requests_per_day: float | None) -> Self:
-        """The workload that bills as a day's bucket totals, if misses wrote just the prefix."""
-        if not day.input:
-            raise InputError("The totals need some input tokens")
-        requests = requests_per_day or 1
-        prefix = day.written + day.read
-        return self.but(
-            requests_per_day=requests_per_day,
-            output_tokens=day.output / requests,
-            hit_rate=day.read / prefix if prefix else 0,
-            writes="prefix",
-            measured_from="bucket totals",
-            prompt=Counts.checked(
-                prefix_tokens=prefix / requests,
-                variable_tokens=day.ordinary / requests,
-                pooled=True,
-                # With no writes, a missed prefix hides in the ordinary bucket. With nothing
-                # ordinary, whole prompts were written, and the writes hold more than the prefix.
-                prefix_known=day.written > 0 and day.ordinary > STRAY_SHARE * day.input,
-            ),
-        )
+    @property
+    def caching(self) -> bool:
+        return self.writes != "nothing"
+
+    @property
+    def mode_when_on(self) -> Writes:
+        if self.writes != "nothing":
+            return self.writes
+        return self.writes_when_on or ("prefix" if self.breakpoints else "prompt")

@@ -14,8 +14,8 @@ from cacheworth.model.plan import Plan
 from cacheworth.storage import toml_file
 from cacheworth.storage.files import write_whole
 
-FORMAT = 1
-EXAMPLES = ("document-qa", "eighty-percent-reuse", "three-workloads")
+FORMAT = 2
+EXAMPLES = ("document-qa", "eighty-percent-reuse", "three-workloads", "five-features", "support-chat")
 
 # A TOML file cut between two tables is still valid TOML, so a saved plan opens with a promise
 # that its last line keeps. A plan written from scratch has neither.

@@ -1,0 +1,70 @@
+"""Where a read does not renew an entry, it lasts one lifetime from the request that wrote it."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from cacheworth.engine.arrivals import DAY_MINUTES, Floats, Pauses
+
+_STEPS_IN_A_LIFETIME = 48
+_LIFETIMES_IN_A_LONG_DAY = 6
+_SETTLING_DAYS, _COUNTED_DAYS = 2, 12
+# The table of a day's writes runs over these numbers of requests in a lifetime.
+_LOADS = np.geomspace(1e-3, 1e4, 57)
+
+
+@lru_cache(maxsize=256)
+def turns_that_miss_alone(pauses: Pauses, turns: int, minutes: float) -> tuple[float, ...]:
+    """Gives each turn's chance of a miss, in a conversation that shares with no other."""
+    if not pauses.spread:
+        cycle = int(minutes / pauses.median_minutes + 1e-9) + 1
+        return tuple(float(turn % cycle == 0) for turn in range(turns))
+    steps, sample = 4 * _STEPS_IN_A_LIFETIME, pauses.sample()
+    whole, beyond = np.divmod(sample[sample <= minutes] / minutes * steps, 1)
+    places = np.r_[whole, whole + 1].astype(int)
+    pause = np.bincount(places, np.r_[1 - beyond, beyond], steps + 2) / len(sample)
+    ages, misses = np.r_[1.0, np.zeros(steps)], [1.0]
+    for _ in range(turns - 1):
+        ages = np.convolve(ages, pause)[: steps + 1]
+        misses.append(max(1 - float(ages.sum()), 0.0))
+        ages[0] += misses[-1]
+    return tuple(misses)
+
+
+@lru_cache(maxsize=64)
+def _cold_by_load(active_minutes: float, minutes: float) -> Floats:
+    """Steps through a few days, because so few lifetimes fit in one that each of them counts."""
+    starts_cold = minutes <= DAY_MINUTES - active_minutes
+    step = minutes / _STEPS_IN_A_LIFETIME
+    settling = 0 if starts_cold else _SETTLING_DAYS * max(DAY_MINUTES, minutes)
+    end = active_minutes if starts_cold else settling + _COUNTED_DAYS * max(DAY_MINUTES, minutes)
+    edges = np.arange(math.ceil(end / step) + 1) * step
+    days, time_of_day = np.divmod(np.minimum(edges, end), DAY_MINUTES)
+    active = np.diff(days * active_minutes + np.minimum(time_of_day, active_minutes))
+    chances = -np.expm1(-np.outer(active / minutes, _LOADS))
+    writes, cold = np.zeros_like(chances), np.ones_like(_LOADS)
+    for now, chance in enumerate(chances):
+        # An entry expires in the middle of a step, on average, so half of them see this one.
+        expired = writes[now - _STEPS_IN_A_LIFETIME] / 2 if now >= _STEPS_IN_A_LIFETIME else 0.0
+        writes[now] = (cold + expired) * chance
+        cold += 2 * expired - writes[now]
+    counted = edges[:-1] >= settling
+    shares: Floats = writes[counted].sum(axis=0) / (active[counted].sum() / minutes * _LOADS)
+    return shares
+
+
+def cold_share(requests_per_minute: Floats, active_minutes: float, minutes: float) -> Floats:
+    """Gives the share of random requests that find the entry expired, and write it."""
+    load = requests_per_minute * minutes
+    steady = 1 / (1 + load)
+    night_minutes = DAY_MINUTES - active_minutes
+    if not night_minutes:
+        return steady
+    if active_minutes >= _LIFETIMES_IN_A_LONG_DAY * minutes:
+        # The first entry of the morning comes early, which adds up to half a write a day.
+        early = load * steady**2 / 2 * min(minutes, night_minutes) / active_minutes
+        return steady + early
+    # The table holds the ratio to the steady share, which levels off at both of its ends.
+    ratios = _cold_by_load(active_minutes, minutes) * (1 + _LOADS)
+    return steady * np.interp(np.log(load.clip(1e-300)), np.log(_LOADS), ratios)
