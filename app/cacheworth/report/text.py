@@ -1,5 +1,6 @@
 """Toned text and tables, which the window, the memo and the command line each show their way."""
 
+import math
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -30,6 +31,8 @@ class Span(NamedTuple):
     tone: Tone | None = None
     """None takes the tone of whatever shows it."""
     bold: bool = False
+    value: float | None = None
+    """A table sorts by this. Without it, a table sorts by the figure that the text shows."""
 
 
 Words = str | Span | list[Span]
@@ -48,8 +51,8 @@ def plain(words: Words) -> str:
 
 def change_words(change: float | None, formats: Formats) -> Span:
     if change is None:
-        return Span("higher", Tone.BAD)
-    return Span(formats.change(change), Tone.of_saving(-change))
+        return Span("higher", Tone.BAD, value=math.inf)
+    return Span(formats.change(change), Tone.of_saving(-change), value=change)
 
 
 def quoted(names: list[str], most: int = 3) -> str:
@@ -67,6 +70,8 @@ class Table:
     highlighted_row: int | None = None
     text_columns: int = 1
     """This many columns read from the left; the rest are figures, set to the right."""
+    total_rows: tuple[int, ...] = ()
+    """These rows keep their places when the table is sorted or filtered."""
 
     def as_text(self) -> str:
         lines = [[plain(cell) for cell in row] for row in self.rows]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -14,35 +15,51 @@ Side = Literal["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 
 
 class Axis(NamedTuple):
+    """The range that a chart shows in one direction, and how it is labelled."""
+
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...] = ()
     title: str = ""
     grid: bool = False
-    """Faint lines at the ticks, and a firmer one at zero."""
+    """Draws faint lines at the ticks, and a firmer one at zero."""
+    dates: bool = False
+    """The x values are UTC seconds. The plot then chooses the ticks, and it zooms and pans."""
+
+
+LineStyle = Literal["solid", "thin", "dashed", "dotted", "dash-dot", "ghost"]
 
 
 class Line(NamedTuple):
+    """A curve through some points."""
+
     points: Sequence[Point]
     tone: Tone
-    style: Literal["solid", "thin", "dashed", "dotted", "ghost"] = "solid"
-    """Use "thin" for a long jagged series: a wide antialiased pen is very slow on those."""
+    style: LineStyle = "solid"
 
 
 class Area(NamedTuple):
+    """A filled outline, such as a bar, a span of time or the space under a curve."""
+
     points: Sequence[Point]
     tone: Tone
     style: Literal["tint", "hatched", "solid"] = "tint"
+    note: str = ""
+    """Hovering shows this, and a screen reader reads it. Its first line is its heading."""
 
 
 class Dot(NamedTuple):
+    """One marked point. Use "hit" (a disc) and "miss" (a cross) for requests."""
+
     at: Point
     tone: Tone
-    style: Literal["large", "small", "hollow"] = "small"
+    style: Literal["large", "small", "hollow", "hit", "miss"] = "small"
+    note: str = ""
+    """Hovering shows this, and a screen reader reads it. Its first line is its heading."""
 
 
 class Label(NamedTuple):
-    """Goes beside the first anchor, on the first side, that is clear of everything else."""
+    """Text that goes beside the first anchor, on the first side, that is clear of other marks."""
 
     text: str
     anchors: Sequence[Point]
@@ -51,9 +68,29 @@ class Label(NamedTuple):
     bold: bool = False
 
 
+class Trace(NamedTuple):
+    """A curve that the crosshair reads. Its functions run only when someone asks for a value."""
+
+    name: str
+    height_at: Callable[[float], float | None]
+    write: Callable[[float], str]
+    tone: Tone = Tone.INK
+
+
+class Crosshair(NamedTuple):
+    """Says how to name a place on the x axis, and where the crosshair may rest."""
+
+    write: Callable[[float], str]
+    stops: Sequence[float] = ()
+    """These are in rising order. With none, the crosshair rests anywhere."""
+
+
 @dataclass(frozen=True)
 class Chart:
-    """Earlier labels choose their places first; one with no room left is dropped."""
+    """Everything on one chart. Earlier labels choose their places first.
+
+    A label with no room left is dropped. Where a chart can be dragged, its last dot is the handle.
+    """
 
     title: str
     subtitle: str
@@ -63,21 +100,66 @@ class Chart:
     lines: list[Line] = field(default_factory=list)
     dots: list[Dot] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    # These hold functions and draw nothing, so they play no part in whether to repaint.
+    crosshair: Crosshair | None = field(default=None, compare=False)
+    traces: list[Trace] = field(default_factory=list, compare=False)
+
+
+SERIES_LOOKS: tuple[tuple[Tone, LineStyle], ...] = (
+    (Tone.OTHER, "dashed"),
+    (Tone.CAUTION, "dash-dot"),
+    (Tone.MUTED, "solid"),
+    (Tone.INK, "dotted"),
+    (Tone.ACCENT, "dash-dot"),
+    (Tone.OTHER, "thin"),
+)
+"""Curves laid over one another take these in turn, so that they differ without colour too."""
+
+_SHARE_STOPS = tuple(n / 200 for n in range(201))
+_LABEL_SPOTS = (0.95, 0.8, 0.65, 0.5, 0.35, 0.2)
 
 
 def box(left: float, right: float, bottom: float, top: float) -> list[Point]:
     return [(left, bottom), (right, bottom), (right, top), (left, top)]
 
 
+def height_on(points: Sequence[Point], x: float) -> float | None:
+    """The height of a curve that runs left to right, or None beyond its ends."""
+    for (x0, y0), (x1, y1) in pairwise(points):
+        if x0 <= x <= x1 and x0 < x1:
+            return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+    return None
+
+
 def along(points: Sequence[Point], *xs: float) -> list[Point]:
     """Points on a curve, as anchors for its label."""
-    found = []
-    for x in xs:
-        for (x0, y0), (x1, y1) in pairwise(points):
-            if x0 <= x <= x1 and x0 < x1:
-                found.append((x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)))
-                break
-    return found or list(points[-1:])
+    return [(x, y) for x in xs if (y := height_on(points, x)) is not None] or list(points[-1:])
+
+
+def add_curve(chart: Chart, name: str, line: Line, write: Callable[[float], str]) -> None:
+    """Adds a curve that carries its own label and that the crosshair reads."""
+    left, right = line.points[0][0], line.points[-1][0]
+    anchors = along(line.points, *(left + (right - left) * share for share in _LABEL_SPOTS))
+    chart.lines.append(line)
+    chart.labels.append(Label(name, anchors, line.tone))
+    chart.traces.append(Trace(name, partial(height_on, line.points), write, line.tone))
+
+
+def share_crosshair(title: str, formats: Formats) -> Crosshair:
+    """A crosshair for an axis from 0% to 100%, which rests at each half percent."""
+    return Crosshair(lambda share: f"{title} {formats.percent(share, short=True)}", _SHARE_STOPS)
+
+
+def saving_writer(uncached_per_day: float, formats: Formats) -> Callable[[float], str]:
+    """Writes a saving in percent and in money: `saves 13.4%, $4,069 a month`."""
+
+    def write(saving: float) -> str:
+        if abs(saving) < 1e-12:
+            return "saves nothing"
+        size, verb = abs(saving), "saves" if saving > 0 else "loses"
+        return f"{verb} {formats.percent(size)}, {formats.a_period(size * uncached_per_day)}"
+
+    return write
 
 
 def fitted_axis(
