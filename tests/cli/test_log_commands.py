@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from cacheworth.logs.ledger.worker import SAMPLE
+from cacheworth.logs.ledger.source import SAMPLE
 from tests.logs.ledger import sample_log
 from tests.logs.ledger.logs import message, write_hours, write_lines
 from tests.logs.read.logs import record, write_csv

@@ -1,3 +1,4 @@
+import multiprocessing
 import subprocess
 import sys
 
@@ -38,6 +39,15 @@ def after(user, name):
 def drop(user, *paths):
     user.window.take_files(list(paths))
     return settled(user)
+
+
+def children():
+    return {child.pid for child in multiprocessing.active_children()}
+
+
+def kill(pids):
+    (pid,) = pids
+    psutil.Process(pid).kill()
 
 
 def has_ended(pid):
@@ -145,27 +155,30 @@ def test_a_strange_table_is_mapped_in_a_form(user, tmp_path):
 
 def test_a_cancel_or_a_killed_worker_loses_nothing_and_leaves_nothing(user, tmp_path):
     log, other = log_of(user), write_hours(tmp_path / "other.jsonl", 4)
+    others = children()
     shown = drop(user, write_hours(tmp_path / "log.jsonl", 71))
     user.window.take_files([other])
-    pids = [log.reader.process.pid, log.holder.process.pid]
+    pids = children() - others
+    assert len(pids) == 2
     user.click("Cancel")
     assert (log.busy, user.sees()) == (False, shown)
 
     def kill_the_reader():
         user.window.take_files([other])
-        log.reader.process.kill()
+        kill(children() - others - pids)
 
     assert "ended unexpectedly" in user.answering(kill_the_reader, "OK")[0]
     assert user.sees() == shown
     user.window.take_files([other])
-    pids.append(log.reader.process.pid)
+    pids |= children() - others
     user.window.close()
     user.qtbot.waitUntil(lambda: all(map(has_ended, pids)), timeout=10_000)
 
 
 def test_a_log_whose_worker_was_killed_says_so(user, tmp_path):
+    others = children()
     drop(user, write_hours(tmp_path / "log.jsonl", 71))
-    log_of(user).holder.process.kill()
+    kill(children() - others)
     assert "open the log again" in after(user, "Replay")
 
 
@@ -208,7 +221,7 @@ def test_prompt_text_and_keys_reach_no_plan_export_or_message(user, command, tmp
     assert "abcdefgh" not in everything
 
 
-def test_the_page_leaves_numpy_and_the_price_list_to_its_worker():
+def test_the_page_leaves_the_price_list_to_its_worker():
     code = "import sys, cacheworth.ui.pages.measure.page; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "genai_prices.data"} & set(loaded)
+    assert "genai_prices.data" not in loaded

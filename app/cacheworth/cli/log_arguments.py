@@ -13,7 +13,7 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.typed import Unit, read_typed
 
 if TYPE_CHECKING:
-    from cacheworth.logs.ledger.desk import Desk
+    from cacheworth.logs.ledger.loaded import LoadedLog
 
 _ANSWERS = {
     "columns": f"--column FIELD=HEADER, where FIELD is one of {', '.join(FIELDS)}",
@@ -86,13 +86,13 @@ def _mapping(arguments: argparse.Namespace) -> ColumnMapping:
     )
 
 
-def open_log(names: Sequence[str], arguments: argparse.Namespace) -> Desk:
-    from cacheworth.logs.ledger.desk import Desk
+def open_log(names: Sequence[str], arguments: argparse.Namespace) -> LoadedLog:
+    from cacheworth.logs.ledger.loaded import LoadedLog
     from cacheworth.logs.read.reading import read_logs
 
     paths = [Path(name) for name in names]
     try:
-        return Desk(read_logs(paths, arguments.route, _mapping(arguments)), name_of(paths))
+        return LoadedLog(read_logs(paths, arguments.route, _mapping(arguments)), name_of(paths))
     except NeedsMapping as question:
         answer = _ANSWERS[question.question]
         if question.question == "columns":

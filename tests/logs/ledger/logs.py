@@ -4,8 +4,8 @@ import json
 
 import numpy as np
 
-from cacheworth.logs.ledger.desk import Desk
 from cacheworth.logs.ledger.figures import Pricing
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.read.log import Log, Service
 
 MONDAY = 1_793_577_600  # 2 November 2026, 00:00 UTC
@@ -17,7 +17,7 @@ PREFIX, VARIABLE, OUTPUT = 1900, 4720, 350
 def desk(*services, **columns):
     rows = max((len(one) for one in columns.values() if np.ndim(one)), default=1)
     columns.setdefault("time", MONDAY)
-    return Desk(Log.of(rows, services=services or (SONNET,), files=("log",), **columns), "log")
+    return LoadedLog(Log.of(rows, services=services or (SONNET,), files=("log",), **columns), "log")
 
 
 def document_qa_columns(hits, writes="prefix"):

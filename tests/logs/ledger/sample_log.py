@@ -8,7 +8,7 @@ import datetime
 import gzip
 import random
 
-from cacheworth.logs.ledger.worker import SAMPLE
+from cacheworth.logs.ledger.source import SAMPLE
 
 START = datetime.datetime(2026, 11, 2, tzinfo=datetime.UTC)
 DAYS, FIXED_ON_DAY, INCIDENT_HOURS = 14, 4, range(9 * 24 + 12, 9 * 24 + 17)

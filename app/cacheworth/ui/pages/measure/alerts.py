@@ -3,6 +3,7 @@
 from functools import partial
 
 from cacheworth.logs.ledger.figures import Pricing
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
 from cacheworth.model.findings import Thresholds
 from cacheworth.report.charts.log_watch import watch_chart
@@ -86,7 +87,7 @@ class AlertsPanel(Panel):
             label.show_words(rule)
 
         pricing = Pricing.of(result.plan, result.case.contract)
-        tests: list[Backtest] | None = log.answer("backtest", pricing, limits)
+        tests: list[Backtest] | None = log.answer(LoadedLog.backtest, pricing, limits)
         for place, label in enumerate(self._statuses):
             label.show_words(alerts.status(tests[place], formats) if tests else "")
         self._invitation.setVisible(log.source is None)

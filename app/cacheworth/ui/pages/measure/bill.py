@@ -1,5 +1,6 @@
 """The bill against no cache: over time, by bucket and by model."""
 
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.charts.log_timeline import TIMELINE_CHARTS
 from cacheworth.report.logs import bill
 from cacheworth.ui.controls.buttons import Choice, Tabs
@@ -55,11 +56,11 @@ class BillPanel(Panel):
         self._rates.show_table(bill.hit_rate_table(totals, formats))
         self._by_model.show_table(bill.model_table(summary, formats, model))
 
-        timeline = session.log.answer("timeline", session.pricing, model)
+        timeline = session.log.answer(LoadedLog.timeline, session.pricing, model)
         chart = None
         if timeline and timeline.periods:
             chart = TIMELINE_CHARTS[self._tabs.current](timeline, formats)
-        waiting = not session.log.knows("timeline", session.pricing, model)
+        waiting = not session.log.knows(LoadedLog.timeline, session.pricing, model)
         self._chart.show_chart(chart, "" if waiting else "These records have no times.")
         return Shown(
             bill.headline(summary, formats),

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Summary, printable
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.measured import add_to_plan
-from cacheworth.logs.ledger.worker import SAMPLE, Source
+from cacheworth.logs.ledger.source import SAMPLE, Source
 from cacheworth.logs.read.mapping import NeedsMapping
 from cacheworth.report.logs import bill, scenario
 from cacheworth.report.text import Span, Tone, Words, plain
@@ -148,7 +149,7 @@ class MeasurePage(Page):
         session, document = self.session, self.document
         self._use_when_known = False
         measurement = session.measurement()
-        if measurement is None or not session.log.knows("measurement", session.pricing):
+        if measurement is None or not session.log.knows(LoadedLog.measurement, session.pricing):
             self._use_when_known = session.log.source is not None
             self._activity.refresh()
             return

@@ -1,6 +1,7 @@
 """How the files were read: the routes, what was left out, and counters beside buckets."""
 
 from cacheworth.logs.ledger.figures import Specimen
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.logs import bill
 from cacheworth.report.text import Table, Tone
 from cacheworth.ui.controls.buttons import Choice
@@ -51,7 +52,7 @@ class RecordsPanel(Panel):
     def refresh(self) -> Shown | None:
         session = self.session
         summary = session.summary()
-        specimens: list[Specimen] | None = session.log.answer("specimens", session.pricing)
+        specimens: list[Specimen] | None = session.log.answer(LoadedLog.specimens, session.pricing)
         if summary is None or specimens is None:
             return None
         formats = bill.in_currency(session.formats, summary.pricing.currency)

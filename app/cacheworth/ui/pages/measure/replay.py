@@ -1,5 +1,6 @@
 """The log's bill under each lifetime, and under no cache."""
 
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.charts.log_bars import replay_chart
 from cacheworth.report.logs import replay
 from cacheworth.report.logs.bill import in_currency
@@ -28,7 +29,7 @@ class ReplayPanel(Panel):
         self.setLayout(column((chart, 1), table, gap=GAP))
 
     def refresh(self) -> Shown | None:
-        if (replayed := self.session.log.answer("replay", self.session.pricing)) is None:
+        if (replayed := self.session.log.answer(LoadedLog.replay, self.session.pricing)) is None:
             return None
         formats = in_currency(self.session.formats, replayed.currency)
         self._chart.show_chart(replay_chart(replayed, formats))

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Pricing, Summary
+from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.measured import Measurement
-from cacheworth.logs.ledger.worker import SAMPLE, Source
+from cacheworth.logs.ledger.source import SAMPLE, Source
 from cacheworth.model.contract import Contract
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.bill import in_currency
@@ -64,12 +65,10 @@ class Session(QObject):
         self.changed.emit()
 
     def summary(self) -> Summary | None:
-        summary: Summary | None = self.log.answer("summary", self.pricing)
-        return summary
+        return self.log.answer(LoadedLog.summary, self.pricing)
 
     def measurement(self) -> Measurement | None:
-        measurement: Measurement | None = self.log.answer("measurement", self.pricing)
-        return measurement
+        return self.log.answer(LoadedLog.measurement, self.pricing)
 
     def open_sample(self) -> None:
         self.log.read(Source((SAMPLE,)))

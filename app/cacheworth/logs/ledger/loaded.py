@@ -1,4 +1,4 @@
-"""One log and the questions that can be put to it, by the window's worker or a command."""
+"""A log in memory. A question is any function that takes one as its first argument."""
 
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger import backtest, replay, scenario, sides, summary
@@ -11,8 +11,8 @@ from cacheworth.logs.ledger.watches import Backtest, Limits
 from cacheworth.logs.read.log import Log
 
 
-class Desk:
-    """It keeps the last pricing, since most questions share one."""
+class LoadedLog:
+    """Keeps a log with its last pricing, since most questions share one."""
 
     def __init__(self, log: Log, name: str) -> None:
         if not len(log):
@@ -21,7 +21,7 @@ class Desk:
         self._log, self.name = log, name
         self._last: tuple[Priced, Chains] | None = None
 
-    def _priced(self, pricing: Pricing) -> tuple[Priced, Chains]:
+    def priced(self, pricing: Pricing) -> tuple[Priced, Chains]:
         if self._last is None or self._last[0].pricing != pricing:
             self._last = None  # Two pricings of a large log are not held at once.
             priced = Priced(self._log, pricing)
@@ -29,25 +29,25 @@ class Desk:
         return self._last
 
     def summary(self, pricing: Pricing) -> Summary:
-        return summary.summarise(self._priced(pricing)[0])
+        return summary.summarise(self.priced(pricing)[0])
 
     def timeline(self, pricing: Pricing, model: str | None = None) -> Timeline | None:
-        return summary.timeline(self._priced(pricing)[0], model)
+        return summary.timeline(self.priced(pricing)[0], model)
 
     def specimens(self, pricing: Pricing) -> list[Specimen]:
-        return summary.specimens(self._priced(pricing)[0])
+        return summary.specimens(self.priced(pricing)[0])
 
     def measurement(self, pricing: Pricing) -> Measurement:
-        return scenario.measure(*self._priced(pricing), self.name)
+        return scenario.measure(*self.priced(pricing), self.name)
 
     def replay(self, pricing: Pricing) -> Replay:
-        return replay.replay(*self._priced(pricing))
+        return replay.replay(*self.priced(pricing))
 
     def backtest(self, pricing: Pricing, limits: Limits) -> list[Backtest]:
-        return backtest.backtest(*self._priced(pricing), limits)
+        return backtest.backtest(*self.priced(pricing), limits)
 
     def profile(self, pricing: Pricing) -> Profile:
-        return sides.profile(self._priced(pricing)[0], self.name)
+        return sides.profile(self.priced(pricing)[0], self.name)
 
     def cuts(self, pricing: Pricing) -> tuple[list[float], float]:
         """The times at which the log can be cut in two, and the likeliest of them."""
@@ -59,7 +59,7 @@ class Desk:
 
     def periods(self, pricing: Pricing, cut: float, label: str) -> tuple[Profile, Profile]:
         """`label` is the time of the cut, in words."""
-        priced = self._priced(pricing)[0]
+        priced = self.priced(pricing)[0]
         before, after = sides.periods(priced, cut)
         return (
             sides.profile(priced, f"{self.name[:50]} before {label}", before),
