@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 import tracemalloc
+from compression import zstd
 
 import pytest
 import xlsxwriter
@@ -63,7 +64,7 @@ def test_cut_array_and_cut_gzip_keep_what_came_first(tmp_path):
     (tmp_path / "log.jsonl.gz").write_bytes(packed[: len(packed) // 2])
     log = read_logs([tmp_path / "log.jsonl.gz"])
     assert len(log) > 1000
-    assert "gzip data is cut off" in log.problems[0].cause
+    assert "compressed data is cut off" in log.problems[0].cause
 
 
 def test_streams_and_line_numbers_survive_the_cuts_between_pieces(tmp_path, monkeypatch):
@@ -119,11 +120,12 @@ def test_huge_line_is_passed_over_without_being_held(tmp_path, monkeypatch, litt
     assert (log.line.tolist(), log.problems[0].cause) == ([2], "The line is longer than 64 MB.")
 
 
-@pytest.mark.parametrize("filler", [b"a", b"\n", b"["])
-def test_gzip_bomb_is_refused(tmp_path, filler, monkeypatch, little_memory):
+@pytest.mark.parametrize("compress", [gzip.compress, zstd.compress])
+@pytest.mark.parametrize("filler", [b"a", b"\n", b"[", b"{}\n"])
+def test_bomb_is_refused(tmp_path, compress, filler, monkeypatch, little_memory):
     monkeypatch.setattr("cacheworth.logs.read.reading.WORKERS_FROM_BYTES", 2**40)
-    (tmp_path / "log.json.gz").write_bytes(gzip.compress(filler * 2**22) * 2000)
-    with pytest.raises(InputError, match="expands to over 500 times"):
+    (tmp_path / "log.json.gz").write_bytes(compress(filler * 2**22) * 2000)
+    with pytest.raises(InputError, match="expands to over"):
         read_logs([tmp_path])
 
 

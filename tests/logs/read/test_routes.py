@@ -130,7 +130,11 @@ def test_wrapper_and_note_add_what_only_the_user_knows(read):
     assert (log.accepted.tolist(), log.requests.tolist()) == ([0, -1, 1, -1], [1, 1, 0, 1])
     assert log.task[0] == log.task[1] == log.task[2] != log.task[3]
     assert (log.other_charges.sum(), log.first_token_seconds[0]) == (0.75, 0.4)
-    assert (log.kinds, log.conversation[3], log.service[2]) == (("triage",), -1, log.service[1])
+    assert (tuple(log.names["kind"]), log.conversation[3], log.service[2]) == (
+        ("triage",),
+        -1,
+        log.service[1],
+    )
 
 
 def test_absent_read_counter_is_unknown_unless_the_total_proves_zero(read):

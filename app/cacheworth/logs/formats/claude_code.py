@@ -37,6 +37,7 @@ ROUTE = Route(
         "time": "timestamp",
         # A subagent has its own prompt, so it is its own conversation.
         "conversation": ("agentId", "sessionId", "session_id"),
+        "project": "cwd",
         "sidechain_label": "isSidechain",
     },
     input_includes_cache=False,

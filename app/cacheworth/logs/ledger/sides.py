@@ -116,13 +116,13 @@ def profile(priced: Priced, name: str, rows: Mask | None = None) -> Profile:
     weights = np.nan_to_num(log.requests, nan=1)
     by_service = Groups(log.service.astype(np.intp), len(log.services)).sum(weights, rows)
     models = _mix([one.model for one in priced.tariffs], priced.by_tariff.sum(weights, rows))
-    kinds = np.bincount(log.kind[rows & (log.kind >= 0)], minlength=len(log.kinds))
+    kinds = np.bincount(log.kind[rows & (log.kind >= 0)], minlength=len(log.label("kind")[1]))
     return Profile(
         side,
         priced.pricing.currency,
         {} if NO_MODEL in models else models,
         _mix([f"{one.tier} {one.speed}" for one in log.services], by_service),
-        _mix(list(log.kinds), kinds),
+        _mix(list(log.label("kind")[1]), kinds),
         totals.tokens.input / totals.requests if totals.requests else None,
         _sample(priced, rows),
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from cacheworth.logs.read import limits
+from cacheworth.logs.read import limits, terms
 from cacheworth.logs.read.labels import Ids, Index, Labels, Mask, as_ids
 from cacheworth.logs.read.records import Records
 from cacheworth.logs.read.spelling import Numbers
@@ -29,9 +29,9 @@ LABELS = {
     "tier",
     "speed",
     "region",
-    "conversation",
     "task",
-    "kind",
+    *terms.LABELS,
+    "key_alias",
     "accepted",
 }
 

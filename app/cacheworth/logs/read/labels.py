@@ -16,13 +16,27 @@ Hashes = NDArray[np.uint64]
 
 _ID_BYTES = 96
 _NAME = re.compile(r"(?=.{0,160}$)[^\s\x00-\x1f]*( [^\s\x00-\x1f]+){0,4}")
-_SECRET = re.compile(r"\b(sk-|sk_|gsk_|xai-|AIza|AKIA|ASIA|do[opr]_v1_|eyJ|Bearer )\S{8}")
+_SECRET_STARTS: tuple[str, ...] = (
+    "sk-",
+    "sk_",
+    "gsk_",
+    "xai-",
+    "AIza",
+    "AKIA",
+    "ASIA",
+    "eyJ",
+    "Bearer ",
+)
+_SECRET_STARTS += ("doo_v1_", "dop_v1_", "dor_v1_")
+_SECRET = re.compile(rf"\b({'|'.join(_SECRET_STARTS)})\S{{8}}")
 
 
 def as_text(value: Any) -> str:
     """A scalar as text, the same whether a spreadsheet kept it as a number or not."""
     if isinstance(value, str):
         return value.strip()
+    if isinstance(value, list):
+        return ", ".join(sorted({item.strip() for item in value if isinstance(item, str)} - {""}))
     if value is None or not isinstance(value, int | float):
         return ""
     return str(value).lower().removesuffix(".0")
@@ -31,6 +45,13 @@ def as_text(value: Any) -> str:
 def is_name(text: str) -> bool:
     """Whether text may be kept and shown: a few words, not a prompt or a key."""
     return bool(_NAME.fullmatch(text)) and not _SECRET.search(text)
+
+
+def are_names(texts: Sequence[str]) -> bool:
+    """Whether short texts are all single ASCII words and none is a key. It is quick for many."""
+    joined = ",".join(texts)
+    plain = joined.isascii() and joined.isprintable() and " " not in joined
+    return plain and not (any(map(joined.__contains__, _SECRET_STARTS)) and _SECRET.search(joined))
 
 
 @dataclass(frozen=True)
@@ -76,8 +97,11 @@ class Labels:
     def otherwise(self, other: Labels | str) -> Labels:
         return self.replace(self.among(""), other)
 
+    def name_hashes(self) -> Hashes:
+        return hashed(as_ids(self.names))
+
     def hashes(self) -> Hashes:
-        return hashed(as_ids(self.names))[self.codes]
+        return self.name_hashes()[self.codes]
 
 
 def as_ids(values: Sequence[Any]) -> Ids:

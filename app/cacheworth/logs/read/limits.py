@@ -6,6 +6,7 @@ LINE_BYTES = 64 * MEGABYTE
 WHOLE_FILE_BYTES = 2048 * MEGABYTE  # JSON documents and workbooks are held whole.
 EXPANSION = 500  # Expanded over compressed size, once past EXPANSION_FLOOR_BYTES.
 EXPANSION_FLOOR_BYTES = 4 * MEGABYTE
+LINES_PER_BYTE = 20  # Lines that one compressed byte may expand to.
 SHEET_CELLS = 50_000_000
 TABLE_COLUMNS = 2_000
 TITLE_ROWS = 50

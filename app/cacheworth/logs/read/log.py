@@ -1,15 +1,33 @@
 """What reading gives: every billed call as one row of numpy columns."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cacheworth.logs.read.terms import LIFETIMES, NO_LIFETIME, Problem, Service, Unknown
+from cacheworth.logs.read.names import Names
+from cacheworth.logs.read.terms import (
+    LABELS,
+    LIFETIMES,
+    NO_LIFETIME,
+    Problem,
+    Service,
+    SkippedFile,
+    Unknown,
+)
 
-__all__ = ["LIFETIMES", "NO_LIFETIME", "Log", "Problem", "Service", "Unknown"]
+__all__ = [
+    "LABELS",
+    "LIFETIMES",
+    "NO_LIFETIME",
+    "Log",
+    "Problem",
+    "Service",
+    "SkippedFile",
+    "Unknown",
+]
 
 Counts = NDArray[np.int64]
 Amounts = NDArray[np.float64]
@@ -33,9 +51,8 @@ COLUMNS: dict[str, tuple[type[np.generic], float]] = {
     "period_end": (np.float64, np.nan),
     "least_request_tokens": (np.int64, 0),
     "service": (np.int32, 0),
-    "conversation": (np.int32, -1),
+    **dict.fromkeys(LABELS, (np.int32, -1)),
     "task": (np.int32, -1),
-    "kind": (np.int32, -1),
     "accepted": (np.int8, -1),
     "other_charges": (np.float64, 0),
     "billed": (np.float64, np.nan),
@@ -91,12 +108,17 @@ class Log:
     service: Codes
     """Index into `services`."""
 
+    # Each label is an index into its `names`, or -1 where the log does not say.
+    team: Codes
+    key: Codes
+    user: Codes
+    project: Codes
+    tag: Codes
+    kind: Codes
     conversation: Codes
-    """Equal for rows of one conversation; -1 for none. Means nothing outside this log."""
+
     task: Codes
     """Equal for attempts at one task; -1 for none. Means nothing outside this log."""
-    kind: Codes
-    """Index into `kinds`; -1 for none."""
     accepted: NDArray[np.int8]
     """1 accepted, 0 not accepted, -1 not said."""
     other_charges: Amounts
@@ -124,8 +146,10 @@ class Log:
     """Index into `samples`; -1 where the original counters were not kept."""
 
     services: tuple[Service, ...] = ()
-    kinds: tuple[str, ...] = ()
+    names: Mapping[str, Names] = field(default_factory=dict)
+    """The names behind each label's codes. A key is named by its alias or last four characters."""
     files: tuple[str, ...] = ()
+    skipped_files: tuple[SkippedFile, ...] = ()
     samples: tuple[Mapping[str, float], ...] = ()
     """Original counters, by the route's own field names, of the first rows of each service."""
     routes: tuple[tuple[str, str], ...] = ()
@@ -142,7 +166,14 @@ class Log:
 
     @classmethod
     def of(cls, rows: int, **values: Any) -> Log:
-        """A log of `rows` rows. A column is a sequence, one value for all rows, or left out."""
+        """A log of `rows` rows. A column is a sequence, one value for all rows, or left out.
+
+        `names` may give a plain sequence for each label.
+        """
+        values["names"] = {
+            label: names if isinstance(names, Names) else Names.of(names)
+            for label, names in values.get("names", {}).items()
+        }
         for name, (dtype, default) in COLUMNS.items():
             values[name] = np.broadcast_to(np.asarray(values.get(name, default), dtype), rows)
         return cls(**values)
@@ -170,6 +201,15 @@ class Log:
     def incomplete(self) -> NDArray[np.bool_]:
         """Rows with an unknown bucket, or without a lifetime that their route normally reports."""
         return np.not_equal(self.unknown, 0)
+
+    def label(self, label: str) -> tuple[Codes, Names]:
+        """Each row's code and each code's name, for one of `LABELS` or for "model"."""
+        if label != "model":
+            return getattr(self, label), self.names.get(label, Names.of(()))
+        models = sorted({service.model for service in self.services} - {""})
+        code_of = {model: code for code, model in enumerate(models)}
+        codes = np.array([code_of.get(service.model, -1) for service in self.services], np.int32)
+        return codes[self.service], Names.of(models)
 
     def counters(self, row: int) -> Mapping[str, float] | None:
         """The row's counters as its file has them, if it is among the samples."""

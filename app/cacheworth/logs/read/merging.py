@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 from cacheworth.logs.read import limits
 from cacheworth.logs.read.labels import Hashes, Index
 from cacheworth.logs.read.log import COLUMNS, Log, is_constant
+from cacheworth.logs.read.names import Names
+from cacheworth.logs.read.owners import in_use, unite
 from cacheworth.logs.read.parts import PART_COLUMNS, Identity, Part
 from cacheworth.logs.read.repeats import Columns, without_repeats
 from cacheworth.logs.read.spelling import DAY_SECONDS
-from cacheworth.logs.read.terms import Problem, Service
+from cacheworth.logs.read.terms import LABELS, Problem, Service, SkippedFile
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -26,7 +28,7 @@ class Merger:
         self.problems: list[Problem] = []
         self._parts: list[Part] = []
         self._services: dict[Service, int] = {}
-        self._kinds: dict[str, int] = {}
+        self.skipped_files: list[SkippedFile] = []
         self._samples: list[dict[str, float]] = []
         self._skipped = self._rejected = 0
 
@@ -44,8 +46,6 @@ class Merger:
         columns["file"] = np.int32(file)
         columns["line"] = columns["line"] + lines_before
         columns["service"] = _recoded(columns["service"], part.services, self._services)
-        if "kind" in columns:
-            columns["kind"] = _recoded(columns["kind"], part.kinds, self._kinds)
         if part.samples:
             columns["sample"] = columns["sample"] + (columns["sample"] >= 0) * len(self._samples)
             self._samples += part.samples
@@ -55,6 +55,7 @@ class Merger:
         """`pause` is called between steps, and may raise to stop them."""
         columns: Columns = {}
         duplicates, pages_missing = 0, False
+        names = {label: self._unite(label) for label in LABELS}
         if self._parts:
             for name in PART_COLUMNS:
                 columns[name] = self._joined(name)
@@ -72,14 +73,16 @@ class Merger:
             duplicates = int((dropped & ~columns["interim"]).sum())
             if not keep.all():
                 _take(columns, np.flatnonzero(keep))
-            for name in "conversation", "task":
-                columns[name] = _numbered(columns[name])
+            columns["task"] = _numbered(columns["task"])
+            for label in filter(names.get, LABELS):
+                columns[label], names[label] = in_use(columns[label], names[label], label == "key")
             _place_notes(columns)
         order = {name: at for at, name in enumerate(self.files)}
         return Log.of(
             len(columns.get("line", ())),
             services=_in_use(columns, "service", tuple(self._services)),
-            kinds=_in_use(columns, "kind", tuple(self._kinds)),
+            names=names,
+            skipped_files=tuple(self.skipped_files),
             files=self.files,
             samples=tuple(self._samples),
             routes=tuple(self.routes.items()),
@@ -90,6 +93,15 @@ class Merger:
             problems=tuple(sorted(self.problems, key=lambda each: (order[each.file], each.line))),
             **{name: columns[name] for name in columns.keys() & COLUMNS},
         )
+
+    def _unite(self, label: str) -> Names:
+        parts = [part for part in self._parts if label in part.owners]
+        if not parts:
+            return Names.of(())
+        recoded, names = unite([part.owners.pop(label) for part in parts])
+        for part, codes in zip(parts, recoded, strict=True):
+            part.columns[label] = codes[part.columns[label]]
+        return names
 
     def _joined(self, name: str) -> NDArray[Any]:
         """One column of every part, which then let it go."""

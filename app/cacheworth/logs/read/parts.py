@@ -18,16 +18,14 @@ from cacheworth.logs.read.labels import (
     Labels,
     Mask,
     hashed,
-    is_name,
     is_no,
     is_yes,
     mixed,
 )
 from cacheworth.logs.read.log import COLUMNS
+from cacheworth.logs.read.owners import Owners, key_owners, owners_of, shown
 from cacheworth.logs.read.route import Route
-from cacheworth.logs.read.terms import Service
-
-UNREADABLE = "(not a name)"
+from cacheworth.logs.read.terms import LABELS, Service
 
 _STANDARD = {
     "standard",
@@ -54,8 +52,7 @@ class Identity(IntEnum):
 # The columns that only merging needs, and those that it turns from hashes into codes.
 WORKING_COLUMNS: dict[str, tuple[type[np.generic], float]] = {
     "identity": (np.uint8, Identity.CONTENT),
-    "key": (np.uint64, 0),
-    "conversation": (np.uint64, 0),
+    "id": (np.uint64, 0),
     "task": (np.uint64, 0),
     "further": (np.bool_, False),  # Billed under the request in the next row that is not.
     "interim": (np.bool_, False),  # Stands for its stream unless a later event has the usage.
@@ -74,7 +71,7 @@ class Part:
     rows: int = 0
     columns: dict[str, Any] = field(default_factory=dict)
     services: list[Service] = field(default_factory=list)
-    kinds: list[str] = field(default_factory=list)
+    owners: dict[str, Owners] = field(default_factory=dict)
     samples: list[dict[str, float]] = field(default_factory=list)
     route: tuple[str, str] | None = None
     skipped: int = 0
@@ -110,14 +107,16 @@ def part_of(calls: Calls, route: Route, sampled: Counter[Service]) -> Part:
     aggregate = calls.flag("aggregate") | calls.flag("many")
     requests = np.where(calls.known("requests") | aggregate, calls["requests"], 1)
     columns |= {"aggregate": aggregate, "requests": np.where(calls.flag("further"), 0, requests)}
-    for name in calls.labels.keys() & {"conversation", "task"}:
-        columns[name] = calls.labels[name].hashes()
-    if kinds := calls.labels.get("kind"):
-        part.kinds = list(kinds.map(_shown).names)
-        columns["kind"] = np.where(kinds.among(""), -1, kinds.codes)
+    if tasks := calls.labels.get("task"):
+        columns["task"] = tasks.hashes()
+    for name in (calls.labels.keys() & LABELS) - {"key"}:
+        columns[name], part.owners[name] = calls.labels[name].codes, owners_of(calls.labels[name])
+    if calls.labels.keys() & {"key", "key_alias"}:
+        keys, part.owners["key"] = key_owners(calls.label("key"), calls.label("key_alias"))
+        columns["key"] = keys.codes
     if said := calls.labels.get("accepted"):
         columns["accepted"] = np.select([said.test(_accepted), said.test(_refused)], [1, 0], -1)
-    columns["identity"], columns["key"] = _identify(calls)
+    columns["identity"], columns["id"] = _identify(calls)
     columns["service"], part.services = _services(calls, route)
     columns["sample"] = _sample(calls, columns["service"], part, sampled)
     part.columns = {name: _compact(name, values) for name, values in columns.items()}
@@ -169,10 +168,6 @@ def _tidy(calls: Calls) -> None:
             calls.put(name, further, np.nan)
 
 
-def _shown(text: str) -> str:
-    return text if is_name(text) else UNREADABLE
-
-
 def _identify(calls: Calls) -> tuple[NDArray[np.integer], Hashes]:
     key = hashed(calls.ids)
     identity = np.where(key != 0, Identity.ID, Identity.CONTENT)
@@ -207,7 +202,7 @@ def _services(calls: Calls, route: Route) -> tuple[Index, list[Service]]:
     example[codes] = np.arange(len(codes))
     services = []
     for row in example.tolist():
-        model, provider, tier, speed, region = (_shown(x.names[x.codes[row]]) for x in labels)
+        model, provider, tier, speed, region = (shown(x.names[x.codes[row]]) for x in labels)
         services.append(
             Service(route.name, model, provider, tier, speed, region, not uncounted[row])
         )

@@ -80,7 +80,7 @@ class PieceReader:
         except MemoryError:
             report.error = InputError("There is not enough memory to read it.")
         if source.damaged:
-            report.parts.append(Part.of_problems({0: "The gzip data is cut off or damaged."}))
+            report.parts.append(Part.of_problems({0: "The compressed data is cut off or damaged."}))
         report.lines, report.done_bytes, report.finished = self._lines, source.done_bytes, True
         yield report
 

@@ -15,6 +15,7 @@ from cacheworth.logs.read.mapping import ColumnMapping, NeedsMapping
 from cacheworth.logs.read.merging import Merger
 from cacheworth.logs.read.parts import Part
 from cacheworth.logs.read.pieces import Piece, PieceReader, Report, chosen_route
+from cacheworth.logs.read.terms import SkippedFile
 from cacheworth.logs.read.workers import reports_from_workers
 
 # Below this much JSON, or work to match, starting workers takes longer than reading.
@@ -129,6 +130,7 @@ def _merged(
             questions.append(result.error)
         if result.error:
             cause = str(result.error).removeprefix(f"{piece.path}: ")
+            merger.skipped_files.append(SkippedFile(str(piece.path), cause))
             result.parts = [Part.of_problems({0: cause})]
         for part in result.parts:
             if part.strange_paths and not questions:

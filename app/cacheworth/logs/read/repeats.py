@@ -10,12 +10,13 @@ from cacheworth.logs.read.labels import Hashes, Index, Mask, mixed
 from cacheworth.logs.read.log import COLUMNS, added, is_constant
 from cacheworth.logs.read.parts import PART_COLUMNS, Identity
 from cacheworth.logs.read.spelling import DAY_SECONDS
+from cacheworth.logs.read.terms import LABELS
 
 Columns = dict[str, NDArray[Any]]
 
 # What one copy of a request may know and another not.
 _SHARED = (
-    *("conversation", "task", "kind", "accepted", "billed", "other_charges"),
+    *(*LABELS, "task", "accepted", "billed", "other_charges"),
     *("first_token_seconds", "request_seconds", "task_seconds"),
 )
 # Files this short can be alike by chance.
@@ -56,7 +57,7 @@ def without_repeats(columns: Columns) -> Mask:
 
 
 def _keys(columns: Columns, tokens: NDArray[np.int64]) -> Hashes:
-    identity, keys = columns["identity"], columns["key"]
+    identity, keys = columns["identity"], columns["id"]
     if (identity == Identity.ID).all():
         return keys
     keys = keys.copy()
@@ -117,7 +118,7 @@ def _share(columns: Columns, copies: Index, starts: Index, winners: Index) -> No
         if is_constant(values):
             continue
         lacking = (values[winners] == default) | np.isnan(values[winners]) | (values[winners] == 0)
-        if name in ("kind", "accepted"):
+        if name in (*LABELS, "accepted"):
             lacking = values[winners] == default
         if lacking.any():
             values[winners[lacking]] = np.fmax.reduceat(values[copies], starts)[lacking]
@@ -134,7 +135,7 @@ def _covered_otherwise(columns: Columns, keep: Mask, tokens: NDArray[np.int64]) 
     period = np.zeros(file.max() + 1)
     np.fmax.at(period, file, columns["period_end"][rows] - time)
     width = np.digitize(period[file], (60, 3600), right=True)
-    _, day = np.unique(mixed(columns["key"][rows], time // DAY_SECONDS), return_inverse=True)
+    _, day = np.unique(mixed(columns["id"][rows], time // DAY_SECONDS), return_inverse=True)
     totals = np.bincount(day * 3 + width, tokens[rows] + 1e-3, (day.max() + 1) * 3).reshape(-1, 3)
     covered[rows] = width != totals.argmax(axis=1)[day]
     return covered

@@ -6,6 +6,9 @@ from typing import NamedTuple
 LIFETIMES = ("5m", "30m", "1h", "12h")
 NO_LIFETIME = ""
 
+LABELS = ("team", "key", "user", "project", "tag", "kind", "conversation")
+"""Whose a request is. Each is a column of the log, whatever a format calls it."""
+
 
 class Unknown(IntFlag):
     """What a record does not reveal. Any flag makes it incomplete."""
@@ -34,6 +37,13 @@ class Service(NamedTuple):
     """Empty for global; else where inference was pinned, such as us."""
     counts_writes: bool = True
     """False where writes have no counter and no price, so that a miss is ordinary input."""
+
+
+class SkippedFile(NamedTuple):
+    """A file that added nothing to the log, and the reason."""
+
+    file: str
+    cause: str
 
 
 class Problem(NamedTuple):

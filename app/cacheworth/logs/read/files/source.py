@@ -1,20 +1,17 @@
 """A file's bytes and lines, within the limits."""
 
 import codecs
-import gzip
 import io
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from cacheworth.errors import InputError
 from cacheworth.logs.read import limits
+from cacheworth.logs.read.files.compression import DamagedError, expand, is_compressed
 from cacheworth.logs.read.records import BLOCK_ROWS
 
 CHUNK_BYTES = 4 * limits.MEGABYTE
-GZIP_MAGIC = b"\x1f\x8b"
-_GZIP_TRIAL_BYTES = 150_000
 
 TOO_LONG = b"\x00 too long\n"
 """Stands in for a line past the limit."""
@@ -34,38 +31,18 @@ class Source:
 
     def chunks(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
-            if not self.start and file.peek(2).startswith(GZIP_MAGIC):
-                yield from self._expanded(file)
+            if not self.start and is_compressed(head := file.peek(8)):
+                try:
+                    for chunk in expand(file, head, CHUNK_BYTES):
+                        self.done_bytes = file.tell()
+                        yield chunk
+                except DamagedError:
+                    self.damaged = True
                 return
             file.seek(self.start)
             while chunk := file.read(CHUNK_BYTES if self.end is None else self.end - file.tell()):
                 self.done_bytes = file.tell() - self.start
                 yield chunk
-
-    def _expanded(self, file: io.BufferedReader) -> Iterator[bytes]:
-        held: list[bytes] = []
-        with gzip.open(file) as expanded:
-            while not self.damaged:
-                chunk = bytearray()
-                try:
-                    while len(chunk) < CHUNK_BYTES and (more := expanded.read1(CHUNK_BYTES)):
-                        chunk += more
-                except EOFError, gzip.BadGzipFile, zlib.error:
-                    self.damaged = True
-                self.done_bytes = file.tell()
-                check_expansion(expanded.tell(), self.done_bytes)
-                if not chunk:
-                    break
-                # Nothing is parsed until enough has been expanded to know a bomb.
-                held.append(bytes(chunk))
-                while held and self.done_bytes > _GZIP_TRIAL_BYTES:
-                    yield held.pop(0)
-        yield from held
-
-
-def check_expansion(expanded_bytes: int, compressed_bytes: int) -> None:
-    if expanded_bytes > max(limits.EXPANSION_FLOOR_BYTES, limits.EXPANSION * compressed_bytes):
-        raise InputError(f"It expands to over {limits.EXPANSION} times its size, as no log does.")
 
 
 def as_utf8(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:

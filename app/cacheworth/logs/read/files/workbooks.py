@@ -11,10 +11,10 @@ from typing import IO, Any
 
 from cacheworth.errors import InputError
 from cacheworth.logs.read import limits
+from cacheworth.logs.read.files.compression import check_expansion
 from cacheworth.logs.read.files.source import (
     CHUNK_BYTES,
     Source,
-    check_expansion,
     check_whole,
     whole,
 )

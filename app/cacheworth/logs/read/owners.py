@@ -1,0 +1,86 @@
+"""Labels on their way from a block of records to the log, with nothing private left in them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cacheworth.logs.read.labels import Hashes, Labels, are_names, as_ids, hashed, is_name
+from cacheworth.logs.read.names import Names
+
+UNREADABLE = "(not a name)"
+_NAME_BYTES = 96
+_KEY_TAIL = 4
+
+
+class Owners(NamedTuple):
+    """The distinct values of one label. The hash tells them apart; the name is only shown."""
+
+    hashes: Hashes
+    names: NDArray[np.bytes_]
+
+
+def shown(text: str) -> str:
+    return text if is_name(text) else UNREADABLE
+
+
+def owners_of(labels: Labels) -> Owners:
+    ids = as_ids(labels.names)
+    if ids.itemsize < _NAME_BYTES and are_names(labels.names):
+        return Owners(hashed(ids), ids)
+    return Owners(hashed(ids), Names.of(map(shown, labels.names)).packed)
+
+
+def key_owners(keys: Labels, aliases: Labels) -> tuple[Labels, Owners]:
+    """Name each key by its alias, or else by its last characters. An alias alone is a key too."""
+    names = [_tail(key) for key in keys.names]
+    named = np.flatnonzero(~aliases.among(""))
+    codes, first = np.unique(keys.codes[named], return_index=True)
+    for code, row in zip(codes.tolist(), named[first].tolist(), strict=True):
+        names[code] = _alias(aliases.names[aliases.codes[row]])
+    either = keys.otherwise(aliases)
+    names += map(_alias, aliases.names if either is not keys else ())
+    return either, Owners(either.name_hashes(), Names.of(names).packed)
+
+
+def _tail(key: str) -> str:
+    return "…" + key[-_KEY_TAIL:] if len(key) > _KEY_TAIL else "…" + key[len(key) // 2 :]
+
+
+def _alias(alias: str) -> str:
+    return alias if is_name(alias) else _tail(alias)
+
+
+def unite(tables: Sequence[Owners]) -> tuple[list[NDArray[np.int32]], Names]:
+    """Number the owners of several blocks. Gives each block's new codes, then -1 for none."""
+    hashes = np.concatenate([table.hashes for table in tables])
+    names = np.concatenate([table.names for table in tables])
+    distinct, codes = np.unique(hashes, return_inverse=True)
+    # A key's alias may be in only some blocks, and it is a better name than the key's tail.
+    best = np.empty(len(distinct), np.intp)
+    best[codes] = np.arange(len(codes))
+    aliased = np.flatnonzero(~np.strings.startswith(names, "…".encode()))
+    best[codes[aliased]] = aliased
+    blank = int(len(distinct) > 0 and distinct[0] == 0)
+    ends = np.cumsum([len(table.hashes) for table in tables])
+    recoded = [np.append(part - blank, -1).astype(np.int32) for part in np.split(codes, ends[:-1])]
+    return recoded, Names(names[best[blank:]])
+
+
+def in_use(codes: NDArray[Any], names: Names, numbered: bool) -> tuple[NDArray[Any], Names]:
+    """Drop the names that no row has. If `numbered`, a number tells equal names apart."""
+    used = np.zeros(len(names) + 1, np.bool_)
+    used[codes] = True
+    if not used[:-1].all():
+        codes = np.append(np.cumsum(used[:-1]) - 1, -1).astype(np.int32)[codes]
+        names = Names(names.packed[used[:-1]])
+    if not numbered:
+        return codes, names
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return codes, Names.of(distinct)
