@@ -1,11 +1,14 @@
-"""Entry point for `python -m cacheworth` and for the bundle."""
+"""The entry point of `python -m cacheworth` and of the bundle."""
+
+__lazy_modules__ = ["multiprocessing"]
 
 import multiprocessing
 import sys
 
-if __name__ == "__main__":
-    # A bundle's reading workers start through this same file.
-    multiprocessing.freeze_support()
-    from cacheworth.cli.main import main
+from cacheworth.cli.main import main
 
+if __name__ == "__main__":
+    if getattr(sys, "frozen", False):
+        # A bundle has no interpreter, so its worker processes start through this file too.
+        multiprocessing.freeze_support()
     sys.exit(main())

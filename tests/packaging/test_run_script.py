@@ -16,7 +16,7 @@ PYTHON = """
 case $* in
     *ensurepip*) [ -z "$NO_VENV" ] || [ -e "$CALLS.installed" ] && echo "$0" ;;
     *realpath*) echo "$0" ;;
-    *-venv*) echo python3.12-venv ;;
+    *-venv*) echo python3.15-venv ;;
     *system_libraries) echo "$MISSING" ;;
     *"-m venv"*) echo "venv by ${0##*/}" >>"$CALLS"; mkdir "$4/bin"; cp "$0" "$4/bin/python" ;;
     *"pip install"*) shift 7; echo "pip $*" >>"$CALLS"; eval "$DURING_PIP" ;;
@@ -29,11 +29,11 @@ APT_GET = """
 [ "$1" = update ] && exit
 shift 5; echo "apt $*" >>"$CALLS"; : >"$CALLS.installed"
 """
-FIRST_SET_UP = ["venv by python3.12", "pip .", "compile"]
+FIRST_SET_UP = ["venv by python3.15", "pip .", "compile"]
 
 
 class Machine:
-    """Its `python3` is too old, and `python3.12` is not."""
+    """Its `python3` is too old, and `python3.15` is not."""
 
     def __init__(self, folder):
         self.folder, self.checkout, self.bin = folder, folder / "my clone", folder / "bin"
@@ -45,7 +45,7 @@ class Machine:
             (self.bin / tool).symlink_to(shutil.which(tool))
         for name, script in {
             "python3": "exit 1",
-            "python3.12": PYTHON,
+            "python3.15": PYTHON,
             "apt-get": APT_GET,
             "id": 'echo "${USER_ID:-0}"',
             "sudo": 'echo sudo >>"$CALLS"; "$@"',
@@ -118,15 +118,15 @@ def test_being_offline_does_not_cost_a_working_planner(machine):
 
 
 def test_an_old_python_is_refused(machine):
-    (machine.bin / "python3.12").unlink()
+    (machine.bin / "python3.15").unlink()
     assert machine.run() == []
     assert machine.status == 2
-    assert "Python 3.11 or newer" in machine.said
+    assert "Python 3.15 or newer" in machine.said
 
 
 def test_root_installs_venv_and_qt_libraries_unasked(machine):
     calls = machine.run(NO_VENV="yes", MISSING="libgl1 libegl1")
-    assert calls == ["apt python3.12-venv", *FIRST_SET_UP, "apt libgl1 libegl1"]
+    assert calls == ["apt python3.15-venv", *FIRST_SET_UP, "apt libgl1 libegl1"]
 
 
 def test_commands_need_no_qt_libraries(machine):

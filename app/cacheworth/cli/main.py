@@ -1,17 +1,22 @@
-"""Chooses the command. Exit 0 is a result, 1 an alert that fired, 2 unusable input."""
+"""Chooses the command, runs it and delivers what it says.
+
+The exit status is 0 for a result, 1 for an alert that fired and 2 for unusable input.
+"""
 
 import argparse
+import errno
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
 
 from cacheworth import __version__
 from cacheworth.errors import InputError
 
-# Each is a module here with `add_arguments(parser)` and `run(arguments) -> int`. Only the one
-# that is asked for is imported, so no command pays for another's libraries.
+# To add a command, write a module here with `add_arguments(parser)` and `run(arguments) -> int`,
+# and give it a line below. Only the chosen one is imported, so none loads another's libraries.
 COMMANDS = {
     "calc": "break-even, ceiling and bills of a plan's scenarios",
     "rates": "list prices and caching terms of matching models",
@@ -20,6 +25,51 @@ COMMANDS = {
     "alerts": "a plan's alert thresholds, back-tested over logs",
     "export": "a plan as a memo, a workbook or a chart",
 }
+
+# Windows reports a write to a closed pipe as an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    if sys.stderr is None:
+        return _run_without_console(words)
+    return _run(words)
+
+
+def _run(words: list[str]) -> int:
+    command = words.pop(0) if words and words[0] in COMMANDS else None
+    try:
+        module = importlib.import_module(f"cacheworth.cli.{command or 'window'}")
+        parser = _parser_for(command)
+        module.add_arguments(parser)
+        arguments = parser.parse_args(words)
+        # The output is held back, so a reader that leaves early cannot change the exit status.
+        with redirect_stdout(io.StringIO()) as output:
+            status = int(module.run(arguments))
+        _deliver(output.getvalue())
+    except InputError as error:
+        print(f"cacheworth: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _run_without_console(words: list[str]) -> int:
+    """Windows gives a windowed program nowhere to print, so a message box shows its refusal."""
+    with redirect_stderr(io.StringIO()) as complaints:
+        try:
+            status = _run(words)
+        except SystemExit as stop:
+            # This is how argparse ends, after its help or its complaint.
+            status = int(stop.code or 0)
+    if status and complaints.getvalue():
+        start = importlib.import_module("cacheworth.ui.start")
+        start.show_refusal(complaints.getvalue().removeprefix("cacheworth: ").strip())
+    return status
 
 
 def _parser_for(command: str | None) -> argparse.ArgumentParser:
@@ -37,22 +87,12 @@ def _parser_for(command: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    command = words.pop(0) if words and words[0] in COMMANDS else None
-    module = importlib.import_module(f"cacheworth.cli.{command or 'window'}")
-    parser = _parser_for(command)
-    module.add_arguments(parser)
+def _deliver(output: str) -> None:
+    """Prints the output. A reader that has left, such as `head`, already has what it wanted."""
     try:
-        return int(module.run(parser.parse_args(words)))
-    except InputError as error:
-        print(f"cacheworth: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has what it wanted.
+        print(output, end="", flush=True)
+    except OSError as error:
+        # Python flushes once more as it exits, and that would fail in the same way.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except KeyboardInterrupt:
-        return 130
+        if error.errno not in _CLOSED_PIPE:
+            raise InputError(f"Could not write the output: {error.strerror}") from None

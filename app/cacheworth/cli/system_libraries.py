@@ -1,4 +1,4 @@
-"""Names what Qt lacks on Linux, where Qt itself would abort and blame the wrong library.
+"""Names the libraries that Qt lacks on Linux, where it would abort and blame the wrong one.
 
 Run as a module, it prints the packages to install, which is how the `run` script learns them.
 Qt loads these same libraries next, so the check costs almost nothing.
@@ -10,7 +10,8 @@ import sys
 
 from cacheworth.errors import InputError
 
-# Library file to Debian and Ubuntu package: all that Qt links, less what apt itself needs.
+# These map each library that Qt links to its Debian and Ubuntu package. What apt itself needs is
+# left out, since it is always there.
 # Releases that have libglib2.0-0t64 install it under the name below too.
 EVERY_PLATFORM = {
     "libdbus-1.so.3": "libdbus-1-3",
@@ -51,12 +52,12 @@ _DISPLAY_VARIABLES = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
 
 
 def _platforms(window: bool) -> list[str]:
-    """Qt's platform plugins for this start, in the order in which it tries them."""
+    """Lists the platform plugins that Qt will try, in its order."""
     if not window:
         return ["offscreen"]
     if asked := os.environ.get("QT_QPA_PLATFORM"):
-        # Such as "wayland-egl;xcb:option".
-        return [one.split(":")[0].split("-")[0].lower() for one in asked.split(";")]
+        # The variable looks like "wayland-egl;xcb:option".
+        return [entry.split(":")[0].split("-")[0].lower() for entry in asked.split(";")]
     return [name for name, variable in _DISPLAY_VARIABLES.items() if os.environ.get(variable)]
 
 
@@ -103,7 +104,7 @@ def require_qt(*, window: bool) -> None:
         missing = missing or lacking
     faults = []
     if not missing:
-        variables = [_DISPLAY_VARIABLES[one] for one in platforms or _DISPLAY_VARIABLES]
+        variables = [_DISPLAY_VARIABLES[platform] for platform in platforms or _DISPLAY_VARIABLES]
         states = [
             f"{name}={os.environ[name]} does not answer"
             if os.environ.get(name)

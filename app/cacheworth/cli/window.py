@@ -17,6 +17,7 @@ def run(arguments: argparse.Namespace) -> int:
     content = toml_file.read_bytes(path)
     plan = parse_plan(content, path.name)
     require_qt(window=True)
+    # Qt must load after that check. A bundle frozen with Python 3.14 ignores `__lazy_modules__`.
     from cacheworth.ui.start import run_window
 
     return run_window(plan, path, content)

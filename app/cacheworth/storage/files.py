@@ -1,8 +1,9 @@
-"""Writes that either finish or leave the old file whole."""
+"""Writes that either finish or leave the old file whole, and what to say when a file fails."""
 
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,8 +14,21 @@ from cacheworth.errors import InputError
 
 
 def user_folder() -> Path:
-    """Where recent files, kept contracts and crash copies live."""
+    """Returns the folder that holds recent files, kept contracts and crash copies."""
     return user_data_path("cacheworth", appauthor=False)
+
+
+def failure_cause(error: OSError) -> str:
+    """Says why a file could not be read or written, in words that can follow a colon."""
+    # Windows denies a file that another program holds just as it denies a protected one.
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        denied = error.filename2 or error.filename
+        if denied is None or Path(denied).is_file():
+            return (
+                "it is open in another program, such as Excel, or it is protected. "
+                "Close it there and try again"
+            )
+    return error.strerror or str(error)
 
 
 @contextmanager
@@ -33,7 +47,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         scratch.replace(target)
     except OSError as error:
-        raise InputError(f"Could not write {path}: {error.strerror or error}") from None
+        raise InputError(f"Could not write {path}: {failure_cause(error)}") from None
     finally:
         with suppress(OSError):
             scratch.unlink()

@@ -1,55 +1,56 @@
 """Starts Qt, for the window or for drawing without one."""
 
+__lazy_modules__ = ["cacheworth.ui.dialogs", "cacheworth.ui.window", "traceback"]
+
 import gc
 import os
 import signal
 import sys
 import traceback
 from pathlib import Path
-from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from cacheworth import __version__
 from cacheworth.bundled import bundled
 from cacheworth.model.plan import Plan
+from cacheworth.ui.dialogs import tell
+from cacheworth.ui.window import Window
 
 
 def application(*, offscreen: bool = False) -> QApplication:
+    """Returns the one Qt application, and makes it on the first call."""
     running = QApplication.instance()
     if isinstance(running, QApplication):
         return running
-    # Elsewhere the native platform needs no display, and it is the one with the fonts.
+    # On Windows and macOS the native platform needs no display, and only it has the fonts.
     if offscreen and sys.platform.startswith("linux"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    made = QApplication(["cacheworth"])
-    made.setApplicationName("Cacheworth")
-    made.setApplicationVersion(__version__)
-    made.setDesktopFileName("cacheworth")
-    made.setStyle("Fusion")
-    return made
+    app = QApplication(["cacheworth"])
+    app.setApplicationName("Cacheworth")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("cacheworth")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(bundled("resources") / "icons" / "cacheworth.png")))
+    return app
+
+
+def show_refusal(message: str) -> None:
+    """Says why the window will not open, to someone who has no console to read it in."""
+    application()
+    box = QMessageBox(QMessageBox.Icon.Warning, "Cacheworth could not start", message)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
 
 
 def run_window(plan: Plan, path: Path, content: bytes) -> int:
-    from cacheworth.ui.dialogs import tell
-    from cacheworth.ui.window import Window
-
+    """Shows the plan, and returns the exit status when the window closes."""
     app = application()
-    app.setWindowIcon(QIcon(str(bundled("resources") / "icons" / "cacheworth.png")))
     window = Window(plan, path, content)
-
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        traceback.print_exception(error)
-        if app.activeModalWidget() is None:
-            text = f"Your plan is unharmed. The fault was {kind.__name__}: {error}"
-            QTimer.singleShot(0, window, lambda: tell(window, "Something went wrong", text))
-
-    sys.excepthook = report
-    # Ctrl+C ends it like a crash would, so unsaved work is offered back.
+    sys.excepthook = lambda _kind, error, _trace: _report_fault(window, error)
+    # Ctrl+C ends the program as a crash would, so unsaved work is offered back at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     room = window.screen().availableGeometry()
     if room.width() <= window.width() or room.height() <= window.height():
@@ -58,6 +59,13 @@ def run_window(plan: Plan, path: Path, content: bytes) -> int:
     else:
         window.show()
     QTimer.singleShot(0, window, window.recovery.offer)
-    # What start-up made lives for good; sparing it from collections keeps frames even.
+    # Objects made at start-up live until exit. Frames stay even if the collector skips them.
     gc.freeze()
     return app.exec()
+
+
+def _report_fault(window: QWidget, error: BaseException) -> None:
+    traceback.print_exception(error)
+    if QApplication.activeModalWidget() is None:
+        text = f"Your plan is unharmed. The fault was {type(error).__name__}: {error}"
+        QTimer.singleShot(0, window, lambda: tell(window, "Something went wrong", text))
