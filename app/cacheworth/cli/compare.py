@@ -1,5 +1,7 @@
 """`cacheworth compare`: two logs by complete cost per accepted task."""
 
+__lazy_modules__ = ["cacheworth.logs.ledger.periods"]
+
 import argparse
 
 from cacheworth.cli.log_arguments import (
@@ -11,10 +13,12 @@ from cacheworth.cli.log_arguments import (
 )
 from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.comparison import change, of_logs, split
+from cacheworth.logs.ledger.comparison import of_logs, shared_weekdays, split
+from cacheworth.logs.ledger.periods import on_weekdays, whole_log
+from cacheworth.logs.ledger.verdict import change, change_interval
 from cacheworth.model.findings import Checklist, Comparison, Side
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs.comparison import as_text, judged
+from cacheworth.report.logs.comparison import WEEKDAYS, as_text, judged
 from cacheworth.report.typed import Unit
 
 
@@ -57,6 +61,8 @@ def _as_json(comparison: Comparison) -> dict[str, object]:
         "before": _side_json(comparison.before),
         "after": _side_json(comparison.after),
         "change": change(comparison),
+        "change_interval": change_interval(comparison),
+        "weekdays": [WEEKDAYS[day] for day in comparison.weekdays] or None,
         "verdict": comparison.verdict,
         "reason": comparison.reason,
         "currency": comparison.currency,
@@ -69,10 +75,14 @@ def run(arguments: argparse.Namespace) -> int:
     pricing = pricing_of(arguments)
     accepted = [_count("--accepted", text) for text in arguments.accepted or ()]
     least = _count("--least-accepted", arguments.least_accepted)
-    paths = arguments.before, arguments.after
-    comparison = of_logs(*(open_log([path], arguments).profile(pricing) for path in paths))
+    logs = [open_log([path], arguments) for path in (arguments.before, arguments.after)]
+    before, after = (whole_log(log, pricing) for log in logs)
+    # Typed counts are of the whole logs, so those stay whole.
+    if weekdays := () if accepted else shared_weekdays(before, after):
+        before, after = (on_weekdays(log, pricing, weekdays) for log in logs)
+    comparison = of_logs(before, after, weekdays)
     for which, count in zip(("before", "after"), accepted, strict=False):
-        comparison = comparison.but(**{which: getattr(comparison, which).but(accepted=count)})
+        comparison = comparison.but(**{which: getattr(comparison, which).with_accepted(count)})
     if least is not None:
         comparison = comparison.but(least_accepted=least)
     if arguments.json:

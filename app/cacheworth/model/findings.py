@@ -1,4 +1,4 @@
-"""What a plan keeps from the Measure page: alert limits and a before-and-after verdict."""
+"""Holds what a plan keeps from the Measure page."""
 
 from typing import Annotated, Literal, Self
 
@@ -12,7 +12,7 @@ Verdict = Literal["adopt", "inspect", "provisional"]
 
 
 class Thresholds(Frozen):
-    """A limit that is `None` follows the scenario."""
+    """Holds the user's own alert limits. A limit that is `None` follows the workload."""
 
     cached_share_drop: Share = 0.1
     break_even: Share | None = None
@@ -22,8 +22,16 @@ class Thresholds(Frozen):
     """An hour with fewer requests is not judged."""
 
 
+class Margins(Frozen):
+    """Holds half the 95% interval of each figure, as a share of it, where a log shows that."""
+
+    cost_per_task: Tally | None = None
+    acceptance_rate: Tally | None = None
+    cost_per_accepted_task: Tally | None = None
+
+
 class Side(Frozen):
-    """One side of a comparison. `None` is a figure that is not known."""
+    """Totals the tasks before a change, or after it. `None` is a figure that is not known."""
 
     name: Name
     tasks: Tally | None = None
@@ -43,6 +51,7 @@ class Side(Frozen):
     """The share of its records that were rejected, incomplete or unpriced."""
     first_token_seconds: Tally | None = None
     task_seconds: Tally | None = None
+    margins: Margins = Margins()
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -50,13 +59,17 @@ class Side(Frozen):
             raise ValueError(f"more tasks are accepted than the {self.tasks:,.0f} that were run")
         return self
 
+    def with_accepted(self, count: float | None) -> Self:
+        """Takes a typed count. The margins that rested on the log's own count no longer hold."""
+        return self.but(accepted=count, margins=Margins(cost_per_task=self.margins.cost_per_task))
+
     @property
     def input_tokens(self) -> float:
         return self.ordinary_tokens + self.written_tokens + self.read_tokens
 
     @property
     def cost(self) -> float | None:
-        """All of it: failed attempts and tools too."""
+        """Includes failed attempts and tools."""
         total = self.input_cost + self.output_cost + self.other_charges
         return None if self.left_out_share == 1 else total
 
@@ -70,12 +83,13 @@ class Side(Frozen):
 
 
 class Checklist(Frozen):
-    """`None` is a question that has no answer yet."""
+    """Answers the questions that a verdict rests on. `None` is no answer yet."""
 
     same_model: bool | None = None
     same_tier: bool | None = None
     same_kinds_of_task: bool | None = None
     same_prompt_sizes: bool | None = None
+    same_weekdays: bool | None = None
     parallel_load: bool | None = None
     idle_gaps: bool | None = None
     cold_caches: bool | None = None
@@ -83,6 +97,8 @@ class Checklist(Frozen):
 
 
 class Comparison(Frozen):
+    """Sets the tasks before a change against those after it."""
+
     verdict: Verdict = "provisional"
     reason: Notes = ""
     """The verdict as it was last worded. It is worked out again whenever it is shown."""
@@ -92,9 +108,15 @@ class Comparison(Frozen):
     typed: bool = False
     before: Side
     after: Side
+    weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = ()
+    """Both sides were cut to these days, where Monday is 0. It is empty if they are whole."""
     from_logs: Checklist = Checklist()
     answers: Checklist = Checklist()
-    """The user's own, which outrank what the logs tell."""
+    """The user's answers outrank what the logs tell."""
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.before, self.after
 
     def answer(self, question: str) -> bool | None:
         own: bool | None = getattr(self.answers, question)
@@ -102,5 +124,7 @@ class Comparison(Frozen):
 
 
 class Findings(Frozen):
+    """Gathers all that the Measure page saves with a plan."""
+
     thresholds: Thresholds = Thresholds()
     comparison: Comparison | None = None

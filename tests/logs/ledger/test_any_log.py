@@ -4,15 +4,17 @@ import json
 import math
 import pickle
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.comparison import of_logs, split
+from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.measured import add_to_plan
+from cacheworth.logs.ledger.periods import cuts, two_periods, whole_log
 from cacheworth.logs.ledger.watches import Limits
 from cacheworth.logs.read.log import Service
 from cacheworth.model.result import Result
@@ -90,13 +92,20 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
             assert replayed.logged.cost == approx(summary.totals.cost)
             assert replay.as_text(replayed, F) and finite(log_bars.replay_chart(replayed, F))
         with suppress(InputError):
-            compared = of_logs(*log.periods(pricing, log.cuts(pricing)[1], "then"))
+            compared = two_periods(log, pricing, cuts(log, pricing).likeliest, "then")
             assert comparison.as_text(compared, F)
             assert split(compared) is None or finite(log_bars.change_chart(compared, F))
 
 
 def test_no_answer_would_make_the_window_load_numpy(document_qa):
     log, limits = desk(**hours(*[71] * 5, 4), billed=1, task=0), Limits.of(Result.of(document_qa))
-    questions = log.summary, log.timeline, log.measurement, log.replay, log.profile, log.cuts
+    questions = (
+        log.summary,
+        log.timeline,
+        log.measurement,
+        log.replay,
+        partial(whole_log, log),
+        partial(cuts, log),
+    )
     answers = [ask(LISTED) for ask in questions]
     assert b"numpy" not in pickle.dumps([answers, log.backtest(LISTED, limits)])

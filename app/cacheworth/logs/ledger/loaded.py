@@ -1,9 +1,8 @@
 """A log in memory. A question is any function that takes one as its first argument."""
 
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger import backtest, replay, scenario, sides, summary
+from cacheworth.logs.ledger import backtest, replay, scenario, summary
 from cacheworth.logs.ledger.chains import Chains
-from cacheworth.logs.ledger.comparison import Profile
 from cacheworth.logs.ledger.figures import Pricing, Replay, Specimen, Summary, Timeline
 from cacheworth.logs.ledger.measured import Measurement
 from cacheworth.logs.ledger.priced import Priced
@@ -45,23 +44,3 @@ class LoadedLog:
 
     def backtest(self, pricing: Pricing, limits: Limits) -> list[Backtest]:
         return backtest.backtest(*self.priced(pricing), limits)
-
-    def profile(self, pricing: Pricing) -> Profile:
-        return sides.profile(self.priced(pricing)[0], self.name)
-
-    def cuts(self, pricing: Pricing) -> tuple[list[float], float]:
-        """The times at which the log can be cut in two, and the likeliest of them."""
-        timeline = self.timeline(pricing)
-        likeliest = sides.likeliest_cut(timeline) if timeline else None
-        if timeline is None or likeliest is None:
-            raise InputError("This log has too few times to be cut into two periods")
-        return list(timeline.periods)[1:], likeliest
-
-    def periods(self, pricing: Pricing, cut: float, label: str) -> tuple[Profile, Profile]:
-        """`label` is the time of the cut, in words."""
-        priced = self.priced(pricing)[0]
-        before, after = sides.periods(priced, cut)
-        return (
-            sides.profile(priced, f"{self.name[:50]} before {label}", before),
-            sides.profile(priced, f"{self.name[:50]} from {label}", after),
-        )

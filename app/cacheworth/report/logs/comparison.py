@@ -1,4 +1,4 @@
-"""Before and after in words: the verdict, its reason, the figures and the checklist."""
+"""Puts a before-and-after comparison into words and tables."""
 
 from collections.abc import Callable
 
@@ -6,27 +6,31 @@ from cacheworth.logs.ledger.comparison import (
     COMPARABLE,
     LIKE_PRODUCTION,
     PARTS,
-    Ground,
-    change,
-    ground,
     split,
 )
+from cacheworth.logs.ledger.verdict import (
+    Ground,
+    change,
+    change_interval,
+    ground,
+    spread_is_assumed,
+)
 from cacheworth.model.findings import Comparison, Side
-from cacheworth.model.outcome import change_between
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs.bill import in_currency
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
 
-_TONES = {"adopt": Tone.GOOD, "inspect": Tone.BAD, "provisional": Tone.CAUTION}
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+TONES = {"adopt": Tone.GOOD, "inspect": Tone.BAD, "provisional": Tone.CAUTION}
 
 
 def label(key: str) -> str:
-    """A question of the checklist, or a part of the split."""
+    """Names a question of the checklist, or a part of the split."""
     return key.replace("_", " ").capitalize()
 
 
 def _listed(questions: list[str]) -> str:
-    words = [label(one.removeprefix("same_")).lower() for one in questions]
+    words = [label(name.removeprefix("same_")).lower() for name in questions]
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
@@ -37,8 +41,8 @@ def task_cost(amount: float, formats: Formats) -> str:
 
 def headline(comparison: Comparison, formats: Formats) -> Words:
     verdict, moved = ground(comparison).verdict, change(comparison)
-    word = Span(verdict.capitalize(), _TONES[verdict])
-    before, after = (one.cost_per_accepted_task for one in (comparison.before, comparison.after))
+    word = Span(verdict.capitalize(), TONES[verdict])
+    before, after = (side.cost_per_accepted_task for side in comparison.sides)
     if before is None or after is None or moved is None:
         none = 0 in (comparison.before.accepted, comparison.after.accepted)
         why = "undefined, since one side accepted nothing" if none else "not known"
@@ -50,12 +54,28 @@ def headline(comparison: Comparison, formats: Formats) -> Words:
     return [word, Span(f": cost per accepted task {went}, from {was} to {now}.")]
 
 
+def signed_percent(share: float, formats: Formats) -> str:
+    return ("+" if share > 0 else "") + formats.percent(share)
+
+
+def interval_words(comparison: Comparison, formats: Formats) -> str:
+    interval = change_interval(comparison)
+    return " to ".join(signed_percent(end, formats) for end in interval) if interval else UNKNOWN
+
+
+def what_is_compared(comparison: Comparison) -> str:
+    said = f"{comparison.before.name}, against {comparison.after.name}"
+    days = ", ".join(WEEKDAYS[day] for day in comparison.weekdays)
+    return f"{said}. Both are cut to {days}." if days else f"{said}."
+
+
 def _cause(comparison: Comparison, formats: Formats) -> str:
     before, after = comparison.before, comparison.after
-    rates = " to ".join(formats.percent(one.acceptance_rate or 0) for one in (before, after))
+    rates = " to ".join(formats.percent(side.acceptance_rate or 0) for side in (before, after))
+    interval = f"95% interval {interval_words(comparison, formats)}"
     match ground(comparison):
         case Ground.NOT_COMPARABLE:
-            unlike = [one for one in COMPARABLE if comparison.answer(one) is False]
+            unlike = [name for name in COMPARABLE if comparison.answer(name) is False]
             return f"The two sides are not comparable: they differ in {_listed(unlike)}."
         case Ground.COST_INCOMPLETE:
             share = formats.percent(max(before.left_out_share, after.left_out_share))
@@ -72,8 +92,10 @@ def _cause(comparison: Comparison, formats: Formats) -> str:
             return f"The acceptance rate fell, from {rates}."
         case Ground.NOT_CHEAPER:
             return f"The acceptance rate held ({rates}), but an accepted task is no cheaper."
+        case Ground.WITHIN_CHANCE:
+            return f"The change could be chance ({interval})."
         case Ground.CHEAPER:
-            return f"The acceptance rate held ({rates}), and an accepted task is cheaper."
+            return f"The fall is beyond chance ({interval}), and acceptance held ({rates})."
 
 
 def _billed_otherwise(side: Side) -> bool:
@@ -85,18 +107,20 @@ def _billed_otherwise(side: Side) -> bool:
 
 def reason(comparison: Comparison, formats: Formats) -> str:
     said = _cause(comparison, formats)
+    if ground(comparison).verdict != "provisional" and spread_is_assumed(comparison):
+        said += " Totals hide how much tasks differ, so the interval is an estimate."
     if ground(comparison).verdict == "adopt":
-        if any(map(_billed_otherwise, (comparison.before, comparison.after))):
+        if any(map(_billed_otherwise, comparison.sides)):
             said += " The billed amounts differ from these costs."
-        if unchecked := [one for one in COMPARABLE if comparison.answer(one) is None]:
+        if unchecked := [name for name in COMPARABLE if comparison.answer(name) is None]:
             said += f" Not checked: {_listed(unchecked)}."
-        if absent := [one for one in LIKE_PRODUCTION if comparison.answer(one) is False]:
+        if absent := [name for name in LIKE_PRODUCTION if comparison.answer(name) is False]:
             said += f" The sample lacks {_listed(absent)}."
     return said
 
 
 def judged(comparison: Comparison) -> Comparison:
-    """The comparison with its verdict written out, as a plan keeps it."""
+    """Writes the verdict into the comparison, as a plan keeps it."""
     formats = in_currency(Formats(), comparison.currency)
     return comparison.but(verdict=ground(comparison).verdict, reason=reason(comparison, formats))
 
@@ -108,9 +132,11 @@ def figure_table(comparison: Comparison, formats: Formats) -> Table:
         was, now = of(comparison.before), of(comparison.after)
         moved: Words = ""
         if was and now is not None:
-            moved = change_words(change_between(was, now), formats)
+            moved = change_words(now / was - 1, formats)
             moved = moved if cost else moved.text
-        values = (Span(UNKNOWN, Tone.MUTED) if one is None else write(one) for one in (was, now))
+        values = (
+            Span(UNKNOWN, Tone.MUTED) if value is None else write(value) for value in (was, now)
+        )
         return [name, *values, moved]
 
     def seconds(value: float) -> str:
@@ -120,24 +146,27 @@ def figure_table(comparison: Comparison, formats: Formats) -> Table:
         return side.attempts / side.tasks if side.attempts and side.tasks else None
 
     rows = [
-        line("Cost, all in", lambda one: one.cost, formats.money, False),
+        line("Cost, all in", lambda side: side.cost, formats.money, False),
         line("Attempts a task", a_task, formats.count, False),
-        line("Accepted tasks", lambda one: one.accepted, formats.count, False),
-        [*line("Acceptance rate", lambda one: one.acceptance_rate, formats.percent, False)[:3], ""],
+        line("Accepted tasks", lambda side: side.accepted, formats.count, False),
+        [
+            *line("Acceptance rate", lambda side: side.acceptance_rate, formats.percent, False)[:3],
+            "",
+        ],
         line(
             "Cost per accepted task",
-            lambda one: one.cost_per_accepted_task,
-            lambda one: task_cost(one, formats),
+            lambda side: side.cost_per_accepted_task,
+            lambda cost: task_cost(cost, formats),
             True,
         ),
-        line("First token, median", lambda one: one.first_token_seconds, seconds, True),
-        line("Whole task, median", lambda one: one.task_seconds, seconds, True),
+        line("First token, median", lambda side: side.first_token_seconds, seconds, True),
+        line("Whole task, median", lambda side: side.task_seconds, seconds, True),
     ]
-    for column, side in enumerate((comparison.before, comparison.after), 1):
+    for column, side in enumerate(comparison.sides, 1):
         if side.accepted == 0:
             rows[4][column] = Span("undefined", Tone.MUTED)
     if comparison.before.billed is not None or comparison.after.billed is not None:
-        rows.append(line("Billed, by the log", lambda one: one.billed, formats.money, False))
+        rows.append(line("Billed, by the log", lambda side: side.billed, formats.money, False))
     return Table(["", "Before", "After", "Change"], rows, highlighted_row=4)
 
 
@@ -148,17 +177,20 @@ def signed_money(amount: float, formats: Formats) -> str:
 def as_text(comparison: Comparison, formats: Formats) -> str:
     answers = {True: "yes", False: "no", None: "not known"}
     checklist: list[list[Words]] = [
-        [label(one), answers[comparison.answer(one)]] for one in (*COMPARABLE, *LIKE_PRODUCTION)
+        [label(name), answers[comparison.answer(name)]] for name in (*COMPARABLE, *LIKE_PRODUCTION)
     ]
     if comparison.accepted_means:
         checklist.insert(0, ["Accepted means", comparison.accepted_means])
     paragraphs = [
         f"{plain(headline(comparison, formats))}\n{reason(comparison, formats)}",
-        f"Before: {comparison.before.name}\nAfter: {comparison.after.name}",
+        f"{what_is_compared(comparison)}\n"
+        f"95% interval of the change: {interval_words(comparison, formats)}",
         figure_table(comparison, formats).as_text(),
     ]
     if parts := split(comparison):
-        rows: list[list[Words]] = [[label(one), signed_money(parts[one], formats)] for one in PARTS]
+        rows: list[list[Words]] = [
+            [label(part), signed_money(parts[part], formats)] for part in PARTS
+        ]
         rows.append(["In all", signed_money(sum(parts.values()), formats)])
         paragraphs.append(Table(["Change in total cost", ""], rows).as_text())
     return "\n\n".join([*paragraphs, Table([], checklist, text_columns=2).as_text()])

@@ -77,7 +77,7 @@ class ChecklistCard(QWidget):
     def _accept(self, side: str, count: float | None) -> None:
         if count is not None and not count.is_integer():
             raise InputError("Type a whole number of tasks")
-        self._edit(**{side: getattr(self._shown, side).but(accepted=count)})
+        self._edit(**{side: getattr(self._shown, side).with_accepted(count)})
 
     def _answer(self, question: str, index: int) -> None:
         if self._shown:

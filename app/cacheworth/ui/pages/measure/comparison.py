@@ -3,8 +3,8 @@
 from functools import partial
 
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.comparison import of_logs, same_measurements
-from cacheworth.logs.ledger.loaded import LoadedLog
+from cacheworth.logs.ledger import periods
+from cacheworth.logs.ledger.comparison import of_logs, same_measurements, shared_weekdays
 from cacheworth.model.findings import Comparison
 from cacheworth.report.charts.log_bars import change_chart
 from cacheworth.report.logs import comparison as words
@@ -115,20 +115,22 @@ class ComparisonPanel(Panel):
 
     def _of_periods(self) -> Comparison | None:
         log, pricing = self.session.log, self.session.pricing
-        if (cuts := log.answer(LoadedLog.cuts, pricing)) is None:
+        if (cuts := log.answer(periods.cuts, pricing)) is None:
             return None
         self._cuts, likeliest = cuts
         cut = next((one for one in self._cuts if one == self._cut), likeliest)
         options = [f"After: from {times.when(one)}" for one in self._cuts]
         self._cut_choice.show_options(options, self._cuts.index(cut))
-        sides = log.answer(LoadedLog.periods, pricing, cut, times.when(cut))
-        return of_logs(*sides) if sides else None
+        return log.answer(periods.two_periods, pricing, cut, times.when(cut))
 
     def _of_logs(self) -> Comparison | None:
         logs = self.session.earlier, self.session.log
-        before, after = (one.answer(LoadedLog.profile, self.session.pricing) for one in logs)
+        pricing = self.session.pricing
+        before, after = (log.answer(periods.whole_log, pricing) for log in logs)
+        if weekdays := shared_weekdays(before, after) if before and after else ():
+            before, after = (log.answer(periods.on_weekdays, pricing, weekdays) for log in logs)
         return (
-            of_logs(before, after)
+            of_logs(before, after, weekdays)
             if before and after and before.currency == after.currency
             else None
         )
