@@ -30,7 +30,7 @@ def test_a_missing_price_is_asked_for_by_name():
 
 
 def test_a_lifetime_with_a_gap_is_left_out_until_it_is_filled():
-    listing = find("gemini-3.1-pro-preview")
+    listing = find("gemini-3.5-flash")
     without = listing.contract()
     assert [one.name for one in without.lifetimes] == ["implicit"]
     assert "1h lifetime is left out" in without.notes
@@ -101,6 +101,9 @@ def test_every_model_gives_a_contract_or_asks_for_what_it_lacks():
             listing = find(f"{provider.id}/{model.id}")
             assert listing.model == model.id
             assert find(listing.key) == listing
+            if listing.input_price == 0:
+                assert model.id.endswith(":free")
+                continue
             if not listing.missing():
                 complete += 1
                 assert listing.contract().rates().read == pytest.approx(listing.read_price)

@@ -40,6 +40,15 @@ def writes(listing):
         ("deepseek-4-flash", (0.14, 0.028, 0.28)),
         ("us.anthropic.claude-sonnet-4-6", (3.3, 0.33, 16.5)),
         ("global.anthropic.claude-sonnet-4-6", (3, 0.3, 15)),
+        ("azure/DeepSeek-V4-Pro", (1.74, 0.145, 3.48)),
+        ("azure/deepseek-v4-flash", (0.19, 0.028, 0.51)),
+        ("azure/deepseek-v4.1-flash", (0.3, 0.006, 1.2)),
+        ("azure/deepseek-r1", (1.35, None, 5.4)),
+        ("mistral-large-latest", (0.7, 0.07, 2.1)),
+        ("qwen3.7-max", (2.5, 0.5, 7.5)),
+        ("qwen3.7-max+explicit", (2.5, 0.25, 7.5)),
+        ("openai/gpt-oss-120b:free", (0, 0, 0)),
+        ("openrouter/some-maker/not-yet-listed:free", (0, 0, 0)),
     ],
 )
 def test_list_prices(model, expected):
@@ -53,7 +62,21 @@ def test_list_prices(model, expected):
         ("openai/gpt-5.6-sol", {"30m": 1.25, "12h": 2.5}),
         ("openai/gpt-6.3-astra", {"30m": 1.25, "12h": 2.5}),
         ("azure/gpt-4.1", {"automatic": 1}),
-        ("azure/gpt-6.2-sol", {"30m": 1.25, "12h": None}),
+        ("azure/gpt-6.2-sol", {"30m": 1.25, "12h": 2.5}),
+        ("azure/gpt-5.6-sol", {"30m": 1.25, "12h": None}),
+        ("aws/global.openai.gpt-6.2-sol", {"30m": 1.25}),
+        ("aws/openai.gpt-5.5", {"automatic": 1}),
+        ("aws/us.amazon.nova-pro-v1:0", {"5m": 1}),
+        ("zai/glm-5.3", {"automatic": 1}),
+        ("groq/openai/gpt-oss-120b", {"automatic": 1}),
+        ("mistral/mistral-large-4", {"automatic": 1}),
+        ("moonshotai/kimi-k2.6", {"automatic": 1}),
+        ("moonshotai/kimi-k3", {"5m": 1, "1h": 2}),
+        ("minimax/minimax-m2.7", {"automatic": 1}),
+        ("minimax/minimax-m2.7+explicit", {"5m": 1.25}),
+        ("alibaba/qwen4-max", {"implicit": 1}),
+        ("alibaba/qwen4-max+explicit", {"5m": 1.25, "1h": 2}),
+        ("together/moonshotai/kimi-k3", {"default": None}),
         ("anthropic/claude-opus-5-6", {"5m": 1.25, "1h": 2}),
         ("vertex/claude-sonnet-5-5", {"5m": 1.25, "1h": 2}),
         ("aws/us.anthropic.claude-sonnet-4-6", {"5m": 1.25, "1h": 2}),
@@ -67,7 +90,7 @@ def test_list_prices(model, expected):
         ("openrouter/anthropic/claude-sonnet-5.5", {"5m": 1.25, "1h": 2}),
         ("openrouter/google/gemini-2.5-flash", {"implicit": 1}),
         ("deepseek/deepseek-flash", {"automatic": 1}),
-        ("x-ai/grok-4", {"default": None}),
+        ("x-ai/grok-4", {"automatic": 1}),
     ],
 )
 def test_writes_follow_the_route_and_the_model(key, expected):
@@ -82,7 +105,13 @@ def test_writes_follow_the_route_and_the_model(key, expected):
         (1024, "openai-gpt-4o us.anthropic.claude-opus-4-20250514-v1:0"),
         (2048, "claude-opus-4-7 claude-3-5-haiku-20241022 gemini-2.5-flash"),
         (4096, "claude-opus-4-6 claude-haiku-4-5 gemini-3.8-flash vertex/gemini-4-hydrogen"),
-        (None, "claude-opus-5-6 claude-sonnet-5-6 gpt-5.5 deepseek-4-flash"),
+        (512, "claude-opus-5-6 claude-sonnet-5-6 claude-mythos-5-1 minimax-m3"),
+        (1000, "us.amazon.nova-pro-v1:0"),
+        (1024, "azure/gpt-4.1 azure/gpt-6.2-sol aws/openai.gpt-5.5 global.openai.gpt-6-sol"),
+        (2048, "vertex/gemini-2.5-pro vertex/claude-opus-4-7"),
+        (4096, "us.anthropic.claude-opus-4-7 gemini-helium gemini-2.5-pro vertex/gemini-3.5-flash"),
+        (6144, "vertex/gemini-3.8-flash vertex/gemini-3-flash-preview vertex/gemini-4-argon"),
+        (None, "gpt-5.5 deepseek-4-flash grok-4.7"),
     ],
 )
 def test_minimum_prefix(minimum, models):
@@ -108,6 +137,7 @@ def test_openai_writes_the_whole_prompt_and_a_read_does_not_renew_twelve_hours()
         ("gpt-6.2-sol", 272_000, (4, 0.2, 15)),
         ("claude-haiku-5-5", 100_000, (0.5, 0.05, 2.5)),
         ("gemini-3.1-pro-preview", 200_000, (4, 0.4, 18)),
+        ("qwen3.7-plus", 256_000, (1.2, 0.24, 4.8)),
     ],
 )
 def test_long_context_starts_above_its_threshold(model, threshold, expected):
@@ -159,7 +189,7 @@ def test_names_for_the_standard_tier(tier):
     [
         ("gpt-6.2-sol", {"tier": "flex"}),
         ("gpt-6.2-sol", {"tier": "scale"}),
-        ("gpt-6.2-sol", {"geo": "eu"}),
+        ("gpt-6.2-sol", {"geo": "mars"}),
         ("claude-sonnet-5-5", {"tier": "priority"}),
         ("claude-opus-5-6", {"tier": "batch", "speed": "fast"}),
         ("azure/gpt-6.2-sol", {"tier": "priority"}),
@@ -184,11 +214,12 @@ def test_gemini_prices_and_storage_doubled_in_2027():
     assert (after.input_price, after.lifetime("1h").storage_price_per_hour) == (1.5, 1)
 
 
-def test_only_vertex_charges_for_gemini_4_writes_and_from_its_date():
+@pytest.mark.parametrize("model", ["gemini-4-hydrogen", "gemini-4-neon", "gemini-helium"])
+def test_only_vertex_charges_for_gemini_4_writes_and_from_its_date(model):
     eve, first = datetime(2027, 1, 11, 23, 59), datetime(2027, 1, 12)
-    assert writes(find("gemini-4-hydrogen", "vertex_ai", eve)) == {"implicit": 1}
-    assert writes(find("gemini-4-hydrogen", "vertex_ai", first)) == {"implicit": 1.25}
-    assert writes(find("gemini-4-hydrogen", "google", first)) == {"implicit": 1}
+    assert writes(find(model, "vertex_ai", eve)) == {"implicit": 1}
+    assert writes(find(model, "vertex_ai", first)) == {"implicit": 1.25}
+    assert writes(find(model, "google", first)) == {"implicit": 1}
 
 
 def test_vertex_does_not_follow_the_gemini_apis_rerouting():
@@ -210,6 +241,9 @@ def test_audio_and_image_prices():
         (datetime(2027, 1, 4, 4), 0.15),
         (datetime(2027, 1, 4, 17, tzinfo=timezone(timedelta(hours=8))), 0.3),
         (datetime(2027, 1, 2, 2), 0.15),
+        (datetime(2027, 1, 1, 2), 0.15),
+        (datetime(2026, 10, 7, 2), 0.15),
+        (datetime(2026, 10, 8, 2), 0.3),
         (datetime(2026, 8, 25, 2), 0.44),
         (datetime(2026, 8, 11, 2), 0.14),
     ],
@@ -246,3 +280,33 @@ def test_price_changes_are_only_those_in_range():
     assert price_changes("gemini-3.8-flash", "google", new_year - 9, new_year) == [new_year]
     assert price_changes("gemini-3.8-flash", "google", new_year, new_year + 9) == []
     assert price_changes("no-such-model", None, 0, new_year) == []
+
+
+@pytest.mark.parametrize(
+    ("model", "region", "factor"),
+    [
+        ("gpt-6.2-sol", "eu", 1.1),
+        ("gpt-4.1", "us", 1),
+        ("azure/claude-sonnet-5-5", "us", 1.1),
+        ("vertex/claude-haiku-4-5", "us-east5", 1.1),
+        ("vertex/claude-3-5-haiku", "us-east5", 1),
+        ("vertex/gemini-helium", "us", 1.1),
+        ("vertex/gemini-2.5-pro", "us-central1", 1),
+        ("vertex/gemini-helium", "global", 1),
+    ],
+)
+def test_a_pinned_region_multiplies_every_price(model, region, factor):
+    expected = [price * factor for price in prices(find(model, at=DAY))]
+    assert prices(find(model, at=DAY, geo=region)) == pytest.approx(expected)
+
+
+def test_azure_has_no_peak_hours_for_deepseek():
+    assert find("deepseek-v4-pro", "azure_ai", datetime(2027, 1, 4, 2)).input_price == 1.74
+
+
+def test_a_batch_on_bedrock_is_half_price_and_never_cached():
+    model = "global.anthropic.claude-haiku-4-5-20251001-v1:0"
+    contract = find(model, tier="batch").contract()
+    assert contract.write_modes == ("nothing",)
+    assert (contract.input_price, contract.read_discount) == (0.5, 0)
+    assert find(model).batch is None

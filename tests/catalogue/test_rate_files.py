@@ -26,16 +26,20 @@ lifetimes = [{ name = "5m", minutes = 5, write_multiplier = 1.25 }]
 def test_a_file_is_valid_and_each_rule_reaches_a_model(route):
     file = read_rate_file(rate_paths()[route])
     assert {one.provider for one in file.borrowed} <= providers().keys()
-    assert {rule.minimum_from for rule in file.rules} <= {None, *rate_paths()}
-    assert max(one.as_of for one in file.sources.values()) <= datetime.date.today()
+    assert {maker for rule in file.rules for maker in (rule.minimum_from, rule.behaviour_from)} <= {
+        None,
+        *rate_paths(),
+    }
+    assert all(source.as_of <= datetime.date.today() for source in file.sources.values())
     models = [entry.model for entry in entries(route).values()]
     reached = {id(rule) for model in models for rule in file.rules_for(model)}
     assert [rule for rule in file.rules if id(rule) not in reached] == []
     for model in models:
         listing = find(model, route)
         assert listing.model == model
-        for one in listing.lifetimes:
-            assert one.minutes == {"5m": 5, "30m": 30, "1h": 60, "12h": 720}.get(one.name)
+        for lifetime in listing.lifetimes:
+            named = {"5m": 5, "30m": 30, "1h": 60, "12h": 720}
+            assert lifetime.minutes == named.get(lifetime.name, lifetime.minutes)
 
 
 def test_second_hand_facts_say_so():

@@ -57,7 +57,7 @@ def test_a_model_leaves_the_way_of_writing_alone_and_prices_its_default(command)
         (["--scenario", "Gone"], "Gone"),
         (["--lifetime", "3h"], "5m, 1h"),
         (["--model", "no-such-model"], "no-such-model"),
-        (["--model", "gemini-3.1-pro-preview", "--lifetime", "1h"], "storage"),
+        (["--model", "gemini-3.5-flash", "--lifetime", "1h"], "storage"),
         (["eighty-percent-reuse", "--distinct-prefixes", "5"], "requests a day"),
         (["missing.toml"], "missing.toml"),
     ],

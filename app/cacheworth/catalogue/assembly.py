@@ -4,13 +4,13 @@ import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from cacheworth.catalogue.facts import Facts, LifetimeTerms
 from cacheworth.catalogue.listing import ListedLifetime, Listing, tidy
 from cacheworth.catalogue.price_list import Card, peak_hours, standard_card, tier_card
-from cacheworth.catalogue.rate_files import Facts, LifetimeTerms, Terms, rate_file
 from cacheworth.catalogue.routes import Entry, entries, route_name
 from cacheworth.model.contract import MAX_WRITE_MULTIPLIER, Factors, LongContext
 
-PEAK = "peak"
+PEAK, EXPLICIT = "peak", "explicit"
 REGION_SUFFIX = "-only"
 _INPUT, _READ, _OUTPUT = "input_mtok", "cache_read_mtok", "output_mtok"
 _MEDIA = {
@@ -24,25 +24,22 @@ _MEDIA = {
 
 
 class Variant(NamedTuple):
-    """How a request departs from standard, global, off-peak service."""
+    """A request can depart from standard, global, off-peak service in these ways."""
 
     tiers: tuple[str, ...] = ()
     region: str = ""
     peak: bool = False
+    explicit: bool = False
 
     @property
     def words(self) -> tuple[str, ...]:
         region = self.region and self.region + REGION_SUFFIX
-        return tuple(filter(None, (*self.tiers, region, PEAK if self.peak else "")))
+        words = *self.tiers, region, PEAK * self.peak, EXPLICIT * self.explicit
+        return tuple(filter(None, words))
 
 
 def today() -> datetime.date:
     return datetime.datetime.now(datetime.UTC).date()
-
-
-def terms_of(entry: Entry, day: datetime.date) -> Terms:
-    file = rate_file(entry.route)
-    return file.terms(entry.model, day) if file else Terms(Facts(), (), ())
 
 
 def _scaled(card: Card, factor: float) -> Card:
@@ -60,10 +57,10 @@ def _standard(entry: Entry, day: datetime.date, facts: Facts, *, peak: bool) -> 
 
 
 def has_peak(entry: Entry, day: datetime.date) -> bool:
-    """Whether some hours cost more under the price list of that day."""
+    """Tells whether some hours cost more under the price list of that day."""
     return (
         bool(peak_hours(entry.listed))
-        and terms_of(entry, day).facts.peak_days != ()
+        and entry.terms(day).facts.peak_days != ()
         and standard_card(entry.listed, day, peak=True) != standard_card(entry.listed, day)
     )
 
@@ -74,13 +71,12 @@ def _in_tier(entry: Entry, day: datetime.date, standard: Card, tier: str, facts:
     # OpenRouter lists a tier as a model of its own.
     if sibling := entries(entry.route).get(f"{entry.model}:{tier}".lower()):
         return standard_card(sibling.listed, day)
-    if tier == "batch" and facts.batch_factor:
-        return _scaled(standard, facts.batch_factor)
-    return {}
+    factor = (facts.tier_factors or {}).get(tier)
+    return _scaled(standard, factor) if factor else {}
 
 
 def _factors(card: Card, other: Card, above_tokens: int = -1) -> dict[str, float]:
-    """The other card's prices, for a request over that size, as multiples of this card's."""
+    """Gives the other card's prices, for a request over that size, as multiples of this card's."""
     ratios = {
         name: tidy(other[name].above(above_tokens) / card[name].base)
         for name in (_INPUT, _READ, _OUTPUT)
@@ -107,13 +103,13 @@ def _lifetimes(standard: Card, facts: Facts) -> tuple[ListedLifetime, ...]:
         offered = [*offered, hour]
     return tuple(
         ListedLifetime(
-            one.name,
-            _listed_multiplier(standard, one.listed_price) or one.write_multiplier,
-            one.minutes,
-            one.read_renews,
-            facts.storage_price_per_hour if one.charges_storage else 0,
+            terms.name,
+            _listed_multiplier(standard, terms.listed_price) or terms.write_multiplier,
+            terms.minutes,
+            terms.read_renews,
+            facts.storage_price_per_hour if terms.charges_storage else 0,
         )
-        for one in offered
+        for terms in offered
     )
 
 
@@ -129,27 +125,32 @@ def _peak_caveat(entry: Entry, day: datetime.date, facts: Facts, peak: bool) -> 
     if not has_peak(entry, day):
         return []
     hours = peak_hours(entry.listed)
-    low, high = (_standard(entry, day, facts, peak=one)[_INPUT].base for one in (False, True))
+    low, high = (_standard(entry, day, facts, peak=busy)[_INPUT].base for busy in (False, True))
     periods = " and ".join(f"{start:%H:%M}–{end:%H:%M}" for start, end in hours)
     days = ", ".join(facts.peak_days) if facts.peak_days else "every day"
+    days += ", except on public holidays" if facts.off_peak_dates else ""
     return [
         f"These are {'peak' if peak else 'off-peak'} prices. Input costs {high / low:.3g}× as much "
         f"at peak: {periods} UTC, {days}."
     ]
 
 
-@lru_cache(maxsize=8192)
-def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
-    facts, sources, ruled = terms_of(entry, day)
-    caveats = [*_peak_caveat(entry, day, facts, variant.peak), *ruled]
+def _prices(
+    entry: Entry, day: datetime.date, variant: Variant, facts: Facts
+) -> tuple[Card, Card, Factors | None]:
+    """Gives the standard prices, this variant's, and what a batch would multiply them by."""
     day = min(day, facts.prices_as_of or day)
-    card = standard = _standard(entry, day, facts, peak=variant.peak)
-    batch = None
+    standard = _standard(entry, day, facts, peak=variant.peak)
+    if facts.read_factor and _INPUT in standard:
+        standard[_READ] = standard[_INPUT].times(facts.read_factor)
+    card, batch = standard, None
     if variant.tiers:
         tier, *more = variant.tiers
         card = {} if more else _in_tier(entry, day, standard, tier, facts)
-    elif _INPUT in card and (batched := _in_tier(entry, day, standard, "batch", facts)):
-        batch = Factors(**_factors(card, batched))
+    # Factors cannot say that a batch is never cached, so there only `+batch` has batch prices.
+    elif _INPUT in card and facts.caches_in_batch is not False:
+        batched = _in_tier(entry, day, standard, "batch", facts)
+        batch = Factors(**_factors(card, batched)) if batched else None
     # A request at batch prices has no further discount to take.
     if variant.tiers == ("batch",) or entry.model.endswith(":batch"):
         batch = Factors(input=1, read=1, output=1)
@@ -157,8 +158,36 @@ def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
         regions = facts.region_factors or {}
         factor = regions.get(variant.region, regions.get("any"))
         card = _scaled(card, factor) if factor else {}
+    return standard, card, batch
 
+
+def _gaps(entry: Entry, facts: Facts) -> list[str]:
+    """Words the terms that a bill can do without, and that the user should know are missing."""
+    gaps = {
+        "How long an entry lasts is not known.": facts.lifetimes is None,
+        "Which ways of caching this provider offers is not known.": facts.write_modes is None,
+        "No minimum prefix is listed; a short prefix may not be cached.": (
+            facts.minimum_prefix_tokens is None
+        ),
+        "The provider has deprecated this model.": entry.listed.deprecated,
+    }
+    return [words for words, applies in gaps.items() if applies]
+
+
+@lru_cache(maxsize=8192)
+def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
+    facts, sources, ruled = entry.terms(day, explicit=variant.explicit)
+    caveats = [*_peak_caveat(entry, day, facts, variant.peak), *ruled]
+    standard, card, batch = _prices(entry, day, variant, facts)
     base = {name: tidy(price.base) for name, price in card.items()}
+    long_context, lifetimes = _long_context(card), _lifetimes(standard, facts)
+    if "batch" in variant.tiers and facts.caches_in_batch is False:
+        caveats.insert(0, "A batch is never cached here.")
+        # Every token of a batch is ordinary input, whatever the request asks for.
+        facts = facts.but(write_modes=("nothing",), default_writes=None)
+        lifetimes = (ListedLifetime("none", 1, None, None, 0),)
+        base |= {_READ: base[_INPUT]} if _INPUT in base else {}
+        long_context = tuple(tier.but(read=tier.input) for tier in long_context)
     if _INPUT not in base:
         service = " ".join(variant.words) + " " if variant.words else ""
         caveats.insert(0, f"No {service}price for input tokens is listed.")
@@ -167,14 +196,8 @@ def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
     elif base[_READ] > base[_INPUT]:
         del base[_READ]
         caveats.insert(0, "The listed cache read price is above the input price, and is not used.")
-    if _READ not in base and (batch or _long_context(card)):
+    if _READ not in base and (batch or long_context):
         caveats.append("A read price that you type follows input in batch and long context.")
-    if facts.lifetimes is None:
-        caveats.append("How long an entry lasts is not known.")
-    if facts.minimum_prefix_tokens is None:
-        caveats.append("No minimum prefix is listed; a short prefix may not be cached.")
-    if entry.listed.deprecated:
-        caveats.append("The provider has deprecated this model.")
     return Listing(
         key="+".join((entry.key, *variant.words)),
         provider=route_name(entry.route),
@@ -183,13 +206,17 @@ def assemble(entry: Entry, day: datetime.date, variant: Variant) -> Listing:
         input_price=base.get(_INPUT),
         output_price=base.get(_OUTPUT),
         read_price=base.get(_READ),
-        lifetimes=_lifetimes(standard, facts),
+        lifetimes=lifetimes,
+        writes_cost_nothing=bool(facts.writes_cost_nothing),
         minimum_prefix_tokens=facts.minimum_prefix_tokens,
-        default_writes=facts.default_writes,
+        behaviour=facts,
         batch=batch,
-        long_context=_long_context(card),
-        web_search_price_per_thousand=base.get("web_searches_kcount"),
+        long_context=long_context,
+        web_search_price_per_thousand=base.get(
+            "web_searches_kcount", facts.search_price_per_thousand
+        ),
+        searches_billed_by_prompt=facts.searches_billed_by == "prompt",
         media_prices={ours: base[theirs] for ours, theirs in _MEDIA.items() if theirs in base},
         sources=(entry.source, *sources),
-        caveats=tuple(caveats),
+        caveats=(*caveats, *_gaps(entry, facts)),
     )

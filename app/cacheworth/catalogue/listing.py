@@ -1,13 +1,14 @@
-"""One model's list figures, gaps included, and the contract that they make."""
+"""Holds one model's list figures, gaps included, and makes a contract of them."""
 
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from cacheworth.catalogue.facts import Behaviour
 from cacheworth.errors import InputError
 from cacheworth.model.base import MAX_NAME_CHARACTERS
-from cacheworth.model.contract import Contract, Factors, LongContext, Source, Writes
+from cacheworth.model.contract import Contract, Factors, LongContext, Source, WriteMode, Writes
 
 TYPED = "Typed in, not from a price list"
 """The origin of a source that records a figure supplied by the user."""
@@ -57,7 +58,7 @@ class Listing:
     """Prices are in dollars for a million tokens. `None` is unpriced or unverified, never 0."""
 
     key: str
-    """Such as `anthropic/claude-sonnet-5-5`, then any of `+batch`, `+us-only` and `+peak`."""
+    """Such as `anthropic/claude-sonnet-5-5`, then any of `+batch`, `+us-only` and so on."""
     provider: str
     """The provider's name, for display."""
     model: str
@@ -68,11 +69,15 @@ class Listing:
     read_price: float | None
     lifetimes: tuple[ListedLifetime, ...]
     """Never empty. The first is the provider's default."""
+    writes_cost_nothing: bool
+    """Written tokens are not billed at all. A contract cannot say so, but a log can use it."""
     minimum_prefix_tokens: int | None
-    default_writes: Writes | None
+    behaviour: Behaviour = field(hash=False)
     batch: Factors | None
     long_context: tuple[LongContext, ...]
     web_search_price_per_thousand: float | None
+    searches_billed_by_prompt: bool
+    """A request pays for one search, however many queries it makes."""
     media_prices: Mapping[str, float] = field(hash=False)
     """Those listed of audio_input, audio_read, audio_output, image_input, and so on."""
     sources: tuple[Source, ...]
@@ -87,6 +92,15 @@ class Listing:
         ]
 
     @property
+    def default_writes(self) -> Writes | None:
+        return self.behaviour.default_writes
+
+    @property
+    def write_modes(self) -> tuple[WriteMode, ...]:
+        """Where the provider's modes are not known, none is ruled out."""
+        return self.behaviour.write_modes or ("prefix", "prompt", "nothing")
+
+    @property
     def figures(self) -> dict[Figure, float | None]:
         """Every figure that `contract` takes, with its listed value."""
         listed: dict[Figure, float | None] = {
@@ -95,18 +109,18 @@ class Listing:
             READ: self.read_price,
             MINIMUM: self.minimum_prefix_tokens,
         }
-        for one in self.lifetimes:
-            listed[write_figure(one.name)] = one.write_multiplier
-            listed[storage_figure(one.name)] = one.storage_price_per_hour
+        for offered in self.lifetimes:
+            listed[write_figure(offered.name)] = offered.write_multiplier
+            listed[storage_figure(offered.name)] = offered.storage_price_per_hour
         return listed
 
     def lifetime(self, name: str | None = None) -> ListedLifetime:
         """The lifetime of that name, or the default."""
-        for one in self.lifetimes:
-            if name is None or one.name == name.strip().lower():
-                return one
-        offered = ", ".join(one.name for one in self.lifetimes)
-        raise InputError(f"{self.name} has no lifetime “{name}”; it offers {offered}")
+        for offered in self.lifetimes:
+            if name is None or offered.name == name.strip().lower():
+                return offered
+        names = ", ".join(offered.name for offered in self.lifetimes)
+        raise InputError(f"{self.name} has no lifetime “{name}”; it offers {names}")
 
     def missing(self, lifetime: str | None = None) -> tuple[Figure, ...]:
         """What must be asked for before a bill can be made with this lifetime."""
@@ -123,8 +137,8 @@ class Listing:
         """`figures` fill the gaps, by key. One that replaces a listed value makes it negotiated."""
         listed = self.figures
         typed = self._typed(figures or {})
-        known = {one: value for one, value in (listed | typed).items() if value is not None}
-        if lacking := [one.label for one in self.missing(lifetime) if one not in known]:
+        known = {figure: value for figure, value in (listed | typed).items() if value is not None}
+        if lacking := [gap.label for gap in self.missing(lifetime) if gap not in known]:
             raise InputError(f"{self.name} has no listed figure for: {'; '.join(lacking)}")
         if not known[INPUT] > 0:
             raise InputError(f"{self.name} needs an input price above 0 for a cache to save on")
@@ -135,15 +149,15 @@ class Listing:
 
         lifetimes: list[dict[str, Any]] = []
         notes = list(self.caveats)
-        for one in self.lifetimes:
-            write, storage = write_figure(one.name), storage_figure(one.name)
+        for offered in self.lifetimes:
+            write, storage = write_figure(offered.name), storage_figure(offered.name)
             if write in known and storage in known:
                 fee = tidy(known[storage] * currency_per_usd)
-                filled = one._replace(write_multiplier=known[write], storage_price_per_hour=fee)
+                filled = offered._replace(write_multiplier=known[write], storage_price_per_hour=fee)
                 lifetimes.append(filled._asdict())
             else:
                 gap = "storage fee" if write in known else "write price"
-                notes.append(f"The {one.name} lifetime is left out, as its {gap} is not known.")
+                notes.append(f"The {offered.name} lifetime is left out, as its {gap} is not known.")
         today = datetime.date.today()
         return Contract.checked(
             name=self.name,
@@ -155,13 +169,15 @@ class Listing:
             lifetimes=lifetimes,
             minimum_prefix_tokens=known.get(MINIMUM),
             default_writes=self.default_writes,
+            write_modes=self.write_modes,
+            finds_longest_prefix=bool(self.behaviour.finds_longest_prefix),
             batch=self.batch,
             long_context=self.long_context,
-            negotiated=any(listed[one] is not None for one in typed),
+            negotiated=any(listed[figure] is not None for figure in typed),
             notes=NOTES_LEAD + " ".join(notes) if notes else "",
             sources=[
                 *self.sources,
-                *(Source(covers=one.label, origin=TYPED, as_of=today) for one in typed),
+                *(Source(covers=figure.label, origin=TYPED, as_of=today) for figure in typed),
             ],
         )
 

@@ -1,4 +1,4 @@
-"""The listing for one request: by model, route, time, tier and region."""
+"""Finds the listing for one request, by model, route, time, tier and region."""
 
 import datetime
 import math
@@ -6,18 +6,20 @@ import re
 from typing import get_args
 
 from cacheworth.catalogue.assembly import (
+    EXPLICIT,
     PEAK,
     REGION_SUFFIX,
     Variant,
     assemble,
     has_peak,
-    terms_of,
     today,
 )
+from cacheworth.catalogue.facts import Weekday
 from cacheworth.catalogue.listing import Listing
 from cacheworth.catalogue.price_list import peak_hours, price_dates
-from cacheworth.catalogue.rate_files import Weekday, rate_file
+from cacheworth.catalogue.rate_files import rate_file
 from cacheworth.catalogue.routes import Entry, entries, resolve
+from cacheworth.catalogue.terms import has_explicit_cache
 
 MAX_ID_CHARACTERS = 2048
 _STANDARD = {"", "default", "standard", "auto", "unspecified"}
@@ -26,11 +28,11 @@ _WEEKDAYS = get_args(Weekday)
 
 
 def _entry(model: str, provider: str | None) -> tuple[Entry | None, list[str]]:
-    """The entry, and the words that follow it in a key."""
+    """Gives the entry, and the words that follow it in a key."""
     if len(model) > MAX_ID_CHARACTERS:
         return None, []
-    name, *words = model.strip().lower().split("+")
-    return resolve(name, (provider or "").strip().lower()), words
+    name, *words = model.strip().split("+")
+    return resolve(name, (provider or "").strip()), [word.lower() for word in words]
 
 
 def _tier(word: str | None) -> str:
@@ -50,8 +52,10 @@ def _in_utc(at: datetime.datetime | float | None) -> datetime.datetime | None:
 def _is_peak(entry: Entry, at: datetime.datetime) -> bool:
     if not any(start <= at.timetz() < end for start, end in peak_hours(entry.listed)):
         return False
-    days = terms_of(entry, at.date()).facts.peak_days
-    return days is None or _WEEKDAYS[at.weekday()] in days
+    facts = entry.terms(at.date()).facts
+    if at.date() in (facts.off_peak_dates or ()):
+        return False
+    return facts.peak_days is None or _WEEKDAYS[at.weekday()] in facts.peak_days
 
 
 def find(
@@ -61,11 +65,14 @@ def find(
     tier: str | None = None,
     speed: str | None = None,
     geo: str | None = None,
+    *,
+    explicit: bool = False,
 ) -> Listing | None:
     """`model` is a key or an id as a log spells it; the result is None if it is not known.
 
     `at` is a time (UTC if naive) or Unix seconds. Without one, or with NaN, the prices are
     today's and off-peak. A tier or region with no listed price gives an unpriced listing.
+    `explicit` asks for the opt-in cache, where a provider prices it apart from its automatic one.
     """
     entry, words = _entry(model, provider)
     if entry is None:
@@ -77,22 +84,23 @@ def find(
     for word in words:
         if word.endswith(REGION_SUFFIX):
             region = word.removesuffix(REGION_SUFFIX)
-        elif word != PEAK:
+        elif word not in (PEAK, EXPLICIT):
             tiers.add(_tier(word))
     tiers -= {"", entry.model.partition(":")[2]}
     if tiers:
-        tiers -= set(terms_of(entry, day).facts.standard_tiers or ())
+        tiers -= set(entry.terms(day).facts.standard_tiers or ())
     peak = PEAK in words or (moment is not None and _is_peak(entry, moment))
     variant = Variant(
         tuple(sorted(tiers)),
         "" if region in _GLOBAL else region,
         peak and has_peak(entry, day),
+        (explicit or EXPLICIT in words) and has_explicit_cache(entry.route, entry.model),
     )
     return assemble(entry, day, variant)
 
 
 def price_changes(model: str, provider: str | None, start: float, end: float) -> list[float]:
-    """The instants after `start` and up to `end` at which `find` may change its answer.
+    """Lists the instants after `start` and up to `end` at which `find` may change its answer.
 
     All are Unix seconds, in rising order. An instant belongs to the period that it opens, so
     `numpy.searchsorted(changes, times, side="right")` numbers the period of each row.

@@ -1,21 +1,27 @@
 """Reads genai-prices: its providers, and one model's prices on a date."""
 
-from __future__ import annotations
-
 import datetime
 import importlib.util
 import sys
+from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cacheworth.catalogue.rate_files import OwnModel
+
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
+
+type PriceHistory = ModelInfo
+"""genai-prices keeps all of a model's prices, dates and tiers in this type."""
 
 CHECKED_ON = datetime.date(2027, 1, 2)
 """When the oldest genai-prices that we accept was last compared with other sources."""
 
 
 class Price(NamedTuple):
+    """A price can step up with the size of a request."""
+
     base: float
     steps: tuple[tuple[int, float], ...] = ()
     """The price of a whole request whose input is over each threshold."""
@@ -46,9 +52,35 @@ def providers() -> dict[str, Provider]:
     return {provider.id: provider for provider in listed}
 
 
+def own_history(model: OwnModel) -> PriceHistory:
+    """Puts prices from `rates/` in genai-prices' own type, so that both are read one way."""
+    providers()
+    types = sys.modules["genai_prices.types"]
+    names = {
+        "input_mtok": "input_price",
+        "cache_read_mtok": "read_price",
+        "output_mtok": "output_price",
+    }
+    prices = {}
+    for theirs, ours in names.items():
+        if (base := getattr(model, ours)) is not None:
+            steps = [
+                types.Tier(step.tokens, Decimal(price))
+                for step in model.above
+                if (price := getattr(step, ours)) is not None
+            ]
+            prices[theirs] = types.TieredPrices(Decimal(base), steps) if steps else Decimal(base)
+    history: PriceHistory = types.ModelInfo(
+        model.id, types.ClauseEquals(model.id), prices=types.ModelPrice(**prices)
+    )
+    return history
+
+
 def _card(prices: object) -> Card:
     return {
-        name: Price(float(price.base), tuple((one.start, float(one.price)) for one in price.tiers))
+        name: Price(
+            float(price.base), tuple((tier.start, float(tier.price)) for tier in price.tiers)
+        )
         if hasattr(price, "tiers")
         else Price(float(price))
         for name, price in vars(prices).items()
@@ -58,7 +90,7 @@ def _card(prices: object) -> Card:
 
 def _schedule(model: ModelInfo) -> list[tuple[Any, object]]:
     if isinstance(model.prices, list):
-        return [(one.constraint, one.prices) for one in model.prices]
+        return [(dated.constraint, dated.prices) for dated in model.prices]
     return [(None, model.prices)]
 
 
@@ -67,7 +99,7 @@ def _start(constraint: object) -> datetime.date:
 
 
 def standard_card(model: ModelInfo, day: datetime.date, *, peak: bool = False) -> Card:
-    """The last price whose conditions hold, as genai-prices orders them."""
+    """Takes the last price whose conditions hold, as genai-prices orders them."""
     schedule = _schedule(model)
     for constraint, prices in reversed(schedule):
         if peak if hasattr(constraint, "start_time") else _start(constraint) <= day:
@@ -76,7 +108,7 @@ def standard_card(model: ModelInfo, day: datetime.date, *, peak: bool = False) -
 
 
 def tier_card(model: ModelInfo, day: datetime.date, tier: str) -> Card:
-    """Only the prices that the tier changes: empty if it is not listed on that day."""
+    """Gives only the prices that the tier changes, and none if it is not listed on that day."""
     changed: Card = {}
     for variant in reversed(model.price_variants or ()):
         if list(variant.when.values()) == [tier] and _start(variant.constraint) <= day:
@@ -91,7 +123,9 @@ def price_dates(model: ModelInfo) -> set[datetime.date]:
 
 
 def peak_hours(model: ModelInfo) -> list[tuple[datetime.time, datetime.time]]:
-    """The start and end of each daily period at a higher price, in UTC."""
+    """Gives the start and end of each daily period at a higher price, in UTC."""
     return [
-        (one.start_time, one.end_time) for one, _ in _schedule(model) if hasattr(one, "start_time")
+        (hours.start_time, hours.end_time)
+        for hours, _ in _schedule(model)
+        if hasattr(hours, "start_time")
     ]

@@ -1,41 +1,56 @@
-"""Who sells which model: the ids that logs and people use, resolved to catalogue entries."""
+"""Resolves the ids that logs and people use to a model and the provider that sells it."""
 
-from __future__ import annotations
-
+import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
-from cacheworth.catalogue.price_list import CHECKED_ON, providers
-from cacheworth.catalogue.rate_files import Borrowed, OwnModel, dashed, rate_file, rate_paths
+from cacheworth.catalogue.price_list import CHECKED_ON, PriceHistory, own_history, providers
+from cacheworth.catalogue.rate_files import (
+    Borrowed,
+    OwnModel,
+    RateFile,
+    dashed,
+    rate_file,
+    rate_files,
+    rate_paths,
+)
+from cacheworth.catalogue.terms import Terms, terms_of
 from cacheworth.model.contract import Source
-
-if TYPE_CHECKING:
-    from genai_prices.types import ModelInfo
 
 # Bedrock puts the maker, and often a region, before a model's name.
 _BEDROCK_ID = re.compile(r"arn:aws[\w-]*:bedrock:|([a-z-]+\.)?(?!gpt|llama)[a-z]+\.[a-z]")
 _OPENROUTER_ENDINGS = (":free", ":batch", ":thinking", ":beta", ":online", ":nitro", "-fast")
 # genai-prices files all that Vertex sells under Google, whose own API has only these.
 _GOOGLES_OWN = re.compile(r"gem(ini|ma)(?!.*maas)|genie")
+_FOR_ONE_TASK = re.compile(
+    "audio|image|tts|live|realtime|transcri|embed|banana|omni|robotics|decision|decider|search"
+    "|genie|healthcare|law|cyber|rosalind|computer|ft[:-]|guard|ocr|voxtral|rerank"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A model on a route. Each is made once, so it is compared by identity."""
+    """A route sells this model. Each entry is made once, so it is compared by identity."""
 
     route: str
     model: str
-    listed: ModelInfo
+    listed: PriceHistory
     source: Source
     has_tiers: bool = True
 
     @property
     def key(self) -> str:
         return f"{self.route}/{self.model}"
+
+    @property
+    def is_general(self) -> bool:
+        """Tells whether the model is on sale for ordinary text."""
+        return not (self.listed.deprecated or _FOR_ONE_TASK.search(self.model.lower()))
+
+    def terms(self, day: datetime.date, *, explicit: bool = False) -> Terms:
+        return terms_of(self.route, self.model, day, explicit=explicit)
 
 
 def route_ids() -> list[str]:
@@ -53,16 +68,19 @@ def _price_source(provider: str) -> Source:
     return Source(covers="List prices", origin=origin, as_of=CHECKED_ON)
 
 
-def _as_listed(model: OwnModel) -> ModelInfo:
-    from genai_prices.types import ClauseEquals, ModelInfo, ModelPrice
+def _own_entry(route: str, file: RateFile, model: OwnModel) -> Entry:
+    source = file.sources[model.source].covering("List prices")
+    return Entry(route, model.id, own_history(model), source)
 
-    prices = {
-        "input_mtok": model.input_price,
-        "cache_read_mtok": model.read_price,
-        "output_mtok": model.output_price,
-    }
-    known = {name: Decimal(price) for name, price in prices.items() if price is not None}
-    return ModelInfo(model.id, ClauseEquals(model.id), prices=ModelPrice(**known))
+
+@lru_cache(maxsize=4096)
+def _free_entry(route: str, model: str) -> Entry | None:
+    file = rate_file(route)
+    if not (file and file.free_models and model.endswith(file.free_models.ending)):
+        return None
+    source = file.free_models.source
+    free = OwnModel(id=model, source=source, input_price=0, read_price=0, output_price=0)
+    return _own_entry(route, file, free)
 
 
 def _price_lists(route: str) -> list[Borrowed]:
@@ -73,7 +91,7 @@ def _price_lists(route: str) -> list[Borrowed]:
 
 @cache
 def entries(route: str) -> dict[str, Entry]:
-    """Every model that the route sells, by id."""
+    """Lists every model that the route sells, by its id in lower case."""
     found: dict[str, Entry] = {}
     for price_list in _price_lists(route):
         source = _price_source(price_list.provider)
@@ -82,14 +100,16 @@ def entries(route: str) -> dict[str, Entry]:
                 route != "google" or _GOOGLES_OWN.match(listed.id)
             ):
                 model = price_list.prefix + listed.id
-                found.setdefault(
-                    model.lower(), Entry(route, model, listed, source, price_list.tiers)
-                )
+                entry = Entry(route, model, listed, source, price_list.tiers)
+                found.setdefault(model.lower(), _free_entry(route, model) or entry)
     if file := rate_file(route):
-        for own in file.models:
-            source = file.sources[own.source].covering("List prices")
-            found[own.id.lower()] = Entry(route, own.id, _as_listed(own), source)
+        found |= {model.id.lower(): _own_entry(route, file, model) for model in file.models}
     return found
+
+
+def all_entries() -> Iterator[Entry]:
+    for route in route_ids():
+        yield from entries(route).values()
 
 
 def _plain(model: str) -> str:
@@ -102,22 +122,35 @@ def _by_plain_id(route: str) -> dict[str, Entry]:
     return {_plain(model): entry for model, entry in entries(route).items()}
 
 
+def _words(name: str) -> str:
+    return f" {' '.join(re.findall('[a-z0-9]+', name))} "
+
+
 def _route_called(name: str) -> str | None:
+    """Each library has its own name for a provider, such as fireworks_ai or azure.ai.openai.
+
+    A host's name outranks a maker's, so `anthropic-vertex` is Vertex and not Anthropic.
+    """
     if name in providers() or name in rate_paths():
         return name
-    for route in rate_paths():
-        if (file := rate_file(route)) and name in file.aliases:
+    words = _words(name)
+    for route, file in rate_files().items():
+        if any(_words(alias) in words for alias in file.aliases):
             return route
+    if opening := [route for route in route_ids() if words.startswith(_words(route))]:
+        return max(opening, key=len)
     for provider in providers().values():
         if provider.provider_match and provider.provider_match.is_match(name):
             return provider.id
-    return None
+    return name.removesuffix("ai") if name.removesuffix("ai") in providers() else None
 
 
 def _on_route(route: str, model: str) -> Entry | None:
     if route == "google" and not _GOOGLES_OWN.search(model):
         route = "vertex"
     sold = entries(route)
+    if free := _free_entry(route, model.removeprefix(f"{route}/")):
+        return sold.get(free.model, free)
     # The last part of a path is the id in an ARN, in `models/…` and after a gateway's prefix.
     for spelling in dict.fromkeys((model, model.partition("/")[2], model.rpartition("/")[2])):
         if entry := sold.get(spelling) or _by_plain_id(route).get(_plain(spelling)):
@@ -130,20 +163,28 @@ def _on_route(route: str, model: str) -> Entry | None:
     return None
 
 
-def _likely_routes(model: str) -> Iterator[tuple[str, str]]:
-    """For an id that comes with no provider: each route to try in turn, and the id there."""
+def _likely_routes(spelling: str) -> Iterator[tuple[str, str]]:
+    """Yields each route to try for an id that comes with no provider, and the id there.
+
+    An id goes to its maker, or to the route whose own spelling it has. It never goes to a
+    reseller merely because that reseller lists it.
+    """
+    model = spelling.lower()
     head, slash, rest = model.partition("/")
-    if slash and (route := _route_called(head)):
-        if model.endswith(_OPENROUTER_ENDINGS) and rest not in entries(route):
-            yield "openrouter", model
-        yield route, rest
+    named = _route_called(head) if slash else None
+    if model.endswith(_OPENROUTER_ENDINGS) and (not named or rest not in entries(named)):
+        yield "openrouter", model
+    # `qwen/…` is OpenRouter's spelling and `Qwen/…` is a self-hosted model's. Neither is Alibaba's.
+    if named and head not in ("qwen", "deepseek-ai", "zai-org"):
+        yield named, rest
     if _BEDROCK_ID.match(model):
         yield "aws", model
     elif model.startswith(("anthropic-", "openai-")):
         yield "digitalocean", model
     elif slash and head not in ("models", "publishers", "projects", "accounts", "@cf"):
-        yield "openrouter", model
-    elif "claude" in model and "@" in model:
+        if spelling == model:
+            yield "openrouter", model
+    elif ("claude" in model and "@" in model) or head in ("publishers", "projects"):
         yield "vertex", model
     else:
         for provider in providers().values():
@@ -151,16 +192,17 @@ def _likely_routes(model: str) -> Iterator[tuple[str, str]]:
                 yield provider.id, model
         # genai-prices does not claim ids such as chatgpt-4o-latest and computer-use-preview.
         yield "openai", model
-    sellers = [route for route in route_ids() if model in entries(route)]
-    if len(sellers) == 1:
-        yield sellers[0], model
+        for route, file in rate_files().items():
+            if file.own_ids and file.own_ids.search(dashed(model)):
+                yield route, model
 
 
 @lru_cache(maxsize=4096)
 def resolve(model: str, provider: str) -> Entry | None:
-    """Both in lower case. A provider that is named is never swapped for another."""
+    """Finds the entry for an id. A provider that is named is never swapped for another."""
+    provider = provider.lower()
     if not provider or provider == "litellm":
         tries = (_on_route(route, spelling) for route, spelling in _likely_routes(model))
         return next(filter(None, tries), None)
     route = _route_called(provider)
-    return _on_route(route, model) if route else None
+    return _on_route(route, model.lower()) if route else None

@@ -1,4 +1,4 @@
-"""The picker's search: every model, ranked once, filtered at each keystroke."""
+"""Searches for the picker. Every model is ranked once, then filtered at each keystroke."""
 
 import datetime
 import re
@@ -6,23 +6,22 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from cacheworth.catalogue.assembly import Variant, assemble, has_peak, terms_of, today
+from cacheworth.catalogue.assembly import Variant, assemble, has_peak, today
 from cacheworth.catalogue.listing import Listing
 from cacheworth.catalogue.lookup import find
 from cacheworth.catalogue.price_list import standard_card
 from cacheworth.catalogue.rate_files import dashed, rate_file
-from cacheworth.catalogue.routes import Entry, entries, route_ids, route_name
+from cacheworth.catalogue.routes import Entry, all_entries, route_name
+from cacheworth.catalogue.terms import has_explicit_cache
 
 _MAKERS = ("anthropic", "openai", "google", "deepseek")
-_OTHER_MAKERS = ("x-ai", "mistral", "moonshotai", "zai", "minimax", "cohere", "meta")
-_NOT_GENERAL_TEXT = re.compile(
-    "audio|image|tts|live|realtime|transcri|embed|banana|omni|robotics|decision|search|genie"
-    "|healthcare|law|cyber|rosalind|computer|ft[:-]"
-)
+_OTHER_MAKERS = ("x-ai", "mistral", "moonshotai", "zai", "minimax", "alibaba", "cohere", "meta")
 _VERSION = re.compile(r"(?<!\d)(\d)(?:[.-](\d\d?)(?![\db]))?(?![\db])")
 
 
 class _Row(NamedTuple):
+    """The picker can offer this variant of a model."""
+
     entry: Entry
     variant: Variant
     text: str
@@ -46,7 +45,7 @@ def _row(entry: Entry, variant: Variant, day: datetime.date) -> _Row:
     else:
         standing = 1 if entry.route in _OTHER_MAKERS else 2 if file else 3
     usable = {"input_mtok", "output_mtok", "cache_read_mtok"} <= card.keys()
-    special = bool(_NOT_GENERAL_TEXT.search(entry.model) or entry.listed.deprecated)
+    special = not entry.is_general
     recent = bool(file and file.current and file.current.search(dashed(entry.model)))
     current = recent and usable and not special and not variant.words
     unpriced = "input_mtok" not in card
@@ -60,19 +59,18 @@ def _variants(entry: Entry, day: datetime.date) -> list[Variant]:
     """Makers' regional and peak prices are offered too; batch belongs to a workload."""
     variants = [Variant()]
     if entry.route in _MAKERS:
-        regions = terms_of(entry, day).facts.region_factors or {}
-        variants += [Variant(region=region) for region in regions if region != "any"]
+        regions = entry.terms(day).facts.region_factors or {}
+        variants += [Variant(region=region) for region, factor in regions.items() if factor != 1]
         variants += [Variant(peak=True)] if has_peak(entry, day) else []
+    if has_explicit_cache(entry.route, entry.model):
+        variants.append(Variant(explicit=True))
     return variants
 
 
 @lru_cache(maxsize=1)
 def _index(day: datetime.date) -> list[_Row]:
     rows = [
-        _row(entry, variant, day)
-        for route in route_ids()
-        for entry in entries(route).values()
-        for variant in _variants(entry, day)
+        _row(entry, variant, day) for entry in all_entries() for variant in _variants(entry, day)
     ]
     return sorted(rows, key=lambda row: row.rank)
 
@@ -106,5 +104,5 @@ def search(query: str, limit: int | None = 60) -> list[Listing]:
     # An id from a log, such as a dated one, may share no words with its entry.
     named = find(query) if len(phrases) == 1 else None
     if named:
-        listings = [named, *(one for one in listings if one.key != named.key)]
+        listings = [named, *(other for other in listings if other.key != named.key)]
     return listings[:limit]

@@ -175,3 +175,21 @@ def test_totals_that_state_a_long_context_pay_its_tier():
 def test_a_log_of_dates_covers_its_last_day():
     log = desk(ordinary=5, time=[MONDAY, MONDAY + 9 * 86_400])
     assert said(log).endswith("in 10 days.")
+
+
+@pytest.mark.parametrize(
+    ("model", "charge"), [("gemini-2.5-flash", 0.035), ("gemini-3.8-flash", 3 * 0.014)]
+)
+def test_gemini_bills_searches_by_the_prompt_and_later_by_the_query(model, charge):
+    assert cost(desk(Service("gemini", model), web_searches=3)) == approx(charge)
+
+
+def test_counted_writes_show_that_the_explicit_cache_was_used():
+    qwen = Service("chat", "qwen3.7-max")
+    assert cost(desk(qwen, ordinary=1000, read=1000)) == approx((2.5 + 0.5) / 1000)
+    assert cost(desk(qwen, write_no_lifetime=1000, read=1000)) == approx((3.125 + 0.25) / 1000)
+
+
+def test_nova_bills_nothing_for_written_tokens():
+    nova = Service("bedrock", "us.amazon.nova-pro-v1:0")
+    assert cost(desk(nova, ordinary=1000, write_5m=5000)) == approx(0.8 / 1000)

@@ -35,7 +35,13 @@ class Priced:
         """Rows that reveal both their reads and their whole input."""
         self.other: Any = self._in_currency(log.other_charges)
         if not is_blank(log.web_searches):
-            self.other = self.other + log.web_searches * self.rate(lambda one: one.search_price)
+            self.other = self.other + self._searches() * self.rate(lambda one: one.search_price)
+
+    def _searches(self) -> Column:
+        """Counts the searches that are billed. Some models bill a request's queries as one."""
+        by_prompt = self.rate(lambda tariff: tariff.searches_billed_by_prompt) > 0
+        searches = self.log.web_searches
+        return np.where(by_prompt & ~self.log.aggregate, np.minimum(searches, 1), searches)
 
     def _table(self, of: Callable[[Tariff], float]) -> Amounts:
         return np.array([of(tariff) for tariff in self.tariffs], np.float64)

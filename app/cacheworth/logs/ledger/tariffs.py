@@ -34,6 +34,7 @@ class Tariff:
     complete: bool = True
     """False when the contract holds stand-ins for prices that are not listed."""
     search_price: float = math.nan
+    searches_billed_by_prompt: bool = False
     media_prices: Mapping[str, float] = field(default_factory=dict)
     lack: str = "is not in the price list"
 
@@ -92,6 +93,7 @@ def _listed(listing: Listing, per_usd: float) -> Tariff:
         listing.model,
         ", ".join(map(printable, listing.variant)),
         search_price=_search_price(listing, per_usd),
+        searches_billed_by_prompt=listing.searches_billed_by_prompt,
         media_prices={name: one * per_usd for name, one in listing.media_prices.items()},
         lack="has no listed price",
     )
@@ -111,11 +113,12 @@ def _listed(listing: Listing, per_usd: float) -> Tariff:
     except InputError:
         return tariff
     rates = contract.rates()
+    writes = {name: rate for name, rate in rates.write.items() if write_figure(name) not in lacking}
     return replace(
         tariff,
         rates=Rates(
             rates.ordinary,
-            {name: one for name, one in rates.write.items() if write_figure(name) not in lacking},
+            dict.fromkeys(writes, 0) if listing.writes_cost_nothing else writes,
             math.nan if READ in lacking else rates.read,
             math.nan if OUTPUT in lacking else rates.output,
         ),
@@ -125,8 +128,9 @@ def _listed(listing: Listing, per_usd: float) -> Tariff:
     )
 
 
-def _find(service: Service, at: float) -> Listing | None:
-    return find(service.model, service.provider, at, service.tier, service.speed, service.region)
+def _find(service: Service, at: float, *, explicit: bool = False) -> Listing | None:
+    model, provider, region = service.model, service.provider, service.region
+    return find(model, provider, at, service.tier, service.speed, region, explicit=explicit)
 
 
 def _named(service: Service) -> Tariff:
@@ -143,6 +147,7 @@ def _picked(service: Service, pricing: Pricing, searched: bool) -> Tariff:
         tariff,
         rates=pricing.contract.rates(batch=tariff.batch),
         search_price=_search_price(listing, pricing.currency_per_usd or math.nan),
+        searches_billed_by_prompt=bool(listing and listing.searches_billed_by_prompt),
     )
 
 
@@ -171,8 +176,11 @@ def _at_list_prices(log: Log, per_usd: float) -> tuple[list[Tariff], Column]:
     tariffs: list[Tariff] = []
     code_of: dict[object, int] = {}
 
+    # Where a provider has an automatic and an explicit cache, only the second counts writes.
+    writers = {log.services[number] for number in np.unique(log.service[log.write > 0])}
+
     def code_at(service: Service, at: float) -> int:
-        listing = _find(service, at)
+        listing = _find(service, at, explicit=service in writers)
         key = listing or _named(service).name
         if key not in code_of:
             code_of[key] = len(tariffs)
