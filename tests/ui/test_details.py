@@ -116,7 +116,7 @@ def test_a_picked_model_is_listed_until_a_slider_departs(user):
 
 
 def test_an_unknown_figure_is_asked_for(user, document_qa):
-    pick_model(user, "gemini-3.1-pro-preview")
+    pick_model(user, "gemini-3.5-flash")
     user.choose("Model lifetime", "1h")
     user.click("Use this model")
     assert user.document.plan == document_qa

@@ -48,7 +48,7 @@ def tour(user, look):
     user.type("Distinct prefixes", "200")
     at("traffic")
     user.click("Models")
-    user.type("Search models", "gemini 3.1 pro", enter=False)
+    user.type("Search models", "gemini 3.5 flash", enter=False)
     user.choose("Model lifetime", "1h")
     at("models")
     user.type("Search models", "gpt-6.2-sol")
