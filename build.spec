@@ -41,7 +41,7 @@ QT_PLUGINS = {
     "wayland-shell-integration": ("xdg-shell",),
 }
 UNUSED_FILES = ("PySide6/*translations/*", "*/opengl32sw.dll")
-UNUSED_MODULES = ["PySide6.QtNetwork", "curses", "pydoc", "readline", "tkinter"]
+UNUSED_MODULES = ["PySide6.QtNetwork", "curses", "readline", "tkinter"]
 
 
 def dependencies():

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractScrollArea,
     QApplication,
     QComboBox,
     QFileDialog,
@@ -69,6 +70,7 @@ class User:
         self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def drag(self, widget, *points, release=True):
+        widget = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         self.qtbot.mousePress(widget, LEFT, pos=points[0])
         for point in points[1:]:
             self.qtbot.mouseMove(widget, point)

@@ -18,7 +18,7 @@ from cacheworth.report.proposal.markdown import markdown
 from cacheworth.report.proposal.memo import compose_memo
 from cacheworth.report.proposal.workbook.book import workbook_bytes
 from cacheworth.ui import theme
-from cacheworth.ui.charts.painter import ChartPainter
+from cacheworth.ui.charts.picture import paint_chart
 from tests.plans import conversation, lifetime
 from tests.proposal_plans import HALF, case_of, contract, counts, plan_of, ranges, workload
 
@@ -100,4 +100,4 @@ def test_any_plan(qapp, works, terms, count, spans, costs, reference):
     ):
         assert len({text for _, text in chart.x.ticks}) == len(chart.x.ticks), chart.x
         with QPainter(picture) as painter:
-            ChartPainter(chart, QRectF(picture.rect()), 1, theme.LIGHT).paint(painter)
+            paint_chart(painter, chart, QRectF(picture.rect()), 1, theme.LIGHT)

@@ -21,6 +21,7 @@ def _stacked(
     subtitle: str,
     rows: Sequence[tuple[str, list[Piece]]],
     write: Callable[[float], str],
+    formats: Formats,
 ) -> Chart:
     totals = [sum(size for _, size, _ in pieces) for _, pieces in rows]
     spare = max(_LEAST_ROWS - len(rows), 0)
@@ -32,7 +33,8 @@ def _stacked(
         chart.labels.append(Label(f"{name}: {write(total)}", [(0, top)], sides=("ne",), bold=True))
         for words, size, tone in pieces:
             if size > total * 1e-9:
-                chart.areas.append(Area(box(left, left + size, bottom, top), tone, "solid"))
+                note = f"{name}\n{words} {write(size)}, {formats.percent(size / total)} of it"
+                chart.areas.append(Area(box(left, left + size, bottom, top), tone, "solid", note))
                 # Under its own piece or, where that is taken, a little further along.
                 anchors = [(left + size / 2 + total * n / 100, bottom) for n in range(0, 60, 2)]
                 text = f"{words} {write(size)}\N{EN SPACE}"
@@ -63,7 +65,7 @@ def bills_chart(result: Result, formats: Formats, *, without_this: bool = False)
         rows.append((result.other_reference.case.name, pieces(result.other_reference.bill)))
     if this.case.caching and not without_this:
         rows.append((this.case.name if reference else "With the cache", pieces(this.bill)))
-    return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period)
+    return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period, formats)
 
 
 def request_chart(result: Result, formats: Formats) -> Chart:
@@ -75,4 +77,4 @@ def request_chart(result: Result, formats: Formats) -> Chart:
     ]
     returned = [("Full price:", case.output_tokens, Tone.OTHER)]
     rows = [("The prompt", sent), ("The answer", returned)]
-    return _stacked("One request", "In tokens", rows, formats.count)
+    return _stacked("One request", "In tokens", rows, formats.count, formats)

@@ -11,11 +11,14 @@ from cacheworth.report.charts.marks import (
     Label,
     Line,
     Side,
+    Trace,
     along,
     box,
     fitted_axis,
     percent_tick,
+    saving_writer,
     share_axis,
+    share_crosshair,
 )
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone, shortened
@@ -39,6 +42,8 @@ def break_even_chart(result: Result, formats: Formats) -> Chart:
         "Saving against no cache",
         share_axis(Input.HIT_RATE.label, formats),
         fitted_axis(savings, percent_tick(formats), headroom=0.12),
+        crosshair=share_crosshair(Input.HIT_RATE.label, formats),
+        traces=[Trace("", outcome.saving_at, saving_writer(outcome.uncached.total, formats))],
     )
     _add_curve(chart, outcome)
     _add_this_scenario(chart, outcome, formats)

@@ -6,10 +6,12 @@ from cacheworth.report.charts.marks import (
     Area,
     Axis,
     Chart,
+    Crosshair,
     Dot,
     Label,
     Line,
     Point,
+    Trace,
     along,
     fitted_axis,
 )
@@ -18,6 +20,7 @@ from cacheworth.report.proposal.verdict import BY_THE_INVOICE, PERFECT_CACHE, du
 from cacheworth.report.text import Tone
 
 TITLE = "Cumulative cash"
+_TRACE_TONES = (Tone.INK, Tone.MUTED, Tone.ACCENT, Tone.ACCENT)
 
 
 def months_shown(cash: Cash) -> int:
@@ -54,7 +57,11 @@ def cash_chart(case: BusinessCase, formats: Formats) -> Chart:
         "Against no cache, net of the work",
         Axis(0, months, ticks, "Months"),
         fitted_axis(amounts, formats.compact_money, headroom=0.08),
+        crosshair=Crosshair(lambda month: f"Month {formats.count(month)}", range(months + 1)),
     )
+    named = [("Net so far", own), (name, beside), *zip(("Worst", "Best"), ends, strict=False)]
+    for (words, points), tone in zip(named, _TRACE_TONES, strict=False):
+        chart.traces.append(Trace(words, dict(points).get, formats.money, tone))
     _add_own_curve(chart, own, shaded=not ends)
     _add_milestones(chart, case.cash, formats)
     spots = [months * share for share in (0.75, 0.6, 0.9, 0.45)]

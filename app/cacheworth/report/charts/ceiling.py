@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from cacheworth.engine.curves import minimum_prefix_share, prefix_curve
+from cacheworth.engine.curves import at_prefix_share, minimum_prefix_share, prefix_curve
 from cacheworth.model.outcome import Outcome
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input
@@ -12,10 +12,13 @@ from cacheworth.report.charts.marks import (
     Dot,
     Label,
     Line,
+    Trace,
     along,
     fitted_axis,
     percent_tick,
+    saving_writer,
     share_axis,
+    share_crosshair,
 )
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
@@ -31,6 +34,8 @@ def ceiling_chart(result: Result, formats: Formats) -> Chart:
     here = (case.prefix_share, outcome.saving_at(case.hit_rate))
     ceiling = formats.percent(outcome.ceiling)
     tone = Tone.GOOD if actual[-1][1] >= 0 else Tone.BAD
+    hits = f"At {formats.percent(case.hit_rate, short=True)} hits"
+    write = saving_writer(outcome.uncached.total, formats)
     chart = Chart(
         "Ceiling",
         "Saving against no cache",
@@ -48,15 +53,19 @@ def ceiling_chart(result: Result, formats: Formats) -> Chart:
             ),
             Label("Perfect cache", along(perfect, 0.85, 0.7, 0.55, 0.4), sides=("nw",)),
         ],
+        crosshair=share_crosshair(Input.PREFIX_SHARE.label, formats),
+        traces=[
+            Trace("Perfect cache", lambda share: at_prefix_share(case, share).ceiling, write),
+            Trace(hits, lambda share: at_prefix_share(case, share).saving, write, tone),
+        ],
     )
     if case.ceiling_known and case.writes == "prefix" and closed_forms_hold(outcome):
         # The curves rise, which leaves the top left corner free.
         corner = [(0.0, chart.y.high)]
         chart.labels.insert(1, Label(_factors(outcome, formats), corner, Tone.MUTED, ("se",)))
     if case.hit_rate < 1:
-        text = f"At {formats.percent(case.hit_rate, short=True)} hits"
         chart.labels.append(
-            Label(text, along(actual, 0.72, 0.6, 0.45, 1), tone, ("se", "sw", "nw"))
+            Label(hits, along(actual, 0.72, 0.6, 0.45, 1), tone, ("se", "sw", "nw"))
         )
     if (step := minimum_prefix_share(case)) is not None:
         text = f"Minimum {formats.count(case.contract.minimum_prefix_tokens or 0)} tokens"

@@ -1,14 +1,18 @@
 """Break-even hit rate against write multiplier, for a few read discounts."""
 
+from functools import partial
+
 from cacheworth.engine.curves import break_even_by_terms
 from cacheworth.model.result import Result
 from cacheworth.model.scenario import Input
 from cacheworth.report.charts.marks import (
     Axis,
     Chart,
+    Crosshair,
     Dot,
     Label,
     Line,
+    Trace,
     along,
     fitted_axis,
     share_axis,
@@ -19,6 +23,7 @@ from cacheworth.report.text import Tone
 _USUAL_DISCOUNTS = (0.25, 0.5, 0.9)
 _TOO_CLOSE = 0.12
 _SAMPLES = 20
+_STOPS = 40
 
 
 def contracts_chart(result: Result, formats: Formats) -> Chart:
@@ -30,6 +35,10 @@ def contracts_chart(result: Result, formats: Formats) -> Chart:
         "What other terms would do",
         Axis(1, 1 + premium.high, ticks, Input.WRITE_MULTIPLIER.label),
         share_axis("Break-even hit rate", formats, grid=True),
+        crosshair=Crosshair(
+            lambda multiplier: f"{Input.WRITE_MULTIPLIER.label} {formats.multiplier(multiplier)}",
+            [1 + premium.high * n / _STOPS for n in range(_STOPS + 1)],
+        ),
     )
     if not outcome.cacheable_share or not case.ceiling_known:
         text = "Nothing to cache" if case.ceiling_known else "Prefix not known"
@@ -44,6 +53,10 @@ def contracts_chart(result: Result, formats: Formats) -> Chart:
         Label(f"This scenario: {text}", [here], Tone.ACCENT, ("se", "e", "nw", "sw", "s"), True)
     )
     break_even = break_even_by_terms(case)
+
+    def write(hit_rate: float) -> str:
+        return "never pays" if hit_rate > 1 else f"breaks even at {formats.percent(hit_rate)} hits"
+
     # The curves bend most just above 1×.
     multipliers = [1 + premium.high * (n / _SAMPLES) ** 2 for n in range(_SAMPLES + 1)]
     others = [one for one in _USUAL_DISCOUNTS if abs(one - case.read_discount) > _TOO_CLOSE]
@@ -58,4 +71,5 @@ def contracts_chart(result: Result, formats: Formats) -> Chart:
         anchors = along(visible, *(1 + (visible[-1][0] - 1) * part for part in (1, 0.8, 0.6, 0.4)))
         text = f"{formats.percent(discount, short=True)} off"
         chart.labels.append(Label(text, anchors, tone, ("se",)))
+        chart.traces.append(Trace(text, partial(break_even, discount), write, tone))
     return chart

@@ -40,8 +40,13 @@ def discount_chart(result: Result, formats: Formats) -> Chart:
             tone, words = Tone.BAD, words.replace("off", "added to").replace("saved", "lost")
         if before > max(share, 0):
             chart.areas.append(Area(box(max(share, 0), before, bottom, top), Tone.MUTED))
-        chart.areas.append(Area(box(0, share, bottom, top), tone, "solid"))
         text = f"{formats.percent(abs(share), short=True)} {words}"
+        note = f"{text}\n{reason}"
+        if index:
+            # The second row is a share of input, and the later ones are shares of the bill.
+            whole = outcome.uncached.input if index == 1 else outcome.uncached.total
+            note += f"\n{formats.a_period(abs(share) * whole)}"
+        chart.areas.append(Area(box(0, share, bottom, top), tone, "solid", note))
         chart.labels.append(Label(text, [(x.low, top)], tone, ("ne",), bold=True))
         chart.labels.append(Label(reason, [(x.high, top)], Tone.MUTED, ("nw",)))
         before = share

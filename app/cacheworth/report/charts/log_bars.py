@@ -16,7 +16,8 @@ def _rows(names: list[str]) -> Axis:
 
 def _add_bar(chart: Chart, place: int, start: float, end: float, tone: Tone, text: str) -> None:
     bar = box(start, end, -place - 0.3, -place + 0.3)
-    chart.areas.append(Area(bar, tone, "hatched" if tone is Tone.BAD else "tint"))
+    note = f"{chart.y.ticks[place][1]}\n{text}"
+    chart.areas.append(Area(bar, tone, "hatched" if tone is Tone.BAD else "tint", note))
     chart.lines.append(Line(bar[1:3], tone))
     chart.labels.append(Label(text, [(max(start, end), -place)], tone, ("e",), bold=True))
 

@@ -8,10 +8,12 @@ from cacheworth.report.charts.marks import (
     Area,
     Axis,
     Chart,
+    Crosshair,
     Dot,
     Label,
     Line,
     Point,
+    Trace,
     box,
     fitted_axis,
     percent_tick,
@@ -21,8 +23,6 @@ from cacheworth.report.logs import times
 from cacheworth.report.logs.bill import BUCKETS
 from cacheworth.report.text import Tone
 
-_TICK_SECONDS = (60, 300, 900, HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, WEEK, 2 * WEEK, 4 * WEEK)
-_MOST_TICKS = 8
 _STEP_WORDS = {60: "a minute", 600: "in 10 minutes", HOUR: "an hour", DAY: "a day", WEEK: "a week"}
 _BUCKET_TONES = {
     "ordinary": Tone.MUTED,
@@ -32,29 +32,20 @@ _BUCKET_TONES = {
 }
 
 
-def time_axis(start: float, end: float, least_step: float = 0, middle: float = 0) -> Axis:
-    """`middle` moves each tick that far on, to stand under the middle of its period."""
-    wanted = max((end - start) / _MOST_TICKS, least_step)
-    step = next((one for one in _TICK_SECONDS if one >= wanted), math.ceil(wanted / WEEK) * WEEK)
-    origin = start - start % min(step, DAY)
-    moments = (origin + n * step for n in range(int((end - origin) / step) + 1))
-    by_year = end - start > 300 * DAY
-    ticks = tuple(
-        (at + middle, times.clock(at) if at % DAY else times.day(at, year=by_year))
-        for at in moments
-        if start <= at + middle <= end
-    )
-    return Axis(start, end, ticks)
-
-
 def _frame(
     title: str, timeline: Timeline, values: list[float], write: Callable[[float], str], what: str
 ) -> Chart:
     starts, step = list(timeline.periods), timeline.step_seconds
-    x = time_axis(starts[0], starts[-1] + step, step, step / 2 if step >= DAY else 0)
+    x = Axis(starts[0], starts[-1] + step, dates=True)
     least = max(map(abs, values), default=0) / 10 or 1
     y = fitted_axis(values, write, what, least_span=least, headroom=0.12)
-    return Chart(title, what, x, y)
+    middles = [start + step / 2 for start in starts]
+    crosshair = Crosshair(lambda middle: _period_name(middle - step / 2, step), middles)
+    return Chart(title, what, x, y, crosshair=crosshair)
+
+
+def _period_name(start: float, step: float) -> str:
+    return times.between(start, start + step) if step < DAY else times.dates((start, start + step))
 
 
 def _a_step(timeline: Timeline) -> str:
@@ -75,10 +66,19 @@ def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
     step = timeline.step_seconds
     for start in ranges.keys() - saved.keys():
         bar = box(start + 0.14 * step, start + 0.86 * step, *ranges[start])
-        chart.areas.append(Area(bar, Tone.MUTED))
+        ends_text = " to ".join(map(formats.money, ranges[start]))
+        chart.areas.append(
+            Area(bar, Tone.MUTED, note=f"{_period_name(start, step)}\nsaves {ends_text}")
+        )
     for start, amount in saved.items():
         bar = box(start + 0.14 * step, start + 0.86 * step, 0, amount)
-        chart.areas.append(Area(bar, Tone.of_saving(amount), "tint" if amount > 0 else "hatched"))
+        note = f"{_period_name(start, step)}\n{'lost' if amount < 0 else 'saved'} "
+        note += formats.money(abs(amount))
+        if uncached := timeline.periods[start].cost_without_cache:
+            note += f", {formats.percent(abs(amount) / uncached)}"
+        chart.areas.append(
+            Area(bar, Tone.of_saving(amount), "tint" if amount > 0 else "hatched", note)
+        )
         if amount:
             chart.lines.append(Line(bar[2:], Tone.of_saving(amount)))
     best, worst = (pick(saved, key=saved.__getitem__, default=0) for pick in (max, min))
@@ -93,7 +93,12 @@ def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
 
 
 def _add_series(
-    chart: Chart, name: str, points: list[Point], tone: Tone, dashed: bool = False
+    chart: Chart,
+    name: str,
+    points: list[Point],
+    tone: Tone,
+    write: Callable[[float], str],
+    dashed: bool = False,
 ) -> None:
     if not points:
         return
@@ -102,6 +107,7 @@ def _add_series(
     chart.lines.append(Line(points, tone, "dashed" if dashed else "solid"))
     anchors = [points[round(part * (len(points) - 1))] for part in (1, 0.5, 0.75, 0.25, 0)]
     chart.labels.append(Label(name, anchors, tone, ("nw", "ne", "sw", "se"), bold=True))
+    chart.traces.append(Trace(name, dict(points).get, write, tone))
 
 
 def _points(timeline: Timeline, of: Callable[[Totals], float | None]) -> list[Point]:
@@ -115,8 +121,10 @@ def hit_rate_chart(timeline: Timeline, formats: Formats) -> Chart:
     requests = _points(timeline, lambda one: one.request_hit_rate)
     values = [share for _, share in tokens + requests]
     chart = _frame("Hit rates over time", timeline, values, percent_tick(formats), "Hit rates")
-    _add_series(chart, "Token hit rate", tokens, Tone.ACCENT)
-    _add_series(chart, "Requests with any cached token", requests, Tone.MUTED, dashed=True)
+    _add_series(chart, "Token hit rate", tokens, Tone.ACCENT, formats.percent)
+    _add_series(
+        chart, "Requests with any cached token", requests, Tone.MUTED, formats.percent, dashed=True
+    )
     return chart
 
 
@@ -131,7 +139,9 @@ def _bucket_chart(
     chart = _frame(f"{noun} over time", timeline, values, write, f"{noun} {_a_step(timeline)}")
     for key, points in lines.items():
         if any(value for _, value in points):
-            _add_series(chart, BUCKETS[key], points, _BUCKET_TONES[key], dashed=key == "write")
+            _add_series(
+                chart, BUCKETS[key], points, _BUCKET_TONES[key], write, dashed=key == "write"
+            )
     return chart
 
 

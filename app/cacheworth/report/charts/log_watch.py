@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 
 from cacheworth.logs.ledger.watches import Backtest, Reading, Watch
-from cacheworth.report.charts.log_timeline import time_axis
 from cacheworth.report.charts.marks import (
     Area,
+    Axis,
     Chart,
+    Crosshair,
     Dot,
     Label,
     Line,
     Point,
+    Trace,
     box,
     fitted_axis,
     percent_tick,
@@ -52,9 +54,14 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
     limits = [_middle(one, one.limit) for one in test.readings if one.limit and one.limit > 0]
     values = [one.value for one in test.readings] + [limit for _, limit in limits]
     write = formats.compact_money if money else percent_tick(formats)
-    x = time_axis(test.readings[0].start, test.readings[-1].end)
+    x = Axis(test.readings[0].start, test.readings[-1].end, dates=True)
     y = fitted_axis(values, write, _MEASURES[test.watch], headroom=0.2)
-    chart = Chart(TITLES[test.watch], _MEASURES[test.watch], x, y)
+    windows = {_middle(reading, 0)[0]: reading for reading in test.readings}
+    crosshair = Crosshair(lambda middle: times.between(*windows[middle][:2]), list(windows))
+    chart = Chart(TITLES[test.watch], _MEASURES[test.watch], x, y, crosshair=crosshair)
+    exact = formats.money if money else formats.percent
+    chart.traces.append(Trace("Reading", lambda middle: windows[middle].value, exact, Tone.ACCENT))
+    chart.traces.append(Trace("Limit", dict(limits).get, exact))
     finest = (x.high - x.low) * _FINEST
 
     for stretch in _stretches((Reading(*run, 0, None) for run in test.fired), finest):
@@ -70,7 +77,7 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
         level = [(x.low, limits[0][1]), (x.high, limits[0][1])]
         line = level if fixed else limits[:: len(limits) // _MOST_WIDE_POINTS + 1]
         chart.lines.append(Line(line, Tone.INK, "dotted"))
-        text = f"Limit {(formats.money if money else formats.percent)(line[-1][1])}"
+        text = f"Limit {exact(line[-1][1])}"
         chart.labels.append(Label(text, [line[-1]], Tone.INK, ("nw",) if money else ("sw", "nw")))
     many = len(test.readings) > _MOST_WIDE_POINTS
     for stretch in _stretches(test.readings, finest):

@@ -11,7 +11,7 @@ TITLE = "What matters"
 MOST_BARS = 6
 
 _GROUPS = {True: ("ENGINEERING", Tone.ACCENT), False: ("CONTRACT OR PRODUCT", Tone.OTHER)}
-_NAME_CHARACTERS = 12
+_NAME_CHARACTERS, _NOTE_CHARACTERS = 12, 40
 # The share of the axis kept free on each side, for the bars' labels.
 _LABEL_ROOM = 0.2
 
@@ -52,11 +52,15 @@ def tornado_chart(case: BusinessCase, formats: Formats) -> Chart:
             level -= 1
             names.append((level, driver_name(case, driver, _NAME_CHARACTERS)))
             bar = box(at_low, at_high, level - 0.32, level + 0.32)
+            note = driver_name(case, driver, _NOTE_CHARACTERS) + "".join(
+                f"\nAt {driver_value(driver, value, formats, tight=True)}: {formats.money(amount)}"
+                for value, amount in ((driver.low, at_low), (driver.high, at_high))
+            )
             if mixed and not driver.typed:
-                areas.append(Area(bar, tone))
+                areas.append(Area(bar, tone, note=note))
                 lines.append(Line([*bar, bar[0]], tone, "thin"))
             else:
-                areas.append(Area(bar, tone, "solid"))
+                areas.append(Area(bar, tone, "solid", note))
             left, right = sorted([(at_low, driver.low), (at_high, driver.high)])
             texts = [driver_value(driver, end[1], formats, tight=True) for end in (left, right)]
             labels.append(Label(texts[0], [(min(left[0], net), level)], sides=("w",)))

@@ -1,6 +1,8 @@
 """Saving against traffic for each lifetime, on a log scale."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from itertools import cycle
 
 from cacheworth.engine.lifetimes import Flip, LifetimeChoice
@@ -8,9 +10,11 @@ from cacheworth.model.scenario import Input
 from cacheworth.report.charts.marks import (
     Axis,
     Chart,
+    Crosshair,
     Dot,
     Label,
     Line,
+    Trace,
     along,
     fitted_axis,
     percent_tick,
@@ -18,6 +22,12 @@ from cacheworth.report.charts.marks import (
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
 from cacheworth.report.verdict import NO_CACHE
+
+_STOPS = (1, 1.5, 2, 3, 4, 5, 7)
+
+
+def _saving_at(saving: Callable[[float], float], power: float) -> float:
+    return saving(10**power)
 
 
 def traffic_chart(choice: LifetimeChoice, flips: list[Flip], formats: Formats) -> Chart:
@@ -37,6 +47,10 @@ def traffic_chart(choice: LifetimeChoice, flips: list[Flip], formats: Formats) -
         Axis(low, high, ticks, Input.REQUESTS_PER_DAY.label),
         y,
         lines=[Line([(math.log10(now), y.low), (math.log10(now), y.high)], Tone.MUTED, "dotted")],
+        crosshair=Crosshair(
+            lambda power: f"{formats.compact(10**power)} requests a day",
+            [math.log10(n * 10**power) for power in range(low, high) for n in _STOPS] + [high],
+        ),
     )
     spots = [low + (high - low) * part for part in (0.02, 0.15, 0.3, 0.45, 0.6, 0.8, 0.95)]
     for option, tone in zip(choice.options, cycle((Tone.ACCENT, Tone.OTHER, Tone.CAUTION))):
@@ -46,6 +60,7 @@ def traffic_chart(choice: LifetimeChoice, flips: list[Flip], formats: Formats) -
         anchors = [point for point in along(curve, *spots) if point[1] > y.low] or curve[-1:]
         text = f"{option.lifetime.name} at {formats.multiplier(option.lifetime.write_multiplier)}"
         chart.labels.append(Label(text, anchors, tone, ("ne", "se", "nw"), bold=True))
+        chart.traces.append(Trace(text, partial(_saving_at, option.saving), formats.percent, tone))
     chart.labels.append(Label("Now", [(math.log10(now), y.low)], Tone.MUTED, ("ne", "nw")))
     chart.labels.append(Label(NO_CACHE, [(high, 0), (low, 0)], Tone.MUTED, ("sw", "nw", "ne")))
     for flip in flips:

@@ -1,1 +1,1 @@
-"""Draws chart descriptions."""
+"""Shows chart descriptions as pyqtgraph plots."""

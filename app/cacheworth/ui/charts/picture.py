@@ -1,7 +1,8 @@
-"""A chart as a picture fit for a slide."""
+"""Draws a chart away from the window: on a PDF page, or as a picture fit for a slide."""
 
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -9,9 +10,24 @@ from cacheworth.report.charts.marks import Chart
 from cacheworth.report.text import Tone
 from cacheworth.storage.files import replacing
 from cacheworth.ui import theme
-from cacheworth.ui.charts.painter import ChartPainter
+from cacheworth.ui.charts.look import Look
+from cacheworth.ui.charts.plot import ChartPlot
 
 _WIDTH, _HEIGHT, _MARGIN = 1920, 1080, 72
+
+
+def paint_chart(
+    painter: QPainter, chart: Chart, area: QRectF, scale: float, colours: theme.Colours
+) -> None:
+    """Plots the chart in `area`, as vectors where the surface has them. It needs Qt's thread."""
+    plot, whole = ChartPlot(), QRectF(0, 0, area.width(), area.height())
+    plot.plot_chart(chart, Look(scale, colours, painter.deviceTransform().m11()), area.size())
+    painter.save()
+    painter.translate(area.topLeft())
+    plot.drawBackground(painter, whole)
+    plot.scene().render(painter, whole, whole)
+    painter.restore()
+    shiboken6.delete(plot)
 
 
 def chart_picture(chart: Chart, caption: str) -> QImage:
@@ -33,7 +49,7 @@ def chart_picture(chart: Chart, caption: str) -> QImage:
                 painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room),
             )
         area = QRectF(_MARGIN, 190, _WIDTH - 2 * _MARGIN, _HEIGHT - 266)
-        ChartPainter(chart, area, 2.5, theme.LIGHT).paint(painter)
+        paint_chart(painter, chart, area, 2.5, theme.LIGHT)
     return image
 
 

@@ -19,7 +19,7 @@ from cacheworth.report.proposal.memo import compose_memo
 from cacheworth.report.text import Tone
 from cacheworth.storage.files import write_whole
 from cacheworth.ui import theme
-from cacheworth.ui.charts.painter import ChartPainter
+from cacheworth.ui.charts.picture import paint_chart
 from cacheworth.ui.memo.markup import CHART_HEIGHT, CHART_SLOT, GUTTER, markup
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
@@ -59,7 +59,7 @@ def _paint_charts(painter: QPainter, memo: Memo, document: QTextDocument) -> Non
     width = (document.pageSize().width() - GUTTER * (count - 1)) / count
     for index, (chart, _) in enumerate(memo.exhibits):
         area = QRectF(index * (width + GUTTER), top, width, CHART_HEIGHT)
-        ChartPainter(chart, area, _CHART_SCALE, theme.LIGHT).paint(painter)
+        paint_chart(painter, chart, area, _CHART_SCALE, theme.LIGHT)
 
 
 def _paint_page(painter: QPainter, document: QTextDocument, page: int) -> None:
