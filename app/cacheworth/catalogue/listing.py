@@ -11,7 +11,7 @@ from cacheworth.model.base import MAX_NAME_CHARACTERS
 from cacheworth.model.contract import Contract, Factors, LongContext, Source, WriteMode, Writes
 
 TYPED = "Typed in, not from a price list"
-"""The origin of a source that records a figure supplied by the user."""
+"""A source with this origin records a figure that the user supplied."""
 NOTES_LEAD = "About these rates: "
 
 
@@ -21,7 +21,7 @@ def tidy(number: float) -> float:
 
 
 class Figure(NamedTuple):
-    """A number that can be typed in. Prices are in dollars, whatever the plan's currency."""
+    """The user can type this number in. Prices are in dollars, whatever the plan's currency."""
 
     key: str
     label: str
@@ -44,7 +44,7 @@ def storage_figure(lifetime: str) -> Figure:
 
 
 class ListedLifetime(NamedTuple):
-    """The model's `Lifetime`, in dollars, with `None` for whatever is not known."""
+    """This is a contract's `Lifetime` in dollars, with `None` for whatever is not known."""
 
     name: str
     write_multiplier: float | None
@@ -58,17 +58,17 @@ class Listing:
     """Prices are in dollars for a million tokens. `None` is unpriced or unverified, never 0."""
 
     key: str
-    """Such as `anthropic/claude-sonnet-5-5`, then any of `+batch`, `+us-only` and so on."""
+    """This is like `anthropic/claude-sonnet-5-5`, then any of `+batch`, `+us-only` and so on."""
     provider: str
-    """The provider's name, for display."""
+    """This name is for display."""
     model: str
     variant: tuple[str, ...]
-    """The words after `+` in the key: how these prices differ from the standard ones."""
+    """These words follow `+` in the key, and say how the prices differ from standard."""
     input_price: float | None
     output_price: float | None
     read_price: float | None
     lifetimes: tuple[ListedLifetime, ...]
-    """Never empty. The first is the provider's default."""
+    """There is at least one, and the first is the provider's default."""
     writes_cost_nothing: bool
     """Written tokens are not billed at all. A contract cannot say so, but a log can use it."""
     minimum_prefix_tokens: int | None
@@ -79,13 +79,13 @@ class Listing:
     searches_billed_by_prompt: bool
     """A request pays for one search, however many queries it makes."""
     media_prices: Mapping[str, float] = field(hash=False)
-    """Those listed of audio_input, audio_read, audio_output, image_input, and so on."""
+    """The keys are audio_input, audio_read, audio_output, image_input and so on."""
     sources: tuple[Source, ...]
     caveats: tuple[str, ...]
 
     @property
     def name(self) -> str:
-        """What a contract made from this is called."""
+        """Names a contract that is made from this listing."""
         route = f" ({', '.join((self.provider, *self.variant))})"
         return (self.model[: max(20, MAX_NAME_CHARACTERS - len(route))] + route)[
             :MAX_NAME_CHARACTERS
@@ -102,7 +102,7 @@ class Listing:
 
     @property
     def figures(self) -> dict[Figure, float | None]:
-        """Every figure that `contract` takes, with its listed value."""
+        """Lists every figure that `contract` takes, with its listed value."""
         listed: dict[Figure, float | None] = {
             INPUT: self.input_price,
             OUTPUT: self.output_price,
@@ -115,7 +115,7 @@ class Listing:
         return listed
 
     def lifetime(self, name: str | None = None) -> ListedLifetime:
-        """The lifetime of that name, or the default."""
+        """Finds the lifetime of that name, or the default."""
         for offered in self.lifetimes:
             if name is None or offered.name == name.strip().lower():
                 return offered
@@ -123,7 +123,7 @@ class Listing:
         raise InputError(f"{self.name} has no lifetime “{name}”; it offers {names}")
 
     def missing(self, lifetime: str | None = None) -> tuple[Figure, ...]:
-        """What must be asked for before a bill can be made with this lifetime."""
+        """Lists what must be asked for before a bill can be made with this lifetime."""
         name, listed = self.lifetime(lifetime).name, self.figures
         needed = INPUT, OUTPUT, READ, write_figure(name), storage_figure(name)
         return tuple(figure for figure in needed if listed[figure] is None)

@@ -16,7 +16,7 @@ type PriceHistory = ModelInfo
 """genai-prices keeps all of a model's prices, dates and tiers in this type."""
 
 CHECKED_ON = datetime.date(2027, 1, 2)
-"""When the oldest genai-prices that we accept was last compared with other sources."""
+"""On this day the oldest genai-prices that we accept was compared with other sources."""
 
 
 class Price(NamedTuple):
@@ -24,7 +24,7 @@ class Price(NamedTuple):
 
     base: float
     steps: tuple[tuple[int, float], ...] = ()
-    """The price of a whole request whose input is over each threshold."""
+    """A whole request pays each price when its input is over that threshold."""
 
     def above(self, tokens: int) -> float:
         return next((price for start, price in reversed(self.steps) if start <= tokens), self.base)
@@ -34,7 +34,7 @@ class Price(NamedTuple):
 
 
 Card = dict[str, Price]
-"""Prices under genai-prices' names, such as `input_mtok`. What is unpriced is absent."""
+"""A card holds prices by genai-prices' names, such as `input_mtok`, and omits unknown ones."""
 
 
 @cache

@@ -25,13 +25,13 @@ class _Row(NamedTuple):
     entry: Entry
     variant: Variant
     text: str
-    """Its words, each with a space before and after."""
+    """Each of its words has a space before and after."""
     rank: tuple[object, ...]
     current: bool
 
 
 def _words(text: str) -> list[str]:
-    """Runs of letters or of digits, so that 5.5, 5-5 and gpt5 need no care."""
+    """Splits into runs of letters or of digits, so that 5.5, 5-5 and gpt5 need no care."""
     return re.findall(r"\d+|[^\W\d_]+", text.casefold())
 
 
@@ -82,7 +82,7 @@ def _current(rows: list[_Row]) -> list[_Row]:
 
 
 def search(query: str, limit: int | None = 60) -> list[Listing]:
-    """The best matches first. Each word may be the start of one, and come in any order."""
+    """Puts the best matches first. Each word may be the start of one, and come in any order."""
     day = today()
     rows = _index(day)
     phrases = list(dict.fromkeys(" " + " ".join(_words(word)) for word in query.split()))

@@ -78,3 +78,14 @@ def has_explicit_cache(route: str, model: str) -> bool:
     """Tells whether a request can opt in to a cache with other prices than the automatic one."""
     file = rate_file(route)
     return file is not None and any(rule.explicit for rule in file.rules_for(model))
+
+
+def writes_charged_from(route: str, model: str) -> datetime.date | None:
+    """Gives the day on which a cache that wrote for free began to charge, if it ever did."""
+    file = rate_file(route)
+    charging = [
+        rule.since
+        for rule in (file.rules_for(model) if file else ())
+        if rule.lifetimes and rule.lifetimes[0].write_multiplier != 1 and not rule.explicit
+    ]
+    return min(charging, default=None)

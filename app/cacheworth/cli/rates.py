@@ -29,7 +29,7 @@ def _as_json(listing: Listing) -> dict[str, object]:
         "input_price": listing.input_price,
         "read_price": listing.read_price,
         "output_price": listing.output_price,
-        "lifetimes": [one._asdict() for one in listing.lifetimes],
+        "lifetimes": [lifetime._asdict() for lifetime in listing.lifetimes],
         "minimum_prefix_tokens": listing.minimum_prefix_tokens,
         "default_writes": listing.default_writes,
         "write_modes": listing.behaviour.write_modes,
@@ -40,8 +40,8 @@ def _as_json(listing: Listing) -> dict[str, object]:
         "missing": [figure.key for figure in listing.missing()],
         "caveats": listing.caveats,
         "sources": [
-            {"covers": one.covers, "source": one.origin, "date": one.as_of}
-            for one in listing.sources
+            {"covers": source.covers, "source": source.origin, "date": source.as_of}
+            for source in listing.sources
         ],
     }
 
@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"no model matches “{query}”")
     shown = found[: arguments.most]
     if arguments.json:
-        print_json({"matches": len(found), "models": [_as_json(one) for one in shown]})
+        print_json({"matches": len(found), "models": list(map(_as_json, shown))})
     else:
         more = [f"{len(found) - len(shown)} more match; add a word or --most."] * (found != shown)
         print("\n\n".join([*map(_as_text, shown), *more]))

@@ -1,4 +1,4 @@
-"""Listings and contracts in words."""
+"""Puts listings and contracts into words."""
 
 from dataclasses import replace
 
@@ -10,6 +10,8 @@ from cacheworth.model.plan import Plan
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.inputs import WRITES_WORDS, factor_words
 from cacheworth.report.text import Table, Words
+
+_MODE_WORDS = {"prefix": "up to a breakpoint", "prompt": "the whole prompt", "nothing": "nothing"}
 
 
 def price_words(price: float | None, formats: Formats) -> str:
@@ -31,30 +33,35 @@ def _lifetime_words(lifetime: Lifetime | ListedLifetime, formats: Formats) -> st
     return ", ".join(words)
 
 
-def terms(one: Contract | Listing, formats: Formats) -> dict[str, str]:
-    """Each term by its label. A listing's prices are always dollars."""
-    if isinstance(one, Listing):
-        formats, read_price = replace(formats, currency="USD"), one.read_price
+def terms(priced: Contract | Listing, formats: Formats) -> dict[str, str]:
+    """Words each term, by its label. A listing's prices are always dollars."""
+    if isinstance(priced, Listing):
+        formats, read_price = replace(formats, currency="USD"), priced.read_price
     else:
-        read_price = one.rates().read
-    minimum = one.minimum_prefix_tokens
+        read_price = priced.rates().read
+    minimum = priced.minimum_prefix_tokens
     found = {
-        "Input, a million": price_words(one.input_price, formats),
+        "Input, a million": price_words(priced.input_price, formats),
         "Read, a million": price_words(read_price, formats),
-        "Output, a million": price_words(one.output_price, formats),
-        **{f"Lifetime {each.name}": _lifetime_words(each, formats) for each in one.lifetimes},
+        "Output, a million": price_words(priced.output_price, formats),
+        **{
+            f"Lifetime {lifetime.name}": _lifetime_words(lifetime, formats)
+            for lifetime in priced.lifetimes
+        },
         "Minimum prefix": UNKNOWN if minimum is None else formats.plural(minimum, "token"),
-        "Batch": factor_words(one.batch, formats) if one.batch else "unpriced",
+        "Batch": factor_words(priced.batch, formats) if priced.batch else "unpriced",
     }
-    for tier in one.long_context:
+    for tier in priced.long_context:
         found[f"Over {formats.count(tier.above_tokens)} tokens"] = factor_words(tier, formats)
-    if one.default_writes:
-        found["Written by default"] = WRITES_WORDS[one.default_writes].lower()
+    if priced.default_writes:
+        found["Written by default"] = WRITES_WORDS[priced.default_writes].lower()
+    if isinstance(priced, Listing) and priced.behaviour.write_modes:
+        found["A request can write"] = ", ".join(_MODE_WORDS[mode] for mode in priced.write_modes)
     return found
 
 
 def refresh_rates(plan: Plan, formats: Formats) -> tuple[Plan, Table]:
-    """The plan at today's list prices, and a row for each term that would change."""
+    """Gives the plan at today's list prices, and a row for each term that would change."""
     rows: list[list[Words]] = []
     for old in plan.contracts:
         try:

@@ -1,4 +1,4 @@
-"""A log with each row's bill, and its bill with no cache."""
+"""Prices each row of a log, with its cache and without."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -20,22 +20,24 @@ _BUCKETS = _SPLIT | Unknown.READ | Unknown.OUTPUT
 
 
 class Priced:
-    """Bills hold a column for each bucket. They mean something only for `covered` rows."""
+    """A log's bills have a column for each bucket. Only `covered` rows have a known bill."""
 
     def __init__(self, log: Log, pricing: Pricing) -> None:
         self.log, self.pricing = log, pricing
         self.input = log.input
-        self.writes = {name: one for name, one in log.writes.items() if not is_blank(one)}
+        self.writes = {name: tokens for name, tokens in log.writes.items() if not is_blank(tokens)}
         self.tariffs, self.by_tariff = assign(log, self.input, pricing)
         self.unpriced = self._lacking_a_rate()
         self.covered: Mask = (log.unknown & int(_BUCKETS) == 0) & ~self.unpriced
         self.measurable: Mask = (log.unknown & int(Unknown.READ) == 0) & (
             (log.unknown & int(_SPLIT) == 0) | (log.unsplit > 0)
         )
-        """Rows that reveal both their reads and their whole input."""
+        """These rows reveal both their reads and their whole input."""
         self.other: Any = self._in_currency(log.other_charges)
         if not is_blank(log.web_searches):
-            self.other = self.other + self._searches() * self.rate(lambda one: one.search_price)
+            self.other = self.other + self._searches() * self.rate(
+                lambda tariff: tariff.search_price
+            )
 
     def _searches(self) -> Column:
         """Counts the searches that are billed. Some models bill a request's queries as one."""
@@ -47,7 +49,7 @@ class Priced:
         return np.array([of(tariff) for tariff in self.tariffs], np.float64)
 
     def rate(self, of: Callable[[Tariff], float]) -> Any:
-        """A figure of each row's tariff, with 0 for one that is not known.
+        """Gives a figure of each row's tariff, with 0 for one that is not known.
 
         It is `Any`, like the tokens of `bill_for`, since `price` is typed for single numbers.
         """
@@ -57,9 +59,9 @@ class Priced:
         return self.by_tariff.spread(np.isnan(self._table(of)))
 
     def _lacking_a_rate(self) -> Mask:
-        lacking = self.unknown_rate(lambda one: one.rates.ordinary).copy()
-        lacking |= self.unknown_rate(lambda one: one.rates.read) & (self.log.read > 0)
-        lacking |= self.unknown_rate(lambda one: one.rates.output) & (self.log.output > 0)
+        lacking = self.unknown_rate(lambda tariff: tariff.rates.ordinary).copy()
+        lacking |= self.unknown_rate(lambda tariff: tariff.rates.read) & (self.log.read > 0)
+        lacking |= self.unknown_rate(lambda tariff: tariff.rates.output) & (self.log.output > 0)
         for name, tokens in self.writes.items():
             lacking |= self.unknown_rate(_write_rate(name)) & (tokens > 0)
         return lacking
@@ -83,7 +85,7 @@ class Priced:
 
     @cached_property
     def by_dates(self) -> bool:
-        """Whether the log's times are dates alone."""
+        """Tells whether the log's times are dates alone."""
         return not np.nan_to_num(self.log.time % DAY).any()
 
     @cached_property
@@ -96,7 +98,7 @@ class Priced:
 
     @cached_property
     def model_names(self) -> list[str]:
-        """Each model and tier, however the log spells it."""
+        """Names each model and tier, however the log spells it."""
         return list(dict.fromkeys(tariff.name for tariff in self.tariffs))
 
     @cached_property
@@ -108,12 +110,12 @@ class Priced:
         return Groups(table[self.by_tariff.codes], len(codes))
 
     def bill_for(self, ordinary: Any, writes: Mapping[str, tuple[Any, Any]], read: Any) -> Bill:
-        """Each row's bill for some split of its input. A write is its tokens and their rate."""
+        """Bills each row for some split of its input. A write is its tokens and their rate."""
         rates = Rates(
-            self.rate(lambda one: one.rates.ordinary),
+            self.rate(lambda tariff: tariff.rates.ordinary),
             {name: rate for name, (_, rate) in writes.items()},
-            self.rate(lambda one: one.rates.read),
-            self.rate(lambda one: one.rates.output),
+            self.rate(lambda tariff: tariff.rates.read),
+            self.rate(lambda tariff: tariff.rates.output),
         )
         tokens = {name: count for name, (count, _) in writes.items()}
         output: Any = self.log.output
@@ -124,16 +126,18 @@ class Priced:
 
     @cached_property
     def _media(self) -> list[str]:
-        """The kinds of token, other than text, that some model here has prices for."""
-        return sorted({name.split("_")[0] for one in self.tariffs for name in one.media_prices})
+        """Lists the kinds of token, other than text, that some model here has prices for."""
+        return sorted(
+            {name.split("_")[0] for tariff in self.tariffs for name in tariff.media_prices}
+        )
 
     def _media_premium(self, medium: str, read: Column | int) -> Bill:
-        """What audio or image tokens cost over the text that they were counted as."""
+        """Gives what audio or image tokens cost over the text that they were counted as."""
 
         def premium(kind: str, text: str) -> Any:
-            def of(one: Tariff) -> float:
-                listed = one.media_prices.get(f"{medium}_{kind}", math.nan)
-                return float(listed - getattr(one.rates, text))
+            def of(tariff: Tariff) -> float:
+                listed = tariff.media_prices.get(f"{medium}_{kind}", math.nan)
+                return float(listed - getattr(tariff.rates, text))
 
             return self.rate(of)
 
@@ -147,7 +151,9 @@ class Priced:
         return price(rates, whole - cached, {}, cached, output)
 
     def logged_writes(self) -> dict[str, tuple[Column, Column]]:
-        return {name: (one, self.rate(_write_rate(name))) for name, one in self.writes.items()}
+        return {
+            name: (tokens, self.rate(_write_rate(name))) for name, tokens in self.writes.items()
+        }
 
     @cached_property
     def bill(self) -> Bill:
@@ -155,15 +161,17 @@ class Priced:
 
     @cached_property
     def uncached_input(self) -> Column:
-        """Each row's input cost with no cache. Its output and other charges are the same."""
+        """Gives each row's input cost with no cache. Its output and other charges are the same."""
         tokens: Any = self.input
-        bill = price(Rates(self.rate(lambda one: one.rates.ordinary), {}, 0, 0), tokens, {}, 0, 0)
+        bill = price(
+            Rates(self.rate(lambda tariff: tariff.rates.ordinary), {}, 0, 0), tokens, {}, 0, 0
+        )
         return np.asarray(
-            sum((self._media_premium(one, 0).ordinary for one in self._media), bill.ordinary)
+            sum((self._media_premium(medium, 0).ordinary for medium in self._media), bill.ordinary)
         )
 
     def total(self, column: Column | float, rows: Mask | None = None) -> float:
-        """A sum of money over the covered rows, or over those of them in `rows`."""
+        """Adds up money over the covered rows, or over those of them in `rows`."""
         chosen = self.covered if rows is None else self.covered & rows
         return float(np.broadcast_to(column, len(chosen))[chosen].sum())
 

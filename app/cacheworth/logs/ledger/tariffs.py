@@ -1,4 +1,4 @@
-"""Which rates each row of a log pays: by model, date, tier and size, or by a picked contract."""
+"""Decides which rates each row of a log pays: its model's list prices, or a picked contract's."""
 
 import math
 from collections.abc import Mapping
@@ -23,20 +23,22 @@ _UNPRICED = Rates(math.nan, {}, math.nan, math.nan)
 
 @dataclass(frozen=True)
 class Tariff:
-    """What some rows pay. A rate that is NaN or absent is not known."""
+    """Rows of one model, date, tier and size pay these rates. NaN or absent means unknown."""
 
     model: str
     tier: str = ""
     rates: Rates = _UNPRICED
     contract: Contract | None = None
-    """Absent where there is no input price to make one from."""
+    """This is None where there is no input price to make one from."""
     picked: bool = False
+    """The user chose this contract in place of the list prices."""
     complete: bool = True
-    """False when the contract holds stand-ins for prices that are not listed."""
+    """This is False when the contract holds stand-ins for prices that are not listed."""
     search_price: float = math.nan
     searches_billed_by_prompt: bool = False
     media_prices: Mapping[str, float] = field(default_factory=dict)
     lack: str = "is not in the price list"
+    """These words follow the model's name when some of its rows cannot be priced."""
 
     @property
     def name(self) -> str:
@@ -47,14 +49,14 @@ class Tariff:
         return self.picked and self.tier == "batch"
 
     def own_lifetime(self, logged: str) -> Lifetime | None:
-        """The contract's lifetime of the length that a log names."""
-        for one in self.contract.lifetimes if self.contract and logged else ():
-            if one.name == logged or one.minutes == LOGGED_MINUTES[logged]:
-                return one
+        """Finds the contract's lifetime of the length that a log names."""
+        for offered in self.contract.lifetimes if self.contract and logged else ():
+            if offered.name == logged or offered.minutes == LOGGED_MINUTES[logged]:
+                return offered
         return None
 
     def lifetime(self, logged: str) -> Lifetime | None:
-        """The lifetime at whose price such a write is billed."""
+        """Finds the lifetime at whose price such a write is billed."""
         if (own := self.own_lifetime(logged)) or self.contract is None:
             return own
         usual = self.contract.lifetime_in_use
@@ -94,7 +96,7 @@ def _listed(listing: Listing, per_usd: float) -> Tariff:
         ", ".join(map(printable, listing.variant)),
         search_price=_search_price(listing, per_usd),
         searches_billed_by_prompt=listing.searches_billed_by_prompt,
-        media_prices={name: one * per_usd for name, one in listing.media_prices.items()},
+        media_prices={name: price * per_usd for name, price in listing.media_prices.items()},
         lack="has no listed price",
     )
     if listing.input_price is None:
@@ -105,7 +107,7 @@ def _listed(listing: Listing, per_usd: float) -> Tariff:
     # A request that reads nothing needs no read price. Stand-ins make the contract, and the
     # rates that they stand for stay unknown.
     lacking = listing.missing()
-    stand_ins = {one.key: 1.0 for one in lacking} | (
+    stand_ins = {figure.key: 1.0 for figure in lacking} | (
         {READ.key: listing.input_price} if READ in lacking else {}
     )
     try:
@@ -152,7 +154,7 @@ def _picked(service: Service, pricing: Pricing, searched: bool) -> Tariff:
 
 
 def assign(log: Log, sizes: Column, pricing: Pricing) -> tuple[list[Tariff], Groups]:
-    """The tariffs, and each row's. `sizes` is each row's whole input."""
+    """Lists the tariffs, and groups the rows by theirs. `sizes` is each row's whole input."""
     if pricing.contract:
         searched = bool(log.web_searches.any())
         tariffs = [_picked(service, pricing, searched) for service in log.services]
