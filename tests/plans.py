@@ -1,7 +1,7 @@
 """Small plans for tests, written in the terms of the arithmetic."""
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.model.contract import Contract
-from cacheworth.model.outcome import Outcome
 from cacheworth.model.plan import Plan
 from cacheworth.model.workload import Workload
 
@@ -48,4 +48,4 @@ def plan_of(work=None, terms=None, **edits):
 
 
 def outcome_of(work=None, terms=None, **edits):
-    return Outcome.of(plan_of(work, terms, **edits).case("S"))
+    return WorkloadCost.of(plan_of(work, terms, **edits).resolved("S"))

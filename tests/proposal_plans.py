@@ -3,9 +3,10 @@
 import random
 
 from cacheworth.engine.business_case import BusinessCase
+
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.model import editing
 from cacheworth.model.plan import Plan
-from cacheworth.model.result import Result
 from tests import plans
 
 FIVE_MINUTES, HOUR = plans.lifetime(), plans.lifetime(2, "1h", 60)
@@ -49,7 +50,7 @@ def ranged(plan, **ends):
 
 
 def case_of(plan, scenario=None):
-    return BusinessCase.of(Result.of(plan, scenario))
+    return BusinessCase.of(Evaluation.of(plan, scenario))
 
 
 def hostile_plan():

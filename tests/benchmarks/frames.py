@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from cacheworth.model import editing
-from cacheworth.model.scenario import SLIDERS
+from cacheworth.model.inputs import SLIDERS
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.present.stage import Stage
 from tests.benchmarks import timing

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractButton
 
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from tests.benchmarks import frames, timing
 from tests.ui.user import User
 

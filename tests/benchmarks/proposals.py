@@ -5,10 +5,10 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from cacheworth.engine.business_case import BusinessCase
 from PySide6.QtTest import QTest
 
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.model.scenario import SLIDERS
+from cacheworth.model.inputs import SLIDERS
 from cacheworth.report.proposal.markdown import save_markdown
 from cacheworth.report.proposal.workbook.book import save_workbook
 from cacheworth.ui.memo.pdf import save_pdf

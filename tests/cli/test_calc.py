@@ -2,9 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from cacheworth.model.editing import adopt_contract
 from pytest import approx
 
-from cacheworth.model.editing import adopt_contract
 from cacheworth.storage.plans import load_plan, save_plan
 
 

@@ -1,9 +1,9 @@
 from pytest import approx
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.curves import break_even_by_terms, prefix_curve
 from cacheworth.engine.goal_seek import seek
-from cacheworth.model.outcome import Outcome
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from tests.plans import contract, conversation, outcome_of, workload
 
 INPUT_SHARE = 19.86 / 24.06
@@ -22,23 +22,23 @@ def test_a_goal_over_the_ceiling_gives_prefix_shares():
 
 
 def test_a_goal_met_by_reaching_the_minimum_stops_at_the_step():
-    outcome = outcome_of(terms=contract(minimum_prefix_tokens=4096))
-    assert seek(outcome, 0.1).prefix_share_with_perfect_cache == approx(4096 / 6620)
-    below, above = prefix_curve(outcome.case)[1:3]
+    cost = outcome_of(terms=contract(minimum_prefix_tokens=4096))
+    assert seek(cost, 0.1).prefix_share_with_perfect_cache == approx(4096 / 6620)
+    below, above = prefix_curve(cost.resolved)[1:3]
     assert (below.ceiling, above.ceiling) == approx((0, 4096 / 6620 * 0.9 * INPUT_SHARE))
 
 
 def test_a_conversation_s_prefix_share_really_reaches_the_goal():
     work = workload(prompt=conversation(turns=3), writes="prompt")
-    outcome = outcome_of(work, contract(minimum_prefix_tokens=1024))
-    share = seek(outcome, 0.6).prefix_share_with_perfect_cache
-    assert Outcome.of(outcome.case.moved(Input.PREFIX_SHARE, share)).ceiling == approx(
+    cost = outcome_of(work, contract(minimum_prefix_tokens=1024))
+    share = seek(cost, 0.6).prefix_share_with_perfect_cache
+    assert WorkloadCost.of(cost.resolved.moved(Input.PREFIX_SHARE, share)).ceiling == approx(
         0.6, abs=1e-5
     )
 
 
 def test_break_even_for_other_terms():
-    prefix_only = break_even_by_terms(outcome_of().case)
+    prefix_only = break_even_by_terms(outcome_of().resolved)
     assert prefix_only(0.95, 2.5) == approx(1.5 / 2.45)
-    whole = break_even_by_terms(outcome_of(workload(writes="prompt")).case)
+    whole = break_even_by_terms(outcome_of(workload(writes="prompt")).resolved)
     assert whole(0.9, 1.25) == approx(0.25 / (1900 / 6620 * 1.15))

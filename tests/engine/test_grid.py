@@ -4,9 +4,9 @@ import pytest
 from pytest import approx
 
 from cacheworth.engine import grid as grids
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.engine.grid import Unpriced, nearest_overtaking, price_grid
 from cacheworth.errors import InputError
-from cacheworth.model.result import Result
 from tests.proposal_plans import (
     FIVE_MINUTES,
     HALF,
@@ -21,7 +21,7 @@ from tests.proposal_plans import (
 
 
 def grid_of(plan, scenario=None):
-    return price_grid(Result.of(plan, scenario))
+    return price_grid(Evaluation.of(plan, scenario))
 
 
 def test_three_workloads_reproduces_its_table(three_workloads):
@@ -48,14 +48,17 @@ def test_three_workloads_reproduces_its_table(three_workloads):
 
 def test_a_workload_left_out_leaves_the_totals(three_workloads):
     workloads = [one.but(proposed=one.name != "Agent") for one in three_workloads.workloads]
-    case = case_of(three_workloads.but(workloads=workloads))
-    assert [one.name for one in case.grid.winners] == ["Contract Y"]
-    assert (case.column.name, round(case.total.bill * 30)) == ("Contract X", 26_247 + 15_300)
+    resolved = case_of(three_workloads.but(workloads=workloads))
+    assert [one.name for one in resolved.grid.winners] == ["Contract Y"]
+    assert (resolved.column.name, round(resolved.total.bill * 30)) == (
+        "Contract X",
+        26_247 + 15_300,
+    )
 
 
 def test_the_case_can_be_made_on_a_dearer_contract(three_workloads):
-    case = case_of(costing(three_workloads, contract="Contract Y"))
-    assert round(case.total.saving_per_day * 30) == 69_243 - 54_743
+    resolved = case_of(costing(three_workloads, contract="Contract Y"))
+    assert round(resolved.total.saving_per_day * 30) == 69_243 - 54_743
 
 
 def test_a_row_follows_the_open_scenario_then_the_first_that_is_not_the_reference():
@@ -70,7 +73,7 @@ def test_a_row_follows_the_open_scenario_then_the_first_that_is_not_the_referenc
     )
 
     def hit_rates(scenario):
-        return [row.cells["Terms"].case.hit_rate for row in grid_of(plan, scenario).rows]
+        return [row.cells["Terms"].resolved.hit_rate for row in grid_of(plan, scenario).rows]
 
     assert hit_rates("Open") == [0.71, 0.2, 0.71]
     assert hit_rates("Second") == [0.71, 0.3, 0.71]
@@ -83,7 +86,7 @@ def test_edited_terms_stay_with_their_contract_and_reach_every_row():
         [contract("X"), contract("Y")],
         {"edits": {"read_discount": 0.5, "hit_rate": 0.9}},
     )
-    cases = [cell.case for row in grid_of(plan).rows for cell in row.cells.values()]
+    cases = [cell.resolved for row in grid_of(plan).rows for cell in row.cells.values()]
     terms = [(one.hit_rate, one.read_discount) for one in cases]
     assert terms == [(0.9, 0.5), (0.9, 0.9), (0.71, 0.5), (0.71, 0.9)]
 
@@ -92,8 +95,8 @@ def test_a_hit_rate_from_traffic_is_estimated_for_each_lifetime():
     spread = workload(hit_rate="traffic", traffic={"distinct_prefixes": 200})
     (row,) = grid_of(plan_of([spread], [contract("X"), contract("Y", lifetimes=[HOUR])])).rows
     per_minute = 42_000 / 200 / 1440
-    assert row.cells["X"].case.hit_rate == approx(1 - math.exp(-5 * per_minute))
-    assert row.cells["Y"].case.hit_rate == approx(1 - math.exp(-60 * per_minute))
+    assert row.cells["X"].resolved.hit_rate == approx(1 - math.exp(-5 * per_minute))
+    assert row.cells["Y"].resolved.hit_rate == approx(1 - math.exp(-60 * per_minute))
 
 
 @pytest.mark.parametrize(
@@ -137,8 +140,8 @@ def test_too_large_a_grid_is_refused(three_workloads, monkeypatch):
 
 
 def test_the_hit_rate_at_which_the_runner_up_wins(three_workloads):
-    flip = nearest_overtaking(price_grid(Result.of(three_workloads)))
+    flip = nearest_overtaking(price_grid(Evaluation.of(three_workloads)))
     # A hit is worth 1.15 × $3 on X and 0.5 × $2.50 on Y, for each prefix token.
     per_unit = 165_000 * 60_000 / 1e6 * (1.15 * 3 - 0.5 * 2.5)
-    assert (flip.runner_up.name, flip.case.workload.name) == ("Contract Y", "Agent")
+    assert (flip.runner_up.name, flip.resolved.workload.name) == ("Contract Y", "Agent")
     assert flip.hit_rate == approx(1 - (54_743.325 - 53_372.997) / per_unit)

@@ -2,9 +2,9 @@ import math
 import random
 
 import pytest
+from cacheworth.engine.lifetimes import choose_lifetime
 from pytest import approx
 
-from cacheworth.engine.lifetimes import choose_lifetime
 from cacheworth.model.contract import Lifetime
 from cacheworth.model.workload import Traffic
 from tests.plans import contract, lifetime, outcome_of, workload

@@ -1,9 +1,9 @@
 import pytest
+from cacheworth.engine.business_case import Verdict
 from pytest import approx
 
-from cacheworth.engine.business_case import Verdict
-from cacheworth.model.outcome import Outcome
-from cacheworth.model.scenario import Input
+from cacheworth.engine.cost import WorkloadCost
+from cacheworth.model.inputs import Input
 from tests.proposal_plans import FIVE_MINUTES, case_of, contract, costing, counts, plan_of, workload
 
 # Prefix tokens a month, in millions, times $3, times what 71% hits take off their price.
@@ -11,11 +11,11 @@ SAVED = 1900 * 42_000 * 30 / 1e6 * 3 * (1 - 0.71 * 0.1 - 0.29 * 1.25)
 
 
 def test_document_qa_pays_back_as_worked(document_qa):
-    case = case_of(document_qa)
-    assert round(case.cash.payback_months, 1) == 2.9
-    assert round(case.invoice.cash.payback_months, 1) == 2.2
-    assert case.cash.first_year_net == approx(12 * SAVED - 12_000)
-    assert round(case.invoice.cash.gains[0]) == 5_534
+    resolved = case_of(document_qa)
+    assert round(resolved.cash.payback_months, 1) == 2.9
+    assert round(resolved.invoice.cash.payback_months, 1) == 2.2
+    assert resolved.cash.first_year_net == approx(12 * SAVED - 12_000)
+    assert round(resolved.invoice.cash.gains[0]) == 5_534
 
 
 def test_growth_compounds_from_the_second_month_and_upkeep_is_monthly(document_qa):
@@ -29,7 +29,7 @@ def test_a_later_month_is_the_plan_priced_at_that_volume():
     stored = contract(lifetimes=[FIVE_MINUTES | {"storage_price_per_hour": 1}])
     thin = workload(hit_rate="traffic", traffic={"distinct_prefixes": 200})
     plan = plan_of([thin], [stored], proposal={"monthly_growth": 0.2})
-    grown = Outcome.of(plan.case("Open").moved(Input.REQUESTS_PER_DAY, 42_000 * 1.2**9))
+    grown = WorkloadCost.of(plan.resolved("Open").moved(Input.REQUESTS_PER_DAY, 42_000 * 1.2**9))
     assert case_of(plan).cash.gains[9] == approx(grown.saving_per_day * 30)
 
 
@@ -53,9 +53,9 @@ def test_the_verdict(document_qa, costs, verdict):
 
 def test_no_ceiling_is_claimed_for_a_hidden_prefix():
     hidden = workload(prompt=counts(1900, 4720, pooled=True, prefix_known=False))
-    case = case_of(plan_of([hidden], proposal={"one_off_cost": 1e9}))
-    assert case.perfect_cash is None
-    assert case.verdict is Verdict.DOES_NOT_PAY
+    resolved = case_of(plan_of([hidden], proposal={"one_off_cost": 1e9}))
+    assert resolved.perfect_cash is None
+    assert resolved.verdict is Verdict.DOES_NOT_PAY
 
 
 def test_the_reference_stands_for_its_own_workload_only(three_workloads):

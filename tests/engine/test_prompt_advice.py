@@ -1,6 +1,6 @@
+from cacheworth.engine.prompt_advice import advise_order, advise_padding, cost_of_default_writes
 from pytest import approx
 
-from cacheworth.engine.prompt_advice import advise_order, advise_padding, cost_of_default_writes
 from tests.plans import contract, outcome_of, parts, workload
 
 A_TOKEN_A_DAY = 3 * 42_000 / 1e6

@@ -3,11 +3,11 @@ import itertools
 import pytest
 from pytest import approx
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.drivers import with_end, with_range
 from cacheworth.engine.extremes import band
 from cacheworth.errors import InputError
-from cacheworth.model.outcome import Outcome
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from tests.plans import conversation
 from tests.proposal_plans import (
     FIVE_MINUTES,
@@ -54,8 +54,10 @@ RANGED = {
 }
 
 
-def driver(case, label, of=None):
-    return next(one for one in case.sensitivity.drivers if (one.label, one.workload) == (label, of))
+def driver(resolved, label, of=None):
+    return next(
+        one for one in resolved.sensitivity.drivers if (one.label, one.workload) == (label, of)
+    )
 
 
 @pytest.mark.parametrize(("work", "terms", "ends", "steps"), RANGED.values(), ids=RANGED)
@@ -67,11 +69,11 @@ def test_the_range_is_what_an_exhaustive_search_finds(work, terms, ends, steps):
     ]
     outcomes = []
     for values in itertools.product(*axes):
-        moved = plan.case("Open")
+        moved = plan.resolved("Open")
         for name, value in zip(ends, values, strict=True):
             moved = moved.moved(Input(name), value)
-        outcomes.append(Outcome.of(moved))
-    spread, shares = case_of(plan).spread, band(plan.case("Open"))
+        outcomes.append(WorkloadCost.of(moved))
+    spread, shares = case_of(plan).spread, band(plan.resolved("Open"))
     for (low, high), found in (
         (
             (spread.least_saving_per_day, spread.most_saving_per_day),
@@ -88,55 +90,57 @@ def test_the_range_is_what_an_exhaustive_search_finds(work, terms, ends, steps):
 
 
 def test_a_range_of_the_cost_moves_the_net_and_not_the_saving(document_qa):
-    case = case_of(costing(document_qa, one_off_range={"low": 10_000, "high": 60_000}))
-    assert case.spread.worst.first_year_net == approx(case.cash.first_year_net - 48_000)
-    assert case.spread.best.first_year_net == approx(case.cash.first_year_net + 2_000)
-    assert case.spread.least_saving_per_day == case.spread.most_saving_per_day
+    resolved = case_of(costing(document_qa, one_off_range={"low": 10_000, "high": 60_000}))
+    assert resolved.spread.worst.first_year_net == approx(resolved.cash.first_year_net - 48_000)
+    assert resolved.spread.best.first_year_net == approx(resolved.cash.first_year_net + 2_000)
+    assert resolved.spread.least_saving_per_day == resolved.spread.most_saving_per_day
 
 
 def test_growth_is_ranked_and_flips_where_the_year_s_savings_meet_its_costs(document_qa):
     a_month = PREFIX_COST * (1 - 0.71 * 0.1 - 0.29 * 1.25)
     span = {"low": 0, "high": 0.3}
-    case = case_of(
+    resolved = case_of(
         costing(document_qa, monthly_upkeep=20_000, monthly_growth=0.3, growth_range=span)
     )
 
     def net(growth):
         return sum(a_month * (1 + growth) ** n - 20_000 for n in range(12)) - 12_000
 
-    top = case.sensitivity.swings[0]
+    top = resolved.sensitivity.swings[0]
     assert (top.driver.label, top.at_low) == ("Traffic growth", approx(net(0)))
-    assert net(case.sensitivity.flip(top.driver)) == approx(0, abs=0.01)
-    assert [one.first_year_net for one in case.spread[:2]] == approx([net(0), net(0.3)])
+    assert net(resolved.sensitivity.flip(top.driver)) == approx(0, abs=0.01)
+    assert [one.first_year_net for one in resolved.spread[:2]] == approx([net(0), net(0.3)])
 
 
 def test_suggested_ranges_rank_inputs_but_make_no_range(document_qa):
-    case = case_of(document_qa)
-    top = case.sensitivity.swings[0]
-    assert (top.driver.label, top.driver.typed, case.spread) == ("Hit rate", False, None)
+    resolved = case_of(document_qa)
+    top = resolved.sensitivity.swings[0]
+    assert (top.driver.label, top.driver.typed, resolved.spread) == ("Hit rate", False, None)
     assert top.size == approx(12 * PREFIX_COST * 0.3 * (1.25 - 0.1))
-    assert "Output share" not in [one.driver.label for one in case.sensitivity.swings]
+    assert "Output share" not in [one.driver.label for one in resolved.sensitivity.swings]
 
 
 def test_the_decision_flips_where_the_first_year_nets_nothing(document_qa):
-    case = case_of(document_qa)
-    flip = case.sensitivity.flip
-    assert flip(driver(case, "Hit rate", "Document QA")) == approx(
+    resolved = case_of(document_qa)
+    flip = resolved.sensitivity.flip
+    assert flip(driver(resolved, "Hit rate", "Document QA")) == approx(
         (0.25 + 1000 / PREFIX_COST) / 1.15
     )
-    assert flip(driver(case, "One-off cost")) == approx(12_000 + case.cash.first_year_net)
-    share = case.cash.gains[0] / 1000
-    assert flip(driver(case, "Requests a day", "Document QA")) == approx(42_000 / share)
+    assert flip(driver(resolved, "One-off cost")) == approx(12_000 + resolved.cash.first_year_net)
+    share = resolved.cash.gains[0] / 1000
+    assert flip(driver(resolved, "Requests a day", "Document QA")) == approx(42_000 / share)
 
 
 def test_the_decision_can_flip_at_the_step_of_the_minimum():
-    case = case_of(plan_of(contracts=[MINIMUM], proposal={"one_off_cost": 1000}))
-    assert case.sensitivity.flip(driver(case, "Prefix share", "Work")) == approx(1024 / 6620)
+    resolved = case_of(plan_of(contracts=[MINIMUM], proposal={"one_off_cost": 1000}))
+    assert resolved.sensitivity.flip(driver(resolved, "Prefix share", "Work")) == approx(
+        1024 / 6620
+    )
 
 
 def test_one_workload_may_be_unable_to_flip_the_total(three_workloads):
-    case = case_of(three_workloads)
-    assert case.sensitivity.flip(driver(case, "Hit rate", "Document QA")) is None
+    resolved = case_of(three_workloads)
+    assert resolved.sensitivity.flip(driver(resolved, "Hit rate", "Document QA")) is None
 
 
 def test_a_range_of_a_term_covers_every_workload(three_workloads):

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from cacheworth.engine.cost import Prospect, WorkloadCost
 from cacheworth.errors import InputError
 from cacheworth.model.buckets import Buckets
-from cacheworth.model.outcome import Outcome, Prospect
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from tests.plans import contract, conversation, lifetime, outcome_of, parts, plan_of, workload
 
 share = st.floats(0.001, 1)
@@ -14,17 +14,17 @@ share = st.floats(0.001, 1)
 
 @given(share, share, st.floats(1.001, 5), st.floats(0, 1), st.floats(0, 0.99), st.booleans())
 def test_bucket_pricing_equals_the_closed_forms(p, d, w, h, o, whole_prompt):
-    case = plan_of(workload(writes="prompt" if whole_prompt else "prefix")).case("S")
+    resolved = plan_of(workload(writes="prompt" if whole_prompt else "prefix")).resolved("S")
     for which, value in zip(Input, (p, h, o, d, w), strict=False):
-        case = case.moved(which, value)
-    outcome, r = Outcome.of(case), 1 - d
+        resolved = resolved.moved(which, value)
+    cost, r = WorkloadCost.of(resolved), 1 - d
     m = (1 - p) * (w if whole_prompt else 1) + p * (h * r + (1 - h) * w)
     ceiling = (1 - o) * (p * d - ((1 - p) * (w - 1) if whole_prompt else 0))
     break_even = (w - 1) / ((w - r) * (p if whole_prompt else 1))
-    assert outcome.saving == approx((1 - o) * (1 - m), abs=1e-9)
-    assert outcome.ceiling == approx(ceiling, abs=1e-9)
-    assert outcome.break_even_hit_rate == (approx(break_even, abs=1e-6) if break_even < 1 else None)
-    assert (case.input_tokens, case.output_share) == approx((6620, o))
+    assert cost.saving == approx((1 - o) * (1 - m), abs=1e-9)
+    assert cost.ceiling == approx(ceiling, abs=1e-9)
+    assert cost.break_even_hit_rate == (approx(break_even, abs=1e-6) if break_even < 1 else None)
+    assert (resolved.input_tokens, resolved.output_share) == approx((6620, o))
 
 
 @given(
@@ -63,13 +63,13 @@ def test_minimum_and_tier_apply_to_each_turn(turns, first, growth, common, h, wr
     ],
 )
 def test_edge_cases(work, terms, prospect, break_even):
-    outcome = outcome_of(work, terms)
-    assert (outcome.prospect, outcome.break_even_hit_rate) == (prospect, break_even)
+    cost = outcome_of(work, terms)
+    assert (cost.prospect, cost.break_even_hit_rate) == (prospect, break_even)
 
 
 def test_a_short_prefix_is_still_written_with_a_long_enough_prompt():
-    outcome = outcome_of(workload(writes="prompt"), contract(minimum_prefix_tokens=2048))
-    assert (outcome.input_saving, outcome.token_hit_rate) == approx((-0.25, 0))
+    cost = outcome_of(workload(writes="prompt"), contract(minimum_prefix_tokens=2048))
+    assert (cost.input_saving, cost.token_hit_rate) == approx((-0.25, 0))
 
 
 def test_other_charges_dilute_the_percentages_but_not_the_money():
@@ -82,10 +82,10 @@ def test_other_charges_dilute_the_percentages_but_not_the_money():
 
 def test_storage_raises_break_even_and_lowers_the_ceiling():
     work = workload(traffic={"distinct_prefixes": 200, "active_hours": 10})
-    outcome = outcome_of(work, contract(lifetimes=[lifetime(w=1, storage=4.5)]))
+    cost = outcome_of(work, contract(lifetimes=[lifetime(w=1, storage=4.5)]))
     fee, most = 1900 * 200 / 1e6 * 10 * 4.5, 1900 * 42_000 * 2.7 / 1e6
-    assert outcome.break_even_hit_rate == approx(fee / most)
-    assert outcome.ceiling * outcome.uncached.total == approx(most - fee)
+    assert cost.break_even_hit_rate == approx(fee / most)
+    assert cost.ceiling * cost.uncached.total == approx(most - fee)
 
 
 def test_batch_need_not_discount_reads():
@@ -96,8 +96,8 @@ def test_batch_need_not_discount_reads():
 
 def test_an_automatic_mode_with_no_breakpoint_hits_only_on_retries():
     prompt = parts(0, ("Rules", 1900, True), ("Ask", 4720, False), retry_rate=0.04)
-    case = outcome_of(workload(prompt=prompt, writes="prompt")).case
-    assert (case.prefix_tokens, case.hit_rate) == (1900, 0.04)
+    resolved = outcome_of(workload(prompt=prompt, writes="prompt")).resolved
+    assert (resolved.prefix_tokens, resolved.hit_rate) == (1900, 0.04)
 
 
 def test_totals_bill_as_they_are_whatever_the_minimum_or_tier():
@@ -105,13 +105,13 @@ def test_totals_bill_as_they_are_whatever_the_minimum_or_tier():
     terms = contract(minimum_prefix_tokens=4096, long_context=[tier])
     day = Buckets(ordinary=5e6, write={"5m": 1e6}, read=4e6, output=1e6)
     for requests in (None, 100_000):
-        outcome = outcome_of(workload().with_totals(day, requests), terms)
-        assert outcome.bill.total == approx(15 + 3.75 + 1.2 + 12)
+        cost = outcome_of(workload().with_totals(day, requests), terms)
+        assert cost.bill.total == approx(15 + 3.75 + 1.2 + 12)
 
 
 def test_totals_without_writes_claim_no_ceiling():
     work = workload().with_totals(Buckets(ordinary=5e6, read=4e6), None)
-    assert not outcome_of(work).case.ceiling_known
+    assert not outcome_of(work).resolved.ceiling_known
 
 
 @pytest.mark.parametrize(
@@ -126,4 +126,4 @@ def test_totals_without_writes_claim_no_ceiling():
 )
 def test_an_input_out_of_range_is_named(which, value):
     with pytest.raises(InputError, match=which.label):
-        plan_of().case("S").moved(which, value)
+        plan_of().resolved("S").moved(which, value)

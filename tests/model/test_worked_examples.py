@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from cacheworth.model.result import Result
+from cacheworth.engine.evaluation import Evaluation
 
 
 @pytest.mark.parametrize(
@@ -15,23 +15,23 @@ from cacheworth.model.result import Result
     ],
 )
 def test_document_qa(document_qa, name, hit_rate, token_hit_rate, input_price, bill, saving):
-    outcome = Result.of(document_qa, name).outcome
-    case = outcome.case
-    assert case.hit_rate * 100 == approx(hit_rate)
-    assert round(outcome.token_hit_rate * 100, 1) == token_hit_rate
-    assert round(outcome.effective_input_price, 2) == input_price
-    assert round(outcome.bill.total) == bill
-    assert round(outcome.saving * 100, 1) == saving
-    shares = case.prefix_share, case.output_share, outcome.break_even_hit_rate, outcome.ceiling
+    cost = Evaluation.of(document_qa, name).cost
+    resolved = cost.resolved
+    assert resolved.hit_rate * 100 == approx(hit_rate)
+    assert round(cost.token_hit_rate * 100, 1) == token_hit_rate
+    assert round(cost.effective_input_price, 2) == input_price
+    assert round(cost.bill.total) == bill
+    assert round(cost.saving * 100, 1) == saving
+    shares = resolved.prefix_share, resolved.output_share, cost.break_even_hit_rate, cost.ceiling
     assert [round(share * 100, 1) for share in shares] == [28.7, 17.5, 21.7, 21.3]
 
 
 def test_the_invoice_falls_by_the_saving_and_the_loss_stopped(document_qa):
-    result = Result.of(document_qa)
-    assert result.case.name == "After the fix"
+    result = Evaluation.of(document_qa)
+    assert result.resolved.name == "After the fix"
     assert round(result.change_from_reference * 100, 1) == -17.4
-    assert round((result.reference.bill.total - result.outcome.bill.total) * 30) == 5534
-    assert round(result.outcome.saving_per_day * 30) == 4069
+    assert round((result.reference.bill.total - result.cost.bill.total) * 30) == 5534
+    assert round(result.cost.saving_per_day * 30) == 4069
     assert round(result.reference.saving_per_day * 30) == -1465
 
 
@@ -44,19 +44,21 @@ def test_the_invoice_falls_by_the_saving_and_the_loss_stopped(document_qa):
     ],
 )
 def test_eighty_percent_reuse(eighty_percent, name, tokens, bill, change):
-    result = Result.of(eighty_percent, name)
-    day = result.outcome.buckets_per_day
+    result = Evaluation.of(eighty_percent, name)
+    day = result.cost.buckets_per_day
     assert (day.ordinary, day.written, day.read, day.output) == approx(tokens)
-    assert result.outcome.bill.total == approx(bill)
+    assert result.cost.bill.total == approx(bill)
     assert result.change_from_reference == approx(change)
 
 
 def test_eighty_percent_reuse_in_slider_terms(eighty_percent):
-    outcome = Result.of(eighty_percent).outcome
-    case = outcome.case
-    assert (case.prefix_share, case.hit_rate, case.output_share) == approx((0.9, 8 / 9, 0.5))
-    assert (outcome.token_hit_rate, outcome.input_saving) == approx((0.8, 0.695))
-    assert round(Result.of(eighty_percent, "Longer answers").outcome.saving * 100, 1) == 23.2
+    cost = Evaluation.of(eighty_percent).cost
+    resolved = cost.resolved
+    assert (resolved.prefix_share, resolved.hit_rate, resolved.output_share) == approx(
+        (0.9, 8 / 9, 0.5)
+    )
+    assert (cost.token_hit_rate, cost.input_saving) == approx((0.8, 0.695))
+    assert round(Evaluation.of(eighty_percent, "Longer answers").cost.saving * 100, 1) == 23.2
 
 
 @pytest.mark.parametrize(
@@ -71,6 +73,6 @@ def test_eighty_percent_reuse_in_slider_terms(eighty_percent):
     ],
 )
 def test_three_workloads(three_workloads, name, uncached, cached):
-    outcome = Result.of(three_workloads, name).outcome
-    assert round(outcome.uncached.total * 30) == uncached
-    assert round(outcome.bill.total * 30) == cached
+    cost = Evaluation.of(three_workloads, name).cost
+    assert round(cost.uncached.total * 30) == uncached
+    assert round(cost.bill.total * 30) == cached

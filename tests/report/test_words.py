@@ -1,9 +1,9 @@
 import re
 
 import pytest
-
 from cacheworth.model.editing import add_scenario
-from cacheworth.model.result import Result
+
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report import verdict
 from cacheworth.report.formats import Formats
 from cacheworth.report.lessons import prepare
@@ -30,8 +30,8 @@ FORMATS = Formats()
         (outcome_of(terms=contract(minimum_prefix_tokens=4096)), "under the 4,096-token minimum"),
     ],
 )
-def test_the_verdict_follows_the_sign(outcome, words):
-    assert words in plain(verdict.headline(outcome, FORMATS)) + verdict.bounds(outcome, FORMATS)
+def test_the_verdict_follows_the_sign(cost, words):
+    assert words in plain(verdict.headline(cost, FORMATS)) + verdict.bounds(cost, FORMATS)
 
 
 @pytest.mark.parametrize(
@@ -43,12 +43,12 @@ def test_the_verdict_follows_the_sign(outcome, words):
         outcome_of(workload(batch=True), contract(batch={"input": 0.5, "read": 1, "output": 0.5})),
     ],
 )
-def test_each_working_adds_up_as_it_is_written(outcome):
+def test_each_working_adds_up_as_it_is_written(cost):
     def value(text):
         sum_ = text.translate(str.maketrans("−×÷", "-*/", "$,")).replace(")(", ")*(")
         return eval(sum_.replace("%", "/100"))
 
-    for one in workings(outcome, FORMATS):
+    for one in workings(cost, FORMATS):
         assert value(one.numbers) == pytest.approx(value(one.answer), rel=1e-4, abs=0.002), one
 
 
@@ -85,6 +85,6 @@ def test_the_lessons_answers_are_the_worked_examples():
 def test_a_reference_that_costs_nothing_gives_no_percentage():
     plan = plan_of(workload(variable=0, output=0, h=1), contract(d=1))
     plan = add_scenario(plan, plan.scenarios[0].edited(hit_rate=0.5)).but(reference="S")
-    result = Result.of(plan, "S 2")
+    result = Evaluation.of(plan, "S 2")
     assert result.change_from_reference is None
     assert "The invoice rises" in summary(result, FORMATS)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
-from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.summary import summary
 from cacheworth.storage import kept_contracts
@@ -126,7 +126,7 @@ def test_any_damage_ends_in_a_result_or_a_message(name):
             continue
         opened += 1
         for scenario in plan.scenarios:
-            words = summary(Result.of(plan, scenario.name), Formats()).lower().split()
+            words = summary(Evaluation.of(plan, scenario.name), Formats()).lower().split()
             assert not [word for word in words if word.strip("$%−").startswith(("nan", "inf"))]
     assert opened > 10
 

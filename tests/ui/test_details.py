@@ -1,8 +1,8 @@
 import pytest
+from cacheworth.model.editing import starter_plan
 from PySide6.QtCore import QPoint, Qt
 
-from cacheworth.model.editing import starter_plan
-from cacheworth.model.result import Result
+from cacheworth.engine.evaluation import Evaluation
 
 
 def named(text):
@@ -40,7 +40,7 @@ def test_the_breakpoint_moves_by_drag_and_by_keyboard(user):
     user.click("Prompt and traffic…")
     bar = user.find("Prompt layout")
     user.drag(bar, QPoint(int(bar.spans()[None][0]) + 8, 40), QPoint(bar.width() - 2, 40))
-    assert user.document.result.case.prefix_share == 1
+    assert user.document.result.resolved.prefix_share == 1
     user.choose("Breakpoint", "None")
     assert "1,900 stable tokens in “Instructions and tools” are stranded" in user.sees()
 
@@ -79,8 +79,8 @@ def test_a_scenario_from_an_invoice_s_four_totals(open_window, eighty_percent):
     totals = {"Ordinary input": "2M", "Cache writes": "400k", "Cache reads": "5M", "Output": "100k"}
     for name, text in totals.items():
         user.type(name, text)
-    assert round(user.document.result.outcome.bill.total, 9) == 4 + 1 + 1 + 1
-    assert round(Result.of(user.document.plan, "With caching").outcome.bill.total, 9) == 2.61
+    assert round(user.document.result.cost.bill.total, 9) == 4 + 1 + 1 + 1
+    assert round(Evaluation.of(user.document.plan, "With caching").cost.bill.total, 9) == 2.61
 
 
 def test_the_agent_of_three_workloads_from_an_empty_plan(open_window):
@@ -108,8 +108,12 @@ def test_a_prefix_under_the_minimum_says_whether_padding_pays(open_window, three
 def test_a_picked_model_is_listed_until_a_slider_departs(user):
     pick_model(user, "claude-sonnet-5-5")
     user.click("Use this model")
-    case = user.document.result.case
-    assert (case.contract.input_price, case.read_discount, case.writes) == (2, 0.95, "prefix")
+    resolved = user.document.result.resolved
+    assert (resolved.contract.input_price, resolved.read_discount, resolved.writes) == (
+        2,
+        0.95,
+        "prefix",
+    )
     assert "List prices for anthropic/claude-sonnet-5-5" in user.sees()
     user.type("Read discount value", "80")
     assert ", edited" in user.sees()
@@ -122,7 +126,7 @@ def test_an_unknown_figure_is_asked_for(user, document_qa):
     assert user.document.plan == document_qa
     user.type("Storage fee (1h), USD per million tokens an hour", "$4.50")
     user.click("Use this model")
-    assert user.document.result.case.contract.lifetime_in_use.storage_price_per_hour == 4.5
+    assert user.document.result.resolved.contract.lifetime_in_use.storage_price_per_hour == 4.5
 
 
 def test_list_prices_need_an_exchange_rate_in_another_currency(open_window, document_qa):
@@ -130,7 +134,7 @@ def test_list_prices_need_an_exchange_rate_in_another_currency(open_window, docu
     pick_model(user, "claude-sonnet-4-6")
     user.type("EUR for one US dollar", "0.9")
     user.click("Use this model")
-    assert user.document.result.case.contract.input_price == 2.7
+    assert user.document.result.resolved.contract.input_price == 2.7
 
 
 def test_a_negotiated_contract_is_kept_for_another_plan(user, open_window):
@@ -148,7 +152,7 @@ def test_a_negotiated_contract_is_kept_for_another_plan(user, open_window):
     other.click("Pick a model…")
     other.qtbot.waitUntil(lambda: "Our deal" in other.sees())
     other.qtbot.keyClick(other.find("Search models"), Qt.Key.Key_Return)
-    assert other.document.result.case.read_discount == 0.95
+    assert other.document.result.resolved.read_discount == 0.95
 
 
 def test_refreshing_shows_what_changes_first(user):
@@ -193,10 +197,10 @@ def test_typed_totals_are_billed_as_typed_whatever_was_written_before(user):
     user.click("Bucket totals")
     user.type("Cache writes", "1b")
     month = 5947.2 * 3 + 1000 * 3.75 + 1699.74 * 0.3 + 441 * 12
-    assert user.document.result.outcome.bill.total * 30 == pytest.approx(month)
+    assert user.document.result.cost.bill.total * 30 == pytest.approx(month)
     user.type("Ordinary input", "0")
     assert "no ceiling is claimed" in user.sees()
-    assert not user.document.result.case.ceiling_known
+    assert not user.document.result.resolved.ceiling_known
 
 
 def test_another_currency_converts_list_prices_and_no_others(user):

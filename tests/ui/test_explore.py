@@ -6,7 +6,7 @@ from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSlider
 
-from cacheworth.model.scenario import SLIDERS, Input
+from cacheworth.model.inputs import SLIDERS, Input
 from cacheworth.ui.charts.view import ChartView
 
 LEFT = Qt.MouseButton.LeftButton

@@ -82,7 +82,7 @@ def test_a_failed_save_keeps_the_work_open(user, document_qa, tmp_path):
 CRASH = """
 import os, pathlib, sys
 from PySide6.QtCore import QTimer
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.storage import files, plans
 files.user_data_path = lambda *_, **__: pathlib.Path(sys.argv[1])
 from cacheworth.ui.start import application

@@ -4,9 +4,9 @@ import argparse
 
 from cacheworth.cli.log_arguments import add_reading, add_scenario, open_log
 from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json, scenario_named
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
-from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, bill, times
 from cacheworth.report.logs.watch_rules import watch_rules
@@ -34,18 +34,21 @@ def _watch_json(test: Backtest, limits: Limits, rule: str) -> dict[str, object]:
 
 def run(arguments: argparse.Namespace) -> int:
     plan = open_plan(arguments.plan)
-    result = Result.of(plan, scenario_named(plan, arguments.scenario))
+    result = Evaluation.of(plan, scenario_named(plan, arguments.scenario))
     limits, formats = Limits.of(result), Formats().opening(plan)
     tests = summary = None
     if arguments.paths:
-        desk, pricing = open_log(arguments.paths, arguments), Pricing.of(plan, result.case.contract)
+        desk, pricing = (
+            open_log(arguments.paths, arguments),
+            Pricing.of(plan, result.resolved.contract),
+        )
         tests, summary = desk.backtest(pricing, limits), desk.summary(pricing)
     if arguments.json:
         ruled = zip(tests or map(Backtest, Watch), watch_rules(result, formats), strict=True)
         print_json(
             {
                 "alerts": [_watch_json(test, limits, rule) for test, (_, rule) in ruled],
-                "scenario": result.case.name,
+                "scenario": result.resolved.name,
                 "currency": plan.currency,
                 "incomplete": summary and summary.incomplete,
                 "rejected": summary and summary.rejected,

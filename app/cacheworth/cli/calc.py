@@ -3,11 +3,11 @@
 import argparse
 
 from cacheworth.cli.shared import add_json, add_optional_plan, open_plan, print_json, scenario_named
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.model import editing
+from cacheworth.model.inputs import SLIDERS, Input
 from cacheworth.model.plan import Plan
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import SLIDERS, Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.notices import notices
 from cacheworth.report.summary import summary
@@ -58,21 +58,21 @@ def _with_inputs(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
     if arguments.distinct_prefixes is not None:
         if arguments.hit_rate is not None:
             raise InputError("give --hit-rate or --distinct-prefixes, not both")
-        workload = plan.case(name).workload
+        workload = plan.resolved(name).workload
         count = _number("distinct_prefixes", arguments.distinct_prefixes, Unit.COUNT)
         spread = workload.but(traffic=workload.traffic.but(distinct_prefixes=count))
         plan = editing.replace_workload(plan, workload.name, spread)
-    case = plan.case(name)
+    resolved = plan.resolved(name)
     if arguments.lifetime is not None:
-        case = case.with_lifetime(arguments.lifetime.strip().lower())
+        resolved = resolved.with_lifetime(arguments.lifetime.strip().lower())
     if arguments.writes is not None:
-        case = case.with_writes(arguments.writes)
+        resolved = resolved.with_writes(arguments.writes)
     if arguments.distinct_prefixes is not None:
-        case = case.edited(hit_rate="traffic")
+        resolved = resolved.edited(hit_rate="traffic")
     for which in Input:
         if (text := getattr(arguments, which.value)) is not None:
-            case = case.moved(which, _number(which.value, text, Unit.of(which)))
-    return editing.with_case(plan, case)
+            resolved = resolved.moved(which, _number(which.value, text, Unit.of(which)))
+    return editing.with_case(plan, resolved)
 
 
 def _with_model(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
@@ -92,26 +92,26 @@ def _with_model(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
     return editing.adopt_contract(plan, name, contract)
 
 
-def _as_json(result: Result) -> dict[str, object]:
-    outcome, case = result.outcome, result.case
+def _as_json(result: Evaluation) -> dict[str, object]:
+    cost, resolved = result.cost, result.resolved
     return {
-        "name": case.name,
-        **{which.value: case.value(which) for which in SLIDERS},
-        "token_hit_rate": outcome.token_hit_rate,
-        "break_even_hit_rate": outcome.break_even_hit_rate if case.ceiling_known else None,
-        "ceiling": outcome.ceiling if case.ceiling_known else None,
-        "saving": outcome.saving,
-        "input_saving": outcome.input_saving,
-        "effective_input_price": outcome.effective_input_price,
-        "bill_per_day": outcome.bill.total,
-        "bill_per_day_without_cache": outcome.uncached.total,
+        "name": resolved.name,
+        **{which.value: resolved.value(which) for which in SLIDERS},
+        "token_hit_rate": cost.token_hit_rate,
+        "break_even_hit_rate": cost.break_even_hit_rate if resolved.ceiling_known else None,
+        "ceiling": cost.ceiling if resolved.ceiling_known else None,
+        "saving": cost.saving,
+        "input_saving": cost.input_saving,
+        "effective_input_price": cost.effective_input_price,
+        "bill_per_day": cost.bill.total,
+        "bill_per_day_without_cache": cost.uncached.total,
         "change_from_reference": result.change_from_reference,
-        "workload": case.workload.name,
-        "contract": case.contract.name,
-        "lifetime": case.contract.lifetime_in_use.name,
-        "writes": case.writes if case.caching else "nothing",
-        "origins": {which.value: case.origin(which).value for which in SLIDERS},
-        "notices": notices(outcome, Formats().opening(result.plan)),
+        "workload": resolved.workload.name,
+        "contract": resolved.contract.name,
+        "lifetime": resolved.contract.lifetime_in_use.name,
+        "writes": resolved.writes if resolved.caching else "nothing",
+        "origins": {which.value: resolved.origin(which).value for which in SLIDERS},
+        "notices": notices(cost, Formats().opening(result.plan)),
     }
 
 
@@ -122,7 +122,7 @@ def run(arguments: argparse.Namespace) -> int:
     if any(getattr(arguments, option) is not None for option in asked):
         name = scenario_named(plan, arguments.scenario)
         plan, names = _with_inputs(plan, name, arguments), [name]
-    results = [Result.of(plan, name) for name in names]
+    results = [Evaluation.of(plan, name) for name in names]
     if arguments.json:
         print_json({"currency": plan.currency, "scenarios": [_as_json(one) for one in results]})
     else:

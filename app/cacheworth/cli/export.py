@@ -7,8 +7,8 @@ from pathlib import Path
 from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
 from cacheworth.cli.system_libraries import require_qt
 from cacheworth.engine.business_case import BusinessCase
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
-from cacheworth.model.result import Result
 from cacheworth.report.charts import cash, tornado
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
@@ -17,7 +17,7 @@ from cacheworth.report.inputs import picture_caption
 from cacheworth.report.proposal.summary import proposal_caption
 
 _SUFFIXES = (".pdf", ".md", ".xlsx", ".png")
-_CHARTS: dict[str, Callable[[Result, Formats], Chart]] = {
+_CHARTS: dict[str, Callable[[Evaluation, Formats], Chart]] = {
     **SCENARIO_CHARTS,
     cash.TITLE: lambda result, formats: cash.cash_chart(BusinessCase.of(result), formats),
     tornado.TITLE: lambda result, formats: tornado.tornado_chart(BusinessCase.of(result), formats),
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _chart_named(name: str | None) -> Callable[[Result, Formats], Chart]:
+def _chart_named(name: str | None) -> Callable[[Evaluation, Formats], Chart]:
     for title, draw in _CHARTS.items():
         if name is None or _key(title) == _key(name):
             return draw
@@ -80,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.chart is not None and suffix != ".png":
         raise InputError("--chart is for a .png file")
     plan = open_plan(arguments.plan)
-    result = Result.of(plan, scenario_named(plan, arguments.scenario))
+    result = Evaluation.of(plan, scenario_named(plan, arguments.scenario))
     formats = Formats().opening(plan)
     if suffix == ".png":
         chart = _chart_named(arguments.chart)(result, formats)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from cacheworth.engine.extremes import TERMS, can_move
 from cacheworth.engine.grid import Column, Grid
+from cacheworth.engine.resolved import INPUT_LIMITS, ResolvedWorkload, require_in_limits
 from cacheworth.errors import InputError
 from cacheworth.model.base import MAX_MONEY
-from cacheworth.model.case import INPUT_LIMITS, Case, require_in_limits
 from cacheworth.model.editing import add_scenario, replace_scenario
 from cacheworth.model.plan import Plan
 from cacheworth.model.proposal import COSTS, GROWTH_LIMITS, Proposal, Work
@@ -22,7 +22,7 @@ class Driver:
     low: float
     high: float
     typed: bool
-    cases: tuple[Case, ...] = ()
+    cases: tuple[ResolvedWorkload, ...] = ()
     """Those that it moves: one workload's, or all of them for growth or a term of the contract."""
     scenario: Scenario | None = None
     """Where its range is kept."""
@@ -67,7 +67,7 @@ def _suggested(which: Input | Work, value: float) -> tuple[float, float]:
     return max(value - below, least), min(value + above, most)
 
 
-def _driver(which: Input, cases: tuple[Case, ...], scenario: Scenario | None) -> Driver:
+def _driver(which: Input, cases: tuple[ResolvedWorkload, ...], scenario: Scenario | None) -> Driver:
     value = cases[0].value(which)
     for span in scenario.ranges if scenario else ():
         if span.input is which:
@@ -79,12 +79,12 @@ def _driver(which: Input, cases: tuple[Case, ...], scenario: Scenario | None) ->
 
 
 def drivers(grid: Grid, column: Column, proposal: Proposal) -> list[Driver]:
-    cases = tuple(outcome.case for outcome in column.outcomes)
+    cases = tuple(cost.resolved for cost in column.outcomes)
     found = [
-        _driver(which, (case,), row.scenario)
-        for row, case in zip(grid.proposed, cases, strict=True)
+        _driver(which, (resolved,), row.scenario)
+        for row, resolved in zip(grid.proposed, cases, strict=True)
         for which in Input
-        if which not in TERMS and can_move(case, which)
+        if which not in TERMS and can_move(resolved, which)
     ]
     found += [_driver(which, cases, column.scenario) for which in TERMS]
     for work in Work:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from cacheworth.engine.cost import WorkloadCost
+from cacheworth.engine.hit_rates import Origin
 from cacheworth.engine.payback import follows_traffic, monthly_savings
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.errors import InputError
-from cacheworth.model.case import Case, Origin
 from cacheworth.model.contract import Contract
-from cacheworth.model.outcome import Outcome
 from cacheworth.model.scenario import EDIT_OF, Input, Range, Scenario
 from cacheworth.model.workload import Workload
 
@@ -24,20 +25,23 @@ _MOST_STEPS = 16
 _HAIR = 1e-7
 
 
-def can_move(case: Case, which: Input) -> bool:
+def can_move(resolved: ResolvedWorkload, which: Input) -> bool:
     if which is Input.REQUESTS_PER_DAY:
-        return case.workload.requests_per_day is not None
-    return which is not Input.OUTPUT_SHARE or case.contract.output_price > 0
+        return resolved.workload.requests_per_day is not None
+    return which is not Input.OUTPUT_SHARE or resolved.contract.output_price > 0
 
 
-def _prefix_shares(case: Case, span: Range) -> list[float]:
+def _prefix_shares(resolved: ResolvedWorkload, span: Range) -> list[float]:
     """The saving is a straight line in the tokens that can be read, and those never fall as the
     prefix grows, even at the minimum's step. So the ends are the extremes, unless turns are
     priced in different tiers and pull opposite ways."""
-    if all(group.rates == case.groups[0].rates for group in case.groups):
+    if all(group.rates == resolved.groups[0].rates for group in resolved.groups):
         return [span.low, span.high]
-    turns = case.linked(Input.PREFIX_SHARE).turns
-    own, minimum = turns.mean_prefix / turns.mean_input, case.contract.minimum_prefix_tokens or 0
+    turns = resolved.linked(Input.PREFIX_SHARE).turns
+    own, minimum = (
+        turns.mean_prefix / turns.mean_input,
+        resolved.contract.minimum_prefix_tokens or 0,
+    )
     steps = [
         own * minimum / prefix
         if prefix >= minimum
@@ -50,19 +54,21 @@ def _prefix_shares(case: Case, span: Range) -> list[float]:
     return [span.low, span.high, *(share for share in inner if span.low < share < span.high)]
 
 
-def _corners(case: Case, ranges: Iterable[Range], *, best: bool) -> list[Outcome]:
-    cases = [case]
+def _corners(
+    resolved: ResolvedWorkload, ranges: Iterable[Range], *, best: bool
+) -> list[WorkloadCost]:
+    cases = [resolved]
     # The terms come first, while there is still one case to move.
     for span in sorted(ranges, key=lambda one: one.input not in TERMS):
         if span.input in TERMS:
             values = [span.high if best == (span.input is Input.READ_DISCOUNT) else span.low]
         elif span.input is Input.PREFIX_SHARE:
-            values = _prefix_shares(case, span)
+            values = _prefix_shares(resolved, span)
         else:
             values = [span.low, span.high]
-        if can_move(case, span.input):
+        if can_move(resolved, span.input):
             cases = [one.moved(span.input, value) for one in cases for value in values]
-    return [Outcome.of(one) for one in cases]
+    return [WorkloadCost.of(one) for one in cases]
 
 
 def _peak(height: Callable[[float], float], low: float, high: float) -> float:
@@ -78,27 +84,31 @@ def _peak(height: Callable[[float], float], low: float, high: float) -> float:
 
 @lru_cache(maxsize=1024)
 def extreme(
-    case: Case, ranges: tuple[Range, ...], multiples: tuple[float, ...], *, best: bool
-) -> Outcome:
+    resolved: ResolvedWorkload,
+    ranges: tuple[Range, ...],
+    multiples: tuple[float, ...],
+    *,
+    best: bool,
+) -> WorkloadCost:
     """The outcome that saves the most or the least money over months of this traffic."""
 
-    def merit(outcome: Outcome, scale: float = 1) -> float:
-        saved = sum(monthly_savings(outcome, [scale * multiple for multiple in multiples]))
+    def merit(cost: WorkloadCost, scale: float = 1) -> float:
+        saved = sum(monthly_savings(cost, [scale * multiple for multiple in multiples]))
         return saved if best else -saved
 
-    def at_extreme_volume(outcome: Outcome, span: Range) -> Outcome:
-        today = outcome.case.requests_per_day
-        volume = max((span.low, span.high), key=lambda n: merit(outcome, n / today))
+    def at_extreme_volume(cost: WorkloadCost, span: Range) -> WorkloadCost:
+        today = cost.resolved.requests_per_day
+        volume = max((span.low, span.high), key=lambda n: merit(cost, n / today))
         # Thin traffic misses, so the deepest loss can lie between the ends.
-        if follows_traffic(outcome):
-            volume = _peak(lambda n: merit(outcome, n / today), span.low, span.high)
-        return Outcome.of(outcome.case.moved(Input.REQUESTS_PER_DAY, volume))
+        if follows_traffic(cost):
+            volume = _peak(lambda n: merit(cost, n / today), span.low, span.high)
+        return WorkloadCost.of(cost.resolved.moved(Input.REQUESTS_PER_DAY, volume))
 
-    spans = {one.input: one for one in ranges if can_move(case, one.input)}
+    spans = {one.input: one for one in ranges if can_move(resolved, one.input)}
     # Output costs the same with and without a cache.
     spans.pop(Input.OUTPUT_SHARE, None)
     volumes = spans.pop(Input.REQUESTS_PER_DAY, None)
-    outcomes = _corners(case, spans.values(), best=best)
+    outcomes = _corners(resolved, spans.values(), best=best)
     if volumes:
         outcomes = [at_extreme_volume(one, volumes) for one in outcomes]
     return max(outcomes, key=merit)
@@ -107,8 +117,8 @@ def extreme(
 class Band(NamedTuple):
     """The saving, as a share of the bill, within a scenario's ranges."""
 
-    worst: Sequence[Outcome]
-    best: Sequence[Outcome]
+    worst: Sequence[WorkloadCost]
+    best: Sequence[WorkloadCost]
     hit_rates: tuple[float, float]
     lowest: tuple[float, float]
     """A hit rate and its saving; so is `highest`."""
@@ -124,24 +134,24 @@ class Band(NamedTuple):
 @lru_cache(maxsize=4)
 def _band_corners(
     scenario: Scenario, workload: Workload, contract: Contract
-) -> tuple[list[Outcome], list[Outcome]]:
-    case = Case.of(scenario, workload, contract)
+) -> tuple[list[WorkloadCost], list[WorkloadCost]]:
+    resolved = ResolvedWorkload.of(scenario, workload, contract)
     ranges = [one for one in scenario.ranges if one.input is not Input.HIT_RATE]
-    return _corners(case, ranges, best=False), _corners(case, ranges, best=True)
+    return _corners(resolved, ranges, best=False), _corners(resolved, ranges, best=True)
 
 
-def band(case: Case) -> Band | None:
-    spans = {one.input: one for one in case.scenario.ranges if can_move(case, one.input)}
+def band(resolved: ResolvedWorkload) -> Band | None:
+    spans = {one.input: one for one in resolved.scenario.ranges if can_move(resolved, one.input)}
     if not spans:
         return None
     hits = spans.get(Input.HIT_RATE)
-    linked = hits is None and case.origin(Input.HIT_RATE) is Origin.TRAFFIC
+    linked = hits is None and resolved.origin(Input.HIT_RATE) is Origin.TRAFFIC
     # Edits that the corners do not depend on are cleared, so a drag finds them already priced.
     cleared: dict[str, object] = {EDIT_OF[which]: None for which in spans}
     cleared["hit_rate"] = "traffic" if linked else 0.0
-    scenario = case.scenario.edited(**cleared)
+    scenario = resolved.scenario.edited(**cleared)
     try:
-        worst, best = _band_corners(scenario, case.workload, case.named_contract)
+        worst, best = _band_corners(scenario, resolved.workload, resolved.named_contract)
     except InputError:
         # An output share can stand for more tokens than a plan may hold.
         return None
@@ -149,7 +159,7 @@ def band(case: Case) -> Band | None:
         (hit_rate, one.saving_at(hit_rate))
         for one in (*worst, *best)
         for hit_rate in (
-            (hits.low, hits.high) if hits else ((one.case if linked else case).hit_rate,)
+            (hits.low, hits.high) if hits else ((one.resolved if linked else resolved).hit_rate,)
         )
     ]
     by_saving = sorted(points, key=lambda point: point[1])

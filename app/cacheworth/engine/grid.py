@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from cacheworth.engine.cost import WorkloadCost, change_between, saving_of
+from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.errors import InputError
-from cacheworth.model.case import Case
 from cacheworth.model.contract import Contract
-from cacheworth.model.outcome import Outcome, change_between, saving_of
-from cacheworth.model.result import Result
 from cacheworth.model.scenario import CONTRACT_EDITS, Edits, Scenario
 from cacheworth.model.workload import Workload
 
@@ -20,7 +20,7 @@ class Unpriced(NamedTuple):
     reason: str
 
 
-Cell = Outcome | Unpriced
+Cell = WorkloadCost | Unpriced
 
 
 class Total(NamedTuple):
@@ -33,13 +33,15 @@ class Total(NamedTuple):
     ceiling_known: bool
 
     @classmethod
-    def of(cls, outcomes: list[Outcome]) -> Total:
+    def of(cls, outcomes: list[WorkloadCost]) -> Total:
         uncached = bill = floor = ceiling = 0.0
         for one in outcomes:
             whole = one.uncached.total
             uncached, bill = uncached + whole, bill + one.bill.total
             floor, ceiling = floor + one.floor * whole, ceiling + one.ceiling * whole
-        return cls(uncached, bill, floor, ceiling, all(one.case.ceiling_known for one in outcomes))
+        return cls(
+            uncached, bill, floor, ceiling, all(one.resolved.ceiling_known for one in outcomes)
+        )
 
     @property
     def saving(self) -> float:
@@ -73,7 +75,9 @@ class Row:
     @property
     def cheapest(self) -> list[str]:
         """The names of the priced contracts that tie for the lowest bill."""
-        bills = {name: c.bill.total for name, c in self.cells.items() if isinstance(c, Outcome)}
+        bills = {
+            name: c.bill.total for name, c in self.cells.items() if isinstance(c, WorkloadCost)
+        }
         lowest = min(bills.values(), default=0)
         return [name for name, bill in bills.items() if same_money(bill, lowest)]
 
@@ -84,7 +88,7 @@ class Column:
     scenario: Scenario | None
     """The leading scenario, whose edits of the terms and whose ranges the column carries."""
     edited: bool
-    outcomes: list[Outcome]
+    outcomes: list[WorkloadCost]
     """Of the proposed rows that could be priced."""
     total: Total | None
     """Unknown unless every proposed row could be priced."""
@@ -124,14 +128,14 @@ class Grid:
     def best_mix_per_day(self) -> float:
         """The bill if each workload went to its own cheapest contract."""
         cells = (row.cells[name] for row in self.proposed for name in row.cheapest[:1])
-        return sum(cell.bill.total for cell in cells if isinstance(cell, Outcome))
+        return sum(cell.bill.total for cell in cells if isinstance(cell, WorkloadCost))
 
 
 class Overtaking(NamedTuple):
     """The hit rate of one workload at which the runner-up becomes the cheapest contract."""
 
     runner_up: Column
-    case: Case
+    resolved: ResolvedWorkload
     hit_rate: float
 
 
@@ -143,25 +147,25 @@ def nearest_overtaking(grid: Grid) -> Overtaking | None:
     assert first.total and second.total
     found = []
     for pair in zip(first.outcomes, second.outcomes, strict=True):
-        case = pair[0].case
+        resolved = pair[0].resolved
         ours, theirs = ((one.ceiling - one.floor) * one.uncached.total for one in pair)
         # An estimate from traffic differs by contract, so it is no single figure to move.
-        if case.caching and case.hit_rate == pair[1].case.hit_rate and ours != theirs:
-            hit_rate = case.hit_rate - (second.total.bill - first.total.bill) / (ours - theirs)
+        if resolved.caching and resolved.hit_rate == pair[1].resolved.hit_rate and ours != theirs:
+            hit_rate = resolved.hit_rate - (second.total.bill - first.total.bill) / (ours - theirs)
             if 0 < hit_rate < 1:
-                found.append(Overtaking(second, case, hit_rate))
-    return min(found, key=lambda one: abs(one.hit_rate - one.case.hit_rate), default=None)
+                found.append(Overtaking(second, resolved, hit_rate))
+    return min(found, key=lambda one: abs(one.hit_rate - one.resolved.hit_rate), default=None)
 
 
 def same_money(one: float, other: float) -> bool:
     return change_between(other, one) == 0
 
 
-def _leaders(result: Result, side: str) -> dict[str, Scenario]:
+def _leaders(result: Evaluation, side: str) -> dict[str, Scenario]:
     """By workload or contract: the open scenario, else the first that is not the reference."""
     plan = result.plan
     others = [one for one in reversed(plan.scenarios) if one.name != plan.reference]
-    return {getattr(one, side): one for one in (*others, result.case.scenario)}
+    return {getattr(one, side): one for one in (*others, result.resolved.scenario)}
 
 
 _Changes = tuple[tuple[str, object], ...]
@@ -179,13 +183,13 @@ def _price(workload: Workload, contract: Contract, edits: Edits) -> Cell:
         name=workload.name, workload=workload.name, contract=contract.name, edits=edits
     )
     try:
-        case = Case.of(pairing, workload, contract)
+        resolved = ResolvedWorkload.of(pairing, workload, contract)
     except InputError as error:
         return Unpriced(str(error))
-    stored = case.caching and case.contract.lifetime_in_use.storage_price_per_hour
+    stored = resolved.caching and resolved.contract.lifetime_in_use.storage_price_per_hour
     if stored and workload.requests_per_day is None:
         return Unpriced("its storage fee needs a request count")
-    return Outcome.of(case)
+    return WorkloadCost.of(resolved)
 
 
 @lru_cache(maxsize=256)
@@ -197,7 +201,7 @@ def _price_row(
     return {contract.name: _price(workload, contract, edits[terms]) for contract, terms in offers}
 
 
-def price_grid(result: Result) -> Grid:
+def price_grid(result: Evaluation) -> Grid:
     plan = result.plan
     if len(plan.workloads) * len(plan.contracts) > MAX_CELLS:
         raise InputError(
@@ -216,7 +220,7 @@ def price_grid(result: Result) -> Grid:
     columns = []
     for contract, terms in offers:
         cells = [row.cells[contract.name] for row in rows if row.workload.proposed]
-        priced = [cell for cell in cells if isinstance(cell, Outcome)]
+        priced = [cell for cell in cells if isinstance(cell, WorkloadCost)]
         total = Total.of(priced) if priced and len(priced) == len(cells) else None
         columns.append(Column(contract, by_contract.get(contract.name), bool(terms), priced, total))
     columns.sort(key=lambda one: one.total.bill if one.total else float("inf"))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.drivers import Driver
 from cacheworth.engine.extremes import extreme
 from cacheworth.engine.payback import MONTHS_A_YEAR, Cash, monthly_savings, traffic_multiples
-from cacheworth.model.case import Case
-from cacheworth.model.outcome import Outcome
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.proposal import COSTS, Proposal, Work
 from cacheworth.model.scenario import Input, Range
 
@@ -39,8 +39,12 @@ class Spread(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _saved(case: Case, move: tuple[Input, float] | None, multiples: tuple[float, ...]) -> float:
-    return sum(monthly_savings(Outcome.of(case.moved(*move) if move else case), multiples))
+def _saved(
+    resolved: ResolvedWorkload, move: tuple[Input, float] | None, multiples: tuple[float, ...]
+) -> float:
+    return sum(
+        monthly_savings(WorkloadCost.of(resolved.moved(*move) if move else resolved), multiples)
+    )
 
 
 class Sensitivity:
@@ -66,7 +70,8 @@ class Sensitivity:
             year = traffic_multiples(self._proposal.but(monthly_growth=value), MONTHS_A_YEAR)
         move = (which, value) if isinstance(which, Input) else None
         return self._net + sum(
-            _saved(case, move, year) - _saved(case, None, self._year) for case in driver.cases
+            _saved(resolved, move, year) - _saved(resolved, None, self._year)
+            for resolved in driver.cases
         )
 
     def flip(self, driver: Driver) -> float | None:
@@ -90,16 +95,16 @@ class Sensitivity:
             near, far = (near, middle) if flipped(middle) else (middle, far)
         return far
 
-    def spread(self, outcomes: Sequence[Outcome]) -> Spread | None:
+    def spread(self, outcomes: Sequence[WorkloadCost]) -> Spread | None:
         typed = [one for one in self.drivers if one.typed]
         if not typed:
             return None
-        ranges: dict[Case, tuple[Range, ...]] = {one.case: () for one in outcomes}
+        ranges: dict[ResolvedWorkload, tuple[Range, ...]] = {one.resolved: () for one in outcomes}
         for driver in typed:
             if isinstance(driver.which, Input):
                 span = Range(input=driver.which, low=driver.low, high=driver.high)
-                for case in driver.cases:
-                    ranges[case] += (span,)
+                for resolved in driver.cases:
+                    ranges[resolved] += (span,)
 
         def cash_at(proposal: Proposal, *, best: bool) -> Cash:
             multiples = traffic_multiples(proposal)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
+from cacheworth.model.inputs import Input
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
-from cacheworth.model.scenario import Input
 
 CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 UNKNOWN = "unknown"

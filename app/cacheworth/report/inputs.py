@@ -2,11 +2,12 @@
 
 import datetime
 
-from cacheworth.model.case import Case, Origin
+from cacheworth.engine.cost import WorkloadCost
+from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.hit_rates import Origin
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.contract import Contract, Factors, Source
-from cacheworth.model.outcome import Outcome
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import SLIDERS, Input
+from cacheworth.model.inputs import SLIDERS, Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Table
 
@@ -18,39 +19,37 @@ WRITES_WORDS = {
 }
 
 
-def meaning(outcome: Outcome, which: Input, formats: Formats) -> str:
+def meaning(cost: WorkloadCost, which: Input, formats: Formats) -> str:
     """Says what the value is a share of."""
-    case = outcome.case
-    tokens = formats.count if case.input_tokens < 1e6 else formats.compact
+    resolved = cost.resolved
+    tokens = formats.count if resolved.input_tokens < 1e6 else formats.compact
     if which is Input.PREFIX_SHARE:
-        return f"{tokens(case.prefix_tokens)} of {tokens(case.input_tokens)} input tokens"
+        return f"{tokens(resolved.prefix_tokens)} of {tokens(resolved.input_tokens)} input tokens"
     if which is Input.HIT_RATE:
-        return f"of the prefix; {formats.percent(outcome.token_hit_rate)} of all input"
+        return f"of the prefix; {formats.percent(cost.token_hit_rate)} of all input"
     if which is Input.OUTPUT_SHARE:
-        output = formats.count if case.output_tokens < 1e5 else formats.compact
-        return f"of the uncached bill: {output(case.output_tokens)} tokens"
+        output = formats.count if resolved.output_tokens < 1e5 else formats.compact
+        return f"of the uncached bill: {output(resolved.output_tokens)} tokens"
     if which is Input.REQUESTS_PER_DAY:
-        return (
-            f"{formats.count(case.requests_per_day * formats.period.days)} a {formats.period.word}"
-        )
-    rates = case.groups[0].rates
+        return f"{formats.count(resolved.requests_per_day * formats.period.days)} a {formats.period.word}"
+    rates = resolved.groups[0].rates
     if which is Input.READ_DISCOUNT:
         return f"a read costs {formats.exact_money(rates.read)} a million"
-    write = rates.write[case.contract.lifetime_in_use.name]
+    write = rates.write[resolved.contract.lifetime_in_use.name]
     return f"a write costs {formats.exact_money(write)} a million in all"
 
 
-def inputs_table(outcome: Outcome, formats: Formats) -> Table:
-    case = outcome.case
-    counted = () if case.workload.requests_per_day is None else (Input.REQUESTS_PER_DAY,)
+def inputs_table(cost: WorkloadCost, formats: Formats) -> Table:
+    resolved = cost.resolved
+    counted = () if resolved.workload.requests_per_day is None else (Input.REQUESTS_PER_DAY,)
     return Table(
         [],
         [
             [
                 which.label,
-                formats.input(which, case.value(which)),
-                meaning(outcome, which, formats),
-                case.origin(which).value,
+                formats.input(which, resolved.value(which)),
+                meaning(cost, which, formats),
+                resolved.origin(which).value,
             ]
             for which in (*SLIDERS, *counted)
         ],
@@ -58,25 +57,25 @@ def inputs_table(outcome: Outcome, formats: Formats) -> Table:
     )
 
 
-def average_request(outcome: Outcome, formats: Formats) -> str:
-    case = outcome.case
+def average_request(cost: WorkloadCost, formats: Formats) -> str:
+    resolved = cost.resolved
     sentence = (
-        f"An average request has {formats.count(case.input_tokens)} input tokens, of which "
-        f"{formats.count(case.prefix_tokens)} ({formats.percent(case.prefix_share)}) are prefix."
+        f"An average request has {formats.count(resolved.input_tokens)} input tokens, of which "
+        f"{formats.count(resolved.prefix_tokens)} ({formats.percent(resolved.prefix_share)}) are prefix."
     )
-    if len(case.turns.input) > 1:
+    if len(resolved.turns.input) > 1:
         sentence += (
-            f" The last turn has {formats.count(case.turns.input[-1])}. If nothing expires "
+            f" The last turn has {formats.count(resolved.turns.input[-1])}. If nothing expires "
             "between turns, the hit rate is 100%."
         )
     return sentence
 
 
-def workload_edits(case: Case) -> str:
+def workload_edits(resolved: ResolvedWorkload) -> str:
     """Says where a scenario has left the named workload, whose figures a form shows."""
     own = (Input.PREFIX_SHARE, Input.HIT_RATE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
-    edited = [which.label.lower() for which in own if case.origin(which) is Origin.EDITED]
-    edited += ["way of writing"] * (case.writes != case.workload.writes)
+    edited = [which.label.lower() for which in own if resolved.origin(which) is Origin.EDITED]
+    edited += ["way of writing"] * (resolved.writes != resolved.workload.writes)
     return f"This scenario has its own {', '.join(edited)}" if edited else ""
 
 
@@ -107,15 +106,15 @@ def provenance(contract: Contract) -> str:
     return contract.notes.partition("\n")[0] or "Typed rates"
 
 
-def picture_caption(result: Result) -> str:
-    case = result.case
+def picture_caption(result: Evaluation) -> str:
+    resolved = result.resolved
     return "  ·  ".join(
-        (result.plan.name, case.name, case.contract.name, rates_line(result.outcome))
+        (result.plan.name, resolved.name, resolved.contract.name, rates_line(result.cost))
     )
 
 
-def rates_line(outcome: Outcome) -> str:
-    case = outcome.case
+def rates_line(cost: WorkloadCost) -> str:
+    resolved = cost.resolved
     terms = (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER)
-    edited = any(case.origin(which) is Origin.EDITED for which in terms)
-    return provenance(case.contract) + (", edited" if edited else "")
+    edited = any(resolved.origin(which) is Origin.EDITED for which in terms)
+    return provenance(resolved.contract) + (", edited" if edited else "")

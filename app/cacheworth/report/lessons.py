@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.model.editing import with_case
+from cacheworth.model.inputs import Input
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import Input
 from cacheworth.report.charts.bills import bills_chart, request_chart
 from cacheworth.report.charts.ghost import with_ghost
 from cacheworth.report.charts.marks import Chart
@@ -24,7 +24,7 @@ class Lesson:
     start: Plan
     end: Plan
 
-    def chart(self, result: Result, formats: Formats, *, guessing: bool) -> Chart:
+    def chart(self, result: Evaluation, formats: Formats, *, guessing: bool) -> Chart:
         if self.step.chart == "One request":
             return request_chart(result, formats)
         if self.step.chart == "Bills":
@@ -33,7 +33,8 @@ class Lesson:
         # One axis for the whole step, and the first curve left behind, show what changed.
         draw = SCENARIO_CHARTS[self.step.chart]
         now, first, last = (
-            draw(one, formats) for one in (result, Result.of(self.start), Result.of(self.end))
+            draw(one, formats)
+            for one in (result, Evaluation.of(self.start), Evaluation.of(self.end))
         )
         tallest = max(now.y, first.y, last.y, key=lambda axis: axis.high)
         return with_ghost(replace(now, y=tallest), first, formats)
@@ -41,59 +42,59 @@ class Lesson:
 
 def _plan_in(state: State, step: Step) -> Plan:
     plan = load_plan(example_path(step.plan)).but(opens_first=state.scenario)
-    case = plan.case(state.scenario)
+    resolved = plan.resolved(state.scenario)
     for which, value in state.inputs.items():
-        case = case.moved(which, value)
+        resolved = resolved.moved(which, value)
     if step.uncached_bill:
-        month = Result.of(plan).outcome.uncached.total * Period.MONTH.days
-        case = case.moved(
-            Input.REQUESTS_PER_DAY, case.requests_per_day * step.uncached_bill / month
+        month = Evaluation.of(plan).cost.uncached.total * Period.MONTH.days
+        resolved = resolved.moved(
+            Input.REQUESTS_PER_DAY, resolved.requests_per_day * step.uncached_bill / month
         )
-    return with_case(plan, case).but(reference=plan.reference if step.compared else None)
+    return with_case(plan, resolved).but(reference=plan.reference if step.compared else None)
 
 
-def _figures(result: Result, formats: Formats) -> SimpleNamespace:
+def _figures(result: Evaluation, formats: Formats) -> SimpleNamespace:
     """Sizes only: the sentence around a figure says whether it is a gain or a loss."""
-    outcome, case, uncached = result.outcome, result.case, result.outcome.uncached
-    before = (result.reference or outcome).bill.total
+    cost, resolved, uncached = result.cost, result.resolved, result.cost.uncached
+    before = (result.reference or cost).bill.total
     shares = {
-        "prefix_share": case.prefix_share,
-        "hit_rate": case.hit_rate,
-        "token_hit_rate": outcome.token_hit_rate,
-        "output_share": case.output_share,
-        "read_discount": case.read_discount,
-        "write_premium": case.write_multiplier - 1,
-        "break_even": outcome.break_even_hit_rate or 0,
-        "ceiling": outcome.ceiling,
-        "saving": outcome.saving,
-        "input_saving": outcome.input_saving,
+        "prefix_share": resolved.prefix_share,
+        "hit_rate": resolved.hit_rate,
+        "token_hit_rate": cost.token_hit_rate,
+        "output_share": resolved.output_share,
+        "read_discount": resolved.read_discount,
+        "write_premium": resolved.write_multiplier - 1,
+        "break_even": cost.break_even_hit_rate or 0,
+        "ceiling": cost.ceiling,
+        "saving": cost.saving,
+        "input_saving": cost.input_saving,
         "invoice_change": result.change_from_reference or 0,
     }
     amounts = {
-        "bill": outcome.bill.total,
+        "bill": cost.bill.total,
         "uncached_bill": uncached.total,
-        "saving_money": outcome.saving_per_day,
-        "invoice_money": outcome.bill.total - before,
-        "prefix_money": uncached.input * case.prefix_share,
+        "saving_money": cost.saving_per_day,
+        "invoice_money": cost.bill.total - before,
+        "prefix_money": uncached.input * resolved.prefix_share,
         "output_money": uncached.output,
         # What people tend to guess.
-        "advertised_money": uncached.total * case.read_discount,
-        "advertised_input_money": uncached.input * case.read_discount,
-        "multiplied_bill": uncached.total * case.write_multiplier,
+        "advertised_money": uncached.total * resolved.read_discount,
+        "advertised_input_money": uncached.input * resolved.read_discount,
+        "multiplied_bill": uncached.total * resolved.write_multiplier,
     }
     return SimpleNamespace(
         **{name: formats.percent(abs(share), short=True) for name, share in shares.items()},
         **{name: formats.for_period(abs(amount)) for name, amount in amounts.items()},
-        write_multiplier=formats.multiplier(case.write_multiplier),
-        prefix_tokens=formats.count(case.prefix_tokens),
-        input_tokens=formats.count(case.input_tokens),
+        write_multiplier=formats.multiplier(resolved.write_multiplier),
+        prefix_tokens=formats.count(resolved.prefix_tokens),
+        input_tokens=formats.count(resolved.input_tokens),
     )
 
 
 def prepare(step: Step, formats: Formats) -> Lesson:
     plans = {name: _plan_in(state, step) for name, state in step.states.items()}
     figures = {
-        name: _figures(Result.of(plan), formats.opening(plan)) for name, plan in plans.items()
+        name: _figures(Evaluation.of(plan), formats.opening(plan)) for name, plan in plans.items()
     }
     texts = ("title", "introduction", "question", "task", "answer")
     filled = step.but(

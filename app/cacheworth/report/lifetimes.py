@@ -1,7 +1,7 @@
 """The choice of lifetime in words."""
 
 from cacheworth.engine.lifetimes import Flip, LifetimeChoice, Option
-from cacheworth.model.case import Case
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Table, Words, change_words, quoted
 
@@ -18,7 +18,7 @@ def lifetime_verdict(choice: LifetimeChoice, formats: Formats) -> str:
     if winner is None:
         return "Estimate: no cache is cheapest at this traffic."
     saving = winner.saving(now)
-    money = formats.a_period(saving * winner.outcome.uncached.total)
+    money = formats.a_period(saving * winner.cost.uncached.total)
     share = formats.percent(saving)
     alike = [_name(one) for one in choice.options if formats.percent(one.saving(now)) == share]
     subject = (
@@ -27,8 +27,10 @@ def lifetime_verdict(choice: LifetimeChoice, formats: Formats) -> str:
     return f"Estimate: {subject}, saving {money} ({share})."
 
 
-def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], formats: Formats) -> str:
-    if case.workload.requests_per_day is None:
+def lifetime_detail(
+    resolved: ResolvedWorkload, choice: LifetimeChoice, flips: list[Flip], formats: Formats
+) -> str:
+    if resolved.workload.requests_per_day is None:
         return "Bucket totals need a request count first: add one on the Prompt tab."
     now, sentences = choice.requests_per_day, []
     for flip in [one for one in flips if one.requests_per_day <= now][-1:]:
@@ -45,14 +47,14 @@ def lifetime_detail(case: Case, choice: LifetimeChoice, flips: list[Flip], forma
     return " ".join(sentences)
 
 
-def lifetime_caveats(case: Case, choice: LifetimeChoice) -> str:
+def lifetime_caveats(resolved: ResolvedWorkload, choice: LifetimeChoice) -> str:
     sentences = []
     if choice.unknown:
         names = quoted([one.name for one in choice.unknown])
         sentences.append(
             f"The length or renewal of {names} is unknown: add it on the Contract tab."
         )
-    if case.layout and case.layout.only_retries_hit(case.writes):
+    if resolved.layout and resolved.layout.only_retries_hit(resolved.writes):
         sentences.append("This holds once the prompt’s order is mended.")
     return " ".join(sentences)
 

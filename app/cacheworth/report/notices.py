@@ -1,52 +1,52 @@
 """Things about a scenario that its reader should know before trusting or acting on it."""
 
+from cacheworth.engine.cost import WorkloadCost
+from cacheworth.engine.hit_rates import Origin
 from cacheworth.engine.prompt_advice import (
     OrderAdvice,
     advise_padding,
     cost_of_default_writes,
     under_minimum,
 )
-from cacheworth.model.case import Origin
-from cacheworth.model.outcome import Outcome
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import factor_words, rates_line
 from cacheworth.report.text import Span, Tone, Words, quoted
 
 
-def notices(outcome: Outcome, formats: Formats) -> list[str]:
+def notices(cost: WorkloadCost, formats: Formats) -> list[str]:
     """The most pressing first."""
-    case, contract, workload = outcome.case, outcome.case.contract, outcome.case.workload
+    resolved, contract, workload = cost.resolved, cost.resolved.contract, cost.resolved.workload
     found = []
     if workload.batch and contract.batch is None:
         found.append("The batch price is unknown, so this is at full price.")
-    if case.layout and case.layout.only_retries_hit(case.writes):
-        edited = case.origin(Input.HIT_RATE) is Origin.EDITED
+    if resolved.layout and resolved.layout.only_retries_hit(resolved.writes):
+        edited = resolved.origin(Input.HIT_RATE) is Origin.EDITED
         ending = "so only retries could give this hit rate" if edited else "so only retries hit"
         found.append(f"No two prefixes are alike, {ending}.")
-    if under_minimum(outcome):
-        found.append(padding_answer(outcome, formats))
-    elif workload.pooled and 0 < case.prefix_tokens < (contract.minimum_prefix_tokens or 0):
+    if under_minimum(cost):
+        found.append(padding_answer(cost, formats))
+    elif workload.pooled and 0 < resolved.prefix_tokens < (contract.minimum_prefix_tokens or 0):
         found.append("The average prefix is under this contract’s minimum.")
-    if (default := cost_of_default_writes(case)) and default.with_breakpoint > 0:
+    if (default := cost_of_default_writes(resolved)) and default.with_breakpoint > 0:
         text = "This model writes the whole prompt by default. Left on, that adds "
         text += formats.a_period(default.with_breakpoint)
         if (default.without_breakpoint or 0) > default.with_breakpoint:
             text += f" ({formats.for_period(default.without_breakpoint or 0)} with no breakpoint)"
         found.append(text + ".")
-    if contract.lifetime_in_use.storage_price_per_hour and case.caching:
+    if contract.lifetime_in_use.storage_price_per_hour and resolved.caching:
         traffic = workload.traffic
         kept = "prefix" if traffic.distinct_prefixes == 1 else "prefixes"
         if workload.requests_per_day is None:
             found.append("Storage is unknown and left out: it needs a request count.")
-        elif outcome.bill.storage:
+        elif cost.bill.storage:
             found.append(
-                f"Storage adds {formats.a_period(outcome.bill.storage)}, to keep "
+                f"Storage adds {formats.a_period(cost.bill.storage)}, to keep "
                 f"{formats.count(traffic.distinct_prefixes)} {kept} for "
                 f"{formats.plural(traffic.active_hours, 'hour')} a day."
             )
     for tier in () if workload.pooled else contract.long_context:
-        if case.turns.input[-1] > tier.above_tokens:
+        if resolved.turns.input[-1] > tier.above_tokens:
             found.append(
                 f"Requests over {formats.count(tier.above_tokens)} tokens pay long-context "
                 f"prices: {factor_words(tier, formats)}."
@@ -56,14 +56,14 @@ def notices(outcome: Outcome, formats: Formats) -> list[str]:
     return found
 
 
-def small_print(outcome: Outcome, formats: Formats) -> Words:
-    cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in notices(outcome, formats)]
-    return [*cautions, Span(rates_line(outcome))]
+def small_print(cost: WorkloadCost, formats: Formats) -> Words:
+    cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in notices(cost, formats)]
+    return [*cautions, Span(rates_line(cost))]
 
 
-def padding_answer(outcome: Outcome, formats: Formats) -> str:
-    minimum = formats.count(outcome.case.contract.minimum_prefix_tokens or 0)
-    padding = advise_padding(outcome)
+def padding_answer(cost: WorkloadCost, formats: Formats) -> str:
+    minimum = formats.count(cost.resolved.contract.minimum_prefix_tokens or 0)
+    padding = advise_padding(cost)
     if padding is None:
         return f"No turn’s prefix reaches the {minimum}-token minimum, so it earns nothing."
     start = (

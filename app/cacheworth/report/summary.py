@@ -1,6 +1,6 @@
 """One scenario as plain text, for the clipboard and the terminal."""
 
-from cacheworth.model.result import Result
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report import verdict
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import inputs_table, rates_line
@@ -8,14 +8,16 @@ from cacheworth.report.notices import notices
 from cacheworth.report.text import plain
 
 
-def summary(result: Result, formats: Formats) -> str:
-    outcome, case = result.outcome, result.case
-    lifetime = case.contract.lifetime_in_use.name
+def summary(result: Evaluation, formats: Formats) -> str:
+    cost, resolved = result.cost, result.resolved
+    lifetime = resolved.contract.lifetime_in_use.name
     paragraphs = [
-        [f"{case.name}: {case.workload.name} on {case.contract.name}, lifetime {lifetime}"],
-        [plain(verdict.headline(outcome, formats)), verdict.bounds(outcome, formats)],
+        [
+            f"{resolved.name}: {resolved.workload.name} on {resolved.contract.name}, lifetime {lifetime}"
+        ],
+        [plain(verdict.headline(cost, formats)), verdict.bounds(cost, formats)],
         [verdict.three_bills(result, formats).as_text(), verdict.invoice_change(result, formats)],
-        [inputs_table(outcome, formats).as_text()],
-        [*notices(outcome, formats), rates_line(outcome)],
+        [inputs_table(cost, formats).as_text()],
+        [*notices(cost, formats), rates_line(cost)],
     ]
     return "\n\n".join("\n".join(filter(None, lines)) for lines in paragraphs)

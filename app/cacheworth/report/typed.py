@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum
 
 from cacheworth.errors import InputError
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.formats import CURRENCY_SIGNS, Formats
 
 _MAX_CHARACTERS = 60

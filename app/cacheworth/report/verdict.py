@@ -1,9 +1,9 @@
 """A scenario's answer in words: the verdict, the three bills and goal seek."""
 
+from cacheworth.engine.cost import Prospect, WorkloadCost, change_between, saving_of
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.engine.goal_seek import seek
 from cacheworth.engine.prompt_advice import under_minimum
-from cacheworth.model.outcome import Outcome, Prospect, change_between, saving_of
-from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, with_article
 
@@ -11,58 +11,58 @@ NO_CACHE = "No cache"
 AGAINST_OWN = "Against own no-cache bill"
 
 
-def headline(outcome: Outcome, formats: Formats) -> Words:
-    bill = formats.a_period(outcome.bill.total)
-    money = formats.a_period(abs(outcome.saving_per_day))
-    share = formats.percent(abs(outcome.saving))
-    if not outcome.case.caching:
+def headline(cost: WorkloadCost, formats: Formats) -> Words:
+    bill = formats.a_period(cost.bill.total)
+    money = formats.a_period(abs(cost.saving_per_day))
+    share = formats.percent(abs(cost.saving))
+    if not cost.resolved.caching:
         return f"Caching is off: the bill is {bill}."
-    if outcome.saving > 0:
+    if cost.saving > 0:
         return [Span("Caching saves "), Span(money, Tone.GOOD), Span(f", {share} of the bill.")]
-    if outcome.saving < 0:
+    if cost.saving < 0:
         return [
             Span("Caching loses "),
             Span(money, Tone.BAD),
             Span(f", adding {share} to the bill."),
         ]
-    if outcome.prospect is Prospect.NOTHING_TO_CACHE:
+    if cost.prospect is Prospect.NOTHING_TO_CACHE:
         return f"There is nothing to cache: the bill stays {bill}."
     return f"Caching breaks even: the bill stays {bill}."
 
 
-def bounds(outcome: Outcome, formats: Formats) -> str:
+def bounds(cost: WorkloadCost, formats: Formats) -> str:
     """Break-even and the ceiling, with each edge case in words."""
-    case, prospect = outcome.case, outcome.prospect
-    if not case.ceiling_known:
+    resolved, prospect = cost.resolved, cost.prospect
+    if not resolved.ceiling_known:
         return "These totals do not reveal the prefix, so no ceiling or break-even is claimed."
     if prospect is Prospect.NOTHING_TO_CACHE:
         reason = "No part of the prompt is a prefix"
-        if under_minimum(outcome):
-            minimum = formats.count(case.contract.minimum_prefix_tokens or 0)
+        if under_minimum(cost):
+            minimum = formats.count(resolved.contract.minimum_prefix_tokens or 0)
             reason = f"The prefix is under the {minimum}-token minimum"
-        wasted = ", yet the whole prompt is written" if outcome.floor < 0 else ""
+        wasted = ", yet the whole prompt is written" if cost.floor < 0 else ""
         return f"{reason}, so nothing is ever read{wasted}."
-    share = formats.percent(abs(outcome.ceiling))
-    money = formats.for_period(abs(outcome.ceiling) * outcome.uncached.total)
-    subject = "It" if case.caching else "Switched on, it"
+    share = formats.percent(abs(cost.ceiling))
+    money = formats.for_period(abs(cost.ceiling) * cost.uncached.total)
+    subject = "It" if resolved.caching else "Switched on, it"
     if prospect is Prospect.NEVER_PAYS:
-        best = f"add {share} ({money})" if outcome.ceiling else "only break even"
+        best = f"add {share} ({money})" if cost.ceiling else "only break even"
         return f"{subject} never pays, at any hit rate. Even a perfect cache would {best}."
     ceiling = f"A perfect cache would save {share} ({money})."
     if prospect is Prospect.NEVER_LOSES:
         return f"{subject} never loses money, at any hit rate. {ceiling}"
-    break_even = formats.percent(outcome.break_even_hit_rate or 0)
+    break_even = formats.percent(cost.break_even_hit_rate or 0)
     return f"{subject} loses money below {with_article(break_even)} hit rate. {ceiling}"
 
 
-def three_bills(result: Result, formats: Formats) -> Table:
+def three_bills(result: Evaluation, formats: Formats) -> Table:
     """Each scenario is set against its own no-cache bill, which need not be the first row's."""
-    this, reference = result.outcome, result.other_reference
+    this, reference = result.cost, result.other_reference
     header = ["", f"Bill a {formats.period.word}", "Against no cache"]
     if reference:
         if saving_of(this.uncached.total, reference.uncached.total):
             header[-1] = AGAINST_OWN
-        header.append(f"Against {reference.case.name}")
+        header.append(f"Against {reference.resolved.name}")
 
     def against_reference(total: float) -> list[Words]:
         if reference is None:
@@ -76,9 +76,9 @@ def three_bills(result: Result, formats: Formats) -> Table:
     for one in filter(None, (reference, this)):
         rows.append(
             [
-                one.case.name,
+                one.resolved.name,
                 formats.for_period(one.bill.total),
-                change_words(-one.saving, formats) if one.case.caching else "",
+                change_words(-one.saving, formats) if one.resolved.caching else "",
                 *([""] if one is reference else against_reference(one.bill.total)),
                 formats.money(one.effective_input_price),
             ]
@@ -86,14 +86,14 @@ def three_bills(result: Result, formats: Formats) -> Table:
     return Table([*header, "Input, a million"], rows, highlighted_row=len(rows) - 1)
 
 
-def invoice_change(result: Result, formats: Formats) -> str:
+def invoice_change(result: Evaluation, formats: Formats) -> str:
     """Takes the gap to the reference apart, so that it is not quoted as the saving."""
-    this, reference = result.outcome, result.other_reference
+    this, reference = result.cost, result.other_reference
     if reference is None:
         return ""
     fall = reference.bill.total - this.bill.total
     if result.change_from_reference == 0:
-        return f"The invoice is the same as {reference.case.name}."
+        return f"The invoice is the same as {reference.resolved.name}."
     moved = f"The invoice {'falls' if fall > 0 else 'rises'} {formats.a_period(abs(fall))}"
     if saving_of(this.uncached.total, reference.uncached.total):
         return f"{moved}, not all by caching: the workload or prices differ."
@@ -103,11 +103,11 @@ def invoice_change(result: Result, formats: Formats) -> str:
     return f"{moved}."
 
 
-def goal_answer(outcome: Outcome, saving: float, formats: Formats) -> str:
+def goal_answer(cost: WorkloadCost, saving: float, formats: Formats) -> str:
     """Continues "To save 15%"."""
-    if not outcome.case.ceiling_known:
+    if not cost.resolved.ceiling_known:
         return "you first need the prefix share, which these totals do not reveal."
-    goal = seek(outcome, saving)
+    goal = seek(cost, saving)
     if goal.hit_rate == 0:
         return "any hit rate will do."
     if goal.hit_rate is not None:

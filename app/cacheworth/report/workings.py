@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cacheworth.model.outcome import Outcome, Prospect, day_bill
+from cacheworth.engine.cost import Prospect, WorkloadCost, day_bill
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words
 
@@ -14,70 +14,72 @@ class Working(NamedTuple):
     answer: str
 
 
-def closed_forms_hold(outcome: Outcome) -> bool:
+def closed_forms_hold(cost: WorkloadCost) -> bool:
     """They need one set of rates, a prefix that can be read, and nothing on the bill but tokens."""
-    case = outcome.case
-    rates = case.groups[0].rates
-    unwritten = case.input_tokens - sum(one.cacheable + one.always_written for one in case.groups)
+    resolved = cost.resolved
+    rates = resolved.groups[0].rates
+    unwritten = resolved.input_tokens - sum(
+        one.cacheable + one.always_written for one in resolved.groups
+    )
     gaps = (
-        outcome.cacheable_share - case.prefix_share,
-        rates.read / rates.ordinary - (1 - case.read_discount),
-        unwritten / case.input_tokens if case.writes == "prompt" else 0,
+        cost.cacheable_share - resolved.prefix_share,
+        rates.read / rates.ordinary - (1 - resolved.read_discount),
+        unwritten / resolved.input_tokens if resolved.writes == "prompt" else 0,
     )
     return (
-        case.caching
-        and outcome.cacheable_share > 0
-        and not (outcome.bill.other or outcome.bill.storage)
-        and all(one.rates == rates for one in case.groups)
+        resolved.caching
+        and cost.cacheable_share > 0
+        and not (cost.bill.other or cost.bill.storage)
+        and all(one.rates == rates for one in resolved.groups)
         and all(abs(gap) < 1e-9 for gap in gaps)
     )
 
 
-def workings(outcome: Outcome, formats: Formats) -> list[Working]:
-    case, uncached = outcome.case, outcome.uncached
+def workings(cost: WorkloadCost, formats: Formats) -> list[Working]:
+    resolved, uncached = cost.resolved, cost.uncached
     money, percent = formats.for_period, formats.percent
     shares = [
         Working(
             "Prefix share",
             "p = prefix ÷ input",
-            f"{formats.count(case.prefix_tokens)} ÷ {formats.count(case.input_tokens)}",
-            percent(case.prefix_share),
+            f"{formats.count(resolved.prefix_tokens)} ÷ {formats.count(resolved.input_tokens)}",
+            percent(resolved.prefix_share),
         ),
         Working(
             "Output share",
             "o = output ÷ uncached token bill",
             f"{money(uncached.output)} ÷ {money(uncached.input + uncached.output)}",
-            percent(case.output_share),
+            percent(resolved.output_share),
         ),
     ]
-    steps = _closed_forms if closed_forms_hold(outcome) else _from_bills
-    *rest, break_even, ceiling = steps(outcome, formats)
-    if not case.ceiling_known:
+    steps = _closed_forms if closed_forms_hold(cost) else _from_bills
+    *rest, break_even, ceiling = steps(cost, formats)
+    if not resolved.ceiling_known:
         return [*shares, *rest]
-    if outcome.break_even_hit_rate is None:
-        nothing = outcome.prospect is Prospect.NOTHING_TO_CACHE
+    if cost.break_even_hit_rate is None:
+        nothing = cost.prospect is Prospect.NOTHING_TO_CACHE
         words = "nothing to cache" if nothing else "no hit rate pays"
         break_even = break_even._replace(numbers="", answer=words)
     return [*shares, *rest, break_even, ceiling]
 
 
-def _closed_forms(outcome: Outcome, formats: Formats) -> list[Working]:
-    case = outcome.case
+def _closed_forms(cost: WorkloadCost, formats: Formats) -> list[Working]:
+    resolved = cost.resolved
     p, h, o, d, w, r, miss, m = (
         formats.number(value, formats.decimals + 2, at_least=0)
         for value in (
-            case.prefix_share,
-            case.hit_rate,
-            case.output_share,
-            case.read_discount,
-            case.write_multiplier,
-            1 - case.read_discount,
-            1 - case.hit_rate,
-            1 - outcome.input_saving,
+            resolved.prefix_share,
+            resolved.hit_rate,
+            resolved.output_share,
+            resolved.read_discount,
+            resolved.write_multiplier,
+            1 - resolved.read_discount,
+            1 - resolved.hit_rate,
+            1 - cost.input_saving,
         )
     )
     prefix = f"{p} × ({h} × {r} + {miss} × {w})"
-    if case.writes == "prefix":
+    if resolved.writes == "prefix":
         cost = "m = (1 − p) + p(h·r + (1 − h)w)", f"(1 − {p}) + {prefix}"
         break_even = "(w − 1) ÷ (w − r)", f"({w} − 1) ÷ ({w} − {r})"
         ceiling = "p·d·(1 − o)", f"{p} × {d} × (1 − {o})"
@@ -88,18 +90,16 @@ def _closed_forms(outcome: Outcome, formats: Formats) -> list[Working]:
     return [
         Working("A read", "r = 1 − d", f"1 − {d}", r),
         Working("Input cost", *cost, m),
-        Working(
-            "Saving", "(1 − o)(1 − m)", f"(1 − {o}) × (1 − {m})", formats.percent(outcome.saving)
-        ),
-        Working("Break-even", *break_even, formats.percent(outcome.break_even_hit_rate or 0)),
-        Working("Ceiling", *ceiling, formats.percent(outcome.ceiling)),
+        Working("Saving", "(1 − o)(1 − m)", f"(1 − {o}) × (1 − {m})", formats.percent(cost.saving)),
+        Working("Break-even", *break_even, formats.percent(cost.break_even_hit_rate or 0)),
+        Working("Ceiling", *ceiling, formats.percent(cost.ceiling)),
     ]
 
 
-def _from_bills(outcome: Outcome, formats: Formats) -> list[Working]:
-    bill, money, percent = outcome.bill, formats.for_period, formats.percent
-    uncached = money(outcome.uncached.total)
-    never, always = (money(day_bill(outcome.case, rate).total) for rate in (0, 1))
+def _from_bills(cost: WorkloadCost, formats: Formats) -> list[Working]:
+    bill, money, percent = cost.bill, formats.for_period, formats.percent
+    uncached = money(cost.uncached.total)
+    never, always = (money(day_bill(cost.resolved, rate).total) for rate in (0, 1))
     parts = {
         "input": bill.input,
         "output": bill.output,
@@ -115,26 +115,26 @@ def _from_bills(outcome: Outcome, formats: Formats) -> list[Working]:
             "Saving",
             "1 − bill ÷ uncached bill",
             f"1 − {money(bill.total)} ÷ {uncached}",
-            percent(outcome.saving),
+            percent(cost.saving),
         ),
         Working(
             "Break-even",
             "(no hits − uncached) ÷ (no hits − all hits)",
             f"({never} − {uncached}) ÷ ({never} − {always})",
-            percent(outcome.break_even_hit_rate or 0),
+            percent(cost.break_even_hit_rate or 0),
         ),
         Working(
             "Ceiling",
             "1 − bill when all hit ÷ uncached bill",
             f"1 − {always} ÷ {uncached}",
-            percent(outcome.ceiling),
+            percent(cost.ceiling),
         ),
     ]
 
 
-def workings_table(outcome: Outcome, formats: Formats) -> Table:
+def workings_table(cost: WorkloadCost, formats: Formats) -> Table:
     rows: list[list[Words]] = []
-    for one in workings(outcome, formats):
+    for one in workings(cost, formats):
         rows.append([[Span(one.name, bold=True), Span(f"   {one.formula}", Tone.MUTED)]])
         sum_ = Span(f"{one.numbers} = " if one.numbers else "")
         rows.append([[sum_, Span(one.answer, Tone.ACCENT, bold=True)]])

@@ -7,7 +7,7 @@ from typing import Literal
 
 from cacheworth.bundled import bundled
 from cacheworth.model.base import Frozen
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 
 
 class State(Frozen):

@@ -15,7 +15,13 @@ from cacheworth.storage import toml_file
 from cacheworth.storage.files import write_whole
 
 FORMAT = 2
-EXAMPLES = ("document-qa", "eighty-percent-reuse", "three-workloads", "five-features", "support-chat")
+EXAMPLES = (
+    "document-qa",
+    "eighty-percent-reuse",
+    "three-workloads",
+    "five-features",
+    "support-chat",
+)
 
 # A TOML file cut between two tables is still valid TOML, so a saved plan opens with a promise
 # that its last line keeps. A plan written from scratch has neither.

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLocale, QObject, Signal
 
-from cacheworth.model.case import Case
+from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.editing import with_case
+from cacheworth.model.inputs import Input
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
 
 
 class _Step(NamedTuple):
     label: str
-    before: Result
-    after: Result
+    before: Evaluation
+    after: Evaluation
 
 
 def local_formats() -> Formats:
@@ -48,7 +48,7 @@ class Document(QObject):
         self._undone: list[_Step] = []
         self.held = self._gesture_has_step = False
         self.formats = self.formats.opening(plan)
-        self._show(Result.of(plan))
+        self._show(Evaluation.of(plan))
 
     @property
     def plan(self) -> Plan:
@@ -56,7 +56,7 @@ class Document(QObject):
 
     @property
     def scenario_name(self) -> str:
-        return self.result.case.name
+        return self.result.resolved.name
 
     @property
     def unsaved(self) -> bool:
@@ -75,13 +75,13 @@ class Document(QObject):
         self.saved = self.plan
         self.changed.emit()
 
-    def _show(self, result: Result) -> None:
+    def _show(self, result: Evaluation) -> None:
         self.result = result
         self.formats = self.formats.for_plan(result.plan)
         self.changed.emit()
 
     def select(self, scenario_name: str) -> None:
-        self._show(Result.of(self.plan, scenario_name))
+        self._show(Evaluation.of(self.plan, scenario_name))
 
     def set_period(self, period: Period) -> None:
         self.formats = replace(self.formats, period=period)
@@ -89,7 +89,7 @@ class Document(QObject):
 
     def apply(self, plan: Plan, label: str, select: str | None = None) -> None:
         """Makes an edit, as one undo step or as part of the gesture in progress."""
-        result = Result.of(plan, select or self.scenario_name)
+        result = Evaluation.of(plan, select or self.scenario_name)
         if plan != self.plan:
             before = self._done.pop().before if self._gesture_has_step else self.result
             changed = before.plan != plan
@@ -99,11 +99,11 @@ class Document(QObject):
             self._undone.clear()
         self._show(result)
 
-    def apply_case(self, case: Case, label: str) -> None:
-        self.apply(with_case(self.plan, case), label)
+    def apply_case(self, resolved: ResolvedWorkload, label: str) -> None:
+        self.apply(with_case(self.plan, resolved), label)
 
     def move(self, which: Input, value: float) -> None:
-        self.apply_case(self.result.case.moved(which, value), which.label)
+        self.apply_case(self.result.resolved.moved(which, value), which.label)
 
     def hold(self, held: bool) -> None:
         """Brackets a gesture: its edits are one step, and axes keep still until it ends."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from cacheworth.model.result import Result
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.ui.controls.layout import STRETCH, column, holding, scrolling, sized
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import paragraph
@@ -19,10 +19,10 @@ def offer_refresh(parent: QWidget, document: Document) -> None:
         text = "No listed rate in the plan has changed. Typed and negotiated ones are left alone."
         tell(parent, "Nothing to refresh", text)
         return
-    before, after = document.result, Result.of(plan, document.scenario_name)
+    before, after = document.result, Evaluation.of(plan, document.scenario_name)
     effect = (
-        f"“{document.scenario_name}” would go from {formats.for_period(before.outcome.bill.total)} "
-        f"to {formats.a_period(after.outcome.bill.total)}."
+        f"“{document.scenario_name}” would go from {formats.for_period(before.cost.bill.total)} "
+        f"to {formats.a_period(after.cost.bill.total)}."
     )
     table = TableView("Changes", pixels=13)
     table.show_table(changes)

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.model import editing
-from cacheworth.model.outcome import Outcome
 from cacheworth.model.scenario import Scenario
 from cacheworth.model.workload import Workload
 from cacheworth.report.text import Tone
@@ -25,7 +25,7 @@ def _free_name(document: Document, wanted: str) -> str:
 def _add_with_workload(document: Document, workload: Workload, name: str) -> None:
     plan = editing.without_guesses(document.plan) if workload.pooled else document.plan
     plan = editing.add_workload(plan, workload.but(name=name))
-    contract = document.result.case.contract.name
+    contract = document.result.resolved.contract.name
     scenario = Scenario.checked(name=name, workload=plan.workloads[-1].name, contract=contract)
     plan = editing.add_scenario(plan, scenario)
     document.apply(plan, "Add scenario", plan.scenarios[-1].name)
@@ -35,7 +35,7 @@ def add(window: QWidget, document: Document, *, from_totals: bool = False) -> bo
     """A scenario with a workload of its own. Totals start as this scenario's."""
     workload, before = editing.starter_workload(), document.plan
     if from_totals:
-        day = Outcome.of(document.result.case).buckets_per_day
+        day = WorkloadCost.of(document.result.resolved).buckets_per_day
         workload = workload.with_totals(day, None).but(measured_from="")
     name = _free_name(document, "From an invoice" if from_totals else "New scenario")
     ask_name(
@@ -45,14 +45,14 @@ def add(window: QWidget, document: Document, *, from_totals: bool = False) -> bo
 
 
 def duplicate(document: Document) -> None:
-    scenario = document.result.case.scenario
+    scenario = document.result.resolved.scenario
     plan = editing.add_scenario(document.plan, scenario)
     document.apply(plan, "Duplicate scenario", plan.scenarios[-1].name)
 
 
 def rename(window: QWidget, document: Document) -> None:
     def apply(name: str) -> None:
-        renamed = document.result.case.scenario.but(name=name)
+        renamed = document.result.resolved.scenario.but(name=name)
         plan = editing.replace_scenario(document.plan, document.scenario_name, renamed)
         document.apply(plan, "Rename scenario", renamed.name)
 
@@ -79,7 +79,7 @@ def _typed_notes(box: QPlainTextEdit, original: str) -> str:
 
 
 def edit_notes(window: QWidget, document: Document) -> None:
-    plan, scenario = document.plan, document.result.case.scenario
+    plan, scenario = document.plan, document.result.resolved.scenario
     name, currency = QLineEdit(plan.name), sized(QLineEdit(plan.currency), 70)
     name.setAccessibleName("Plan name")
     currency.setAccessibleName("Currency")

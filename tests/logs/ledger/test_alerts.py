@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.watches import Limits, Silence, Watch
 from cacheworth.model.findings import Findings, Thresholds
-from cacheworth.model.result import Result
 from tests.logs.ledger.logs import MONDAY, desk, hours
 
 
@@ -15,7 +15,7 @@ from tests.logs.ledger.logs import MONDAY, desk, hours
 def watch(document_qa):
     def run(columns, **thresholds):
         plan = document_qa.but(findings=Findings(thresholds=Thresholds(**thresholds)))
-        pricing, limits = Pricing.of(plan, plan.contracts[0]), Limits.of(Result.of(plan))
+        pricing, limits = Pricing.of(plan, plan.contracts[0]), Limits.of(Evaluation.of(plan))
         return {one.watch: one for one in desk(**columns).backtest(pricing, limits)}
 
     return run
@@ -26,7 +26,7 @@ def fired(test):
 
 
 def test_the_limits_of_document_qa(document_qa):
-    limits = Limits.of(Result.of(document_qa))
+    limits = Limits.of(Evaluation.of(document_qa))
     assert [limits.threshold(one) for one in Watch] == approx([0.104, 0.217, 2.70, 0.258], abs=2e-3)
 
 
@@ -60,7 +60,7 @@ def test_the_price_is_the_billed_one_less_output_and_other_charges(watch):
 
 def test_short_conversations_are_not_taken_for_misses(three_workloads):
     agent = next(one.name for one in three_workloads.scenarios if "Agent" in one.workload)
-    result = Result.of(three_workloads, agent)
+    result = Evaluation.of(three_workloads, agent)
     log = desk(read=[2000] * 50, write_5m=500)
     tests = log.backtest(Pricing.of(result.plan, result.case.contract), Limits.of(result))
     assert tests[1].readings[0].value == approx(0.8 / (165_000 / 189_000))

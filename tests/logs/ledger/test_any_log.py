@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.figures import Pricing
@@ -17,7 +18,6 @@ from cacheworth.logs.ledger.measured import add_to_plan
 from cacheworth.logs.ledger.periods import cuts, two_periods, whole_log
 from cacheworth.logs.ledger.watches import Limits
 from cacheworth.logs.read.log import Service
-from cacheworth.model.result import Result
 from cacheworth.report.charts import log_bars, log_timeline, log_watch
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, bill, comparison, replay, scenario
@@ -67,7 +67,7 @@ def finite(chart):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", range(4))
 def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
-    chance, result = np.random.default_rng(seed), Result.of(document_qa)
+    chance, result = np.random.default_rng(seed), Evaluation.of(document_qa)
     for _ in range(logs):
         log = odd_log(chance)
         pricing = Pricing.of(document_qa, chance.choice([None, document_qa.contracts[0]]))
@@ -86,7 +86,7 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
             assert 0 <= measured.hit_rate <= 1 and 0 <= measured.prefix_share <= 1 + 1e-9
             json.dumps(measured.gap(), allow_nan=False)
             assert scenario.as_text(measured, F)
-            assert Result.of(*add_to_plan(document_qa, measured))
+            assert Evaluation.of(*add_to_plan(document_qa, measured))
         with suppress(InputError):
             replayed = log.replay(pricing)
             assert replayed.logged.cost == approx(summary.totals.cost)
@@ -98,7 +98,10 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
 
 
 def test_no_answer_would_make_the_window_load_numpy(document_qa):
-    log, limits = desk(**hours(*[71] * 5, 4), billed=1, task=0), Limits.of(Result.of(document_qa))
+    log, limits = (
+        desk(**hours(*[71] * 5, 4), billed=1, task=0),
+        Limits.of(Evaluation.of(document_qa)),
+    )
     questions = (
         log.summary,
         log.timeline,

@@ -2,14 +2,14 @@ import math
 
 import numpy as np
 import pytest
+from cacheworth.model.editing import adopt_contract
 from pytest import approx
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.measured import add_to_plan, new_plan
 from cacheworth.logs.read.log import Service, Unknown
-from cacheworth.model.editing import adopt_contract
-from cacheworth.model.result import Result
 from tests.logs.ledger.logs import LISTED, MONDAY, SONNET, desk, document_qa_columns
 
 HITS = np.arange(1000) % 100 < 71
@@ -24,7 +24,7 @@ GPT = Service("openai-chat", "gpt-4.1", counts_writes=False)
 @pytest.mark.parametrize("conversation", [-1, np.arange(1000) // 10])
 def test_document_qa_comes_back_however_it_is_written(way, service, writes, conversation):
     log = desk(service, **document_qa_columns(HITS, way), time=TWO_DAYS, conversation=conversation)
-    outcome = Result.of(new_plan(log.measurement(LISTED), "Log")).outcome
+    outcome = Evaluation.of(new_plan(log.measurement(LISTED), "Log")).outcome
     case = outcome.case
     assert (case.prefix_share, case.hit_rate) == approx((1900 / 6620, 0.71))
     assert (case.writes, case.requests_per_day, case.ceiling_known) == (writes, approx(500), True)
@@ -63,7 +63,7 @@ def test_conversations_give_the_agent_of_three_workloads(three_workloads):
         time=MONDAY + np.arange(24_000) * 3.6,
     )
     measured = log.measurement(Pricing.of(three_workloads, three_workloads.contracts[0]))
-    outcome = Result.of(new_plan(measured, "Log")).outcome
+    outcome = Evaluation.of(new_plan(measured, "Log")).outcome
     assert (outcome.case.hit_rate, outcome.case.writes) == (approx(1), "prompt")
     assert outcome.bill.total * 30 == approx(11_826)
 
@@ -99,7 +99,7 @@ def test_totals_with_no_writes_claim_no_ceiling():
         period_end=MONDAY + 2 * 86400,
     )
     measured = log.measurement(LISTED)
-    outcome = Result.of(new_plan(measured, "Log")).outcome
+    outcome = Evaluation.of(new_plan(measured, "Log")).outcome
     assert not outcome.case.ceiling_known
     assert (outcome.token_hit_rate, outcome.bill.total) == approx((0.2, (8 * 2 + 2 * 0.5) / 2))
 
@@ -125,7 +125,7 @@ def test_a_name_from_a_log_is_made_fit_for_a_plan(document_qa):
 def test_a_measured_prefix_meets_another_model_s_minimum():
     plan = new_plan(desk(**document_qa_columns(HITS, "prefix")).measurement(LISTED), "Log")
     strict = plan.contracts[0].but(name="Strict", minimum_prefix_tokens=4096)
-    assert Result.of(adopt_contract(plan, plan.first_scenario, strict)).outcome.saving == 0
+    assert Evaluation.of(adopt_contract(plan, plan.first_scenario, strict)).outcome.saving == 0
 
 
 def test_uncached_calls_are_not_charged_for_writes():

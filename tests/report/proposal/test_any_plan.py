@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from pytest import approx
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
-from cacheworth.model.result import Result
 from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.charts.cash import cash_chart
 from cacheworth.report.charts.tornado import tornado_chart
@@ -83,20 +83,20 @@ def test_any_plan(qapp, works, terms, count, spans, costs, reference):
     plan = plan_of(works[:count], terms[:count], scenario, off, proposal=costs, reference=reference)
     formats = Formats()
     try:
-        case = case_of(plan)
+        resolved = case_of(plan)
     except InputError as error:
         assert "the batch price is unknown" in str(error)
         assume(False)
-    assert not re.search(r"\b(nan|inf|infinity)\b", markdown(compose_memo(case, formats)), re.I)
-    assert workbook_bytes(case, formats).startswith(b"PK")
-    if case.spread:
-        worst, best = case.spread.worst.first_year_net, case.spread.best.first_year_net
+    assert not re.search(r"\b(nan|inf|infinity)\b", markdown(compose_memo(resolved, formats)), re.I)
+    assert workbook_bytes(resolved, formats).startswith(b"PK")
+    if resolved.spread:
+        worst, best = resolved.spread.worst.first_year_net, resolved.spread.best.first_year_net
         assert worst <= best or worst == approx(best)
     picture = QImage(440, 260, QImage.Format.Format_RGB32)
     for chart in (
-        cash_chart(case, formats),
-        tornado_chart(case, formats),
-        break_even_chart(Result.of(plan), formats),
+        cash_chart(resolved, formats),
+        tornado_chart(resolved, formats),
+        break_even_chart(Evaluation.of(plan), formats),
     ):
         assert len({text for _, text in chart.x.ticks}) == len(chart.x.ticks), chart.x
         with QPainter(picture) as painter:

@@ -1,7 +1,7 @@
 import pytest
-
 from cacheworth.model.editing import adopt_contract
-from cacheworth.model.result import Result
+
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.markdown import markdown
@@ -91,7 +91,7 @@ def test_a_range_says_whether_it_includes_a_loss(document_qa):
 
 def test_the_break_even_chart_shows_a_range_only_when_there_is_one(document_qa):
     def labels(plan):
-        return " ".join(one.text for one in break_even_chart(Result.of(plan), Formats()).labels)
+        return " ".join(one.text for one in break_even_chart(Evaluation.of(plan), Formats()).labels)
 
     assert "Range" not in labels(document_qa)
     assert "Range −4.8% to 21.3%\nincludes a loss" in labels(

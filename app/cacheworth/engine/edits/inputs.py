@@ -160,7 +160,11 @@ def link(plan: Plan, focus: Focus, which: Input) -> Plan:
     today, on_today = resolve(plan, focus.workload), Focus(None, focus.workload)
     if which is not Input.HIT_RATE:
         detachable = which not in (Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
-        return set_fields(plan, on_today, override=False, **{which.field: None}) if detachable else plan
+        return (
+            set_fields(plan, on_today, override=False, **{which.field: None})
+            if detachable
+            else plan
+        )
     replayed = today.workload.replayed_hit_rates.get(today.lifetime.name)
     derived = today.workload.retry_rate if today.only_retries_hit else "traffic"
     return set_fields(plan, on_today, hit_rate=derived if replayed is None else replayed)

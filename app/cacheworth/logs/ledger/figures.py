@@ -6,10 +6,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from cacheworth.engine.cost import saving_of
 from cacheworth.logs.read.terms import Problem
 from cacheworth.model.buckets import Bill
 from cacheworth.model.contract import Contract
-from cacheworth.model.outcome import saving_of
 from cacheworth.model.plan import Plan
 
 HOUR = 3600

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from cacheworth.engine.cost import WorkloadCost
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Basis, Pricing, printable
 from cacheworth.model.base import MAX_NAME_CHARACTERS
-from cacheworth.model.case import Case
 from cacheworth.model.contract import Contract, Writes
 from cacheworth.model.editing import free_name, without_guesses
-from cacheworth.model.outcome import Outcome
 from cacheworth.model.plan import Named, Plan
 from cacheworth.model.scenario import Edits, Scenario
 from cacheworth.model.workload import Workload
@@ -42,7 +42,9 @@ class Measured:
     def bill_per_day(self) -> float | None:
         if self.contract is None:
             return None
-        return Outcome.of(Case.of(self.scenario(), self.workload, self.contract)).bill.total
+        return WorkloadCost.of(
+            ResolvedWorkload.of(self.scenario(), self.workload, self.contract)
+        ).bill.total
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from cacheworth.model.result import Result
+from cacheworth.engine.evaluation import Evaluation
 
 PRICE_MARGIN = 0.075
 PREFIX_MARGIN = 0.1
@@ -40,7 +40,7 @@ class Limits(NamedTuple):
     """The input of the scenario's average request, if it counts requests."""
 
     @classmethod
-    def of(cls, result: Result) -> Limits:
+    def of(cls, result: Evaluation) -> Limits:
         outcome, case, own = result.outcome, result.case, result.plan.findings.thresholds
         known = case.ceiling_known and case.prefix_share > 0
         break_even = outcome.break_even_hit_rate if own.break_even is None else own.break_even

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.model.buckets import Bill
-from cacheworth.model.result import Result
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, box
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
@@ -43,7 +43,7 @@ def _stacked(
     return chart
 
 
-def bills_chart(result: Result, formats: Formats, *, without_this: bool = False) -> Chart:
+def bills_chart(result: Evaluation, formats: Formats, *, without_this: bool = False) -> Chart:
     def pieces(bill: Bill) -> list[Piece]:
         return [
             ("Reads", bill.read, Tone.GOOD),
@@ -53,28 +53,30 @@ def bills_chart(result: Result, formats: Formats, *, without_this: bool = False)
             ("Other", bill.storage + bill.other, Tone.CAUTION),
         ]
 
-    this, reference = result.outcome, result.reference
+    this, reference = result.cost, result.reference
     rows = [(NO_CACHE, pieces(this.uncached))]
-    if reference and not reference.case.caching:
-        before = (reference.case.name, pieces(reference.bill))
+    if reference and not reference.resolved.caching:
+        before = (reference.resolved.name, pieces(reference.bill))
         same = reference.bill == this.uncached
         rows = (
-            [before] if same else [before, (f"{this.case.name}, no cache", pieces(this.uncached))]
+            [before]
+            if same
+            else [before, (f"{this.resolved.name}, no cache", pieces(this.uncached))]
         )
     elif result.other_reference:
-        rows.append((result.other_reference.case.name, pieces(result.other_reference.bill)))
-    if this.case.caching and not without_this:
-        rows.append((this.case.name if reference else "With the cache", pieces(this.bill)))
+        rows.append((result.other_reference.resolved.name, pieces(result.other_reference.bill)))
+    if this.resolved.caching and not without_this:
+        rows.append((this.resolved.name if reference else "With the cache", pieces(this.bill)))
     return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period, formats)
 
 
-def request_chart(result: Result, formats: Formats) -> Chart:
-    case = result.case
-    prefix = round(case.prefix_tokens)
+def request_chart(result: Evaluation, formats: Formats) -> Chart:
+    resolved = result.resolved
+    prefix = round(resolved.prefix_tokens)
     sent = [
         ("Prefix, can be reused:", prefix, Tone.GOOD),
-        ("Full price:", case.input_tokens - prefix, Tone.MUTED),
+        ("Full price:", resolved.input_tokens - prefix, Tone.MUTED),
     ]
-    returned = [("Full price:", case.output_tokens, Tone.OTHER)]
+    returned = [("Full price:", resolved.output_tokens, Tone.OTHER)]
     rows = [("The prompt", sent), ("The answer", returned)]
     return _stacked("One request", "In tokens", rows, formats.count, formats)

@@ -1,9 +1,9 @@
 """Saving against hit rate."""
 
+from cacheworth.engine.cost import Prospect, WorkloadCost
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.engine.extremes import Band, band
-from cacheworth.model.outcome import Outcome, Prospect
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
     Area,
     Chart,
@@ -32,10 +32,10 @@ def saving_phrase(saving: float, formats: Formats) -> str:
     return f"{'saves' if saving > 0 else 'loses'} {formats.percent(abs(saving))}"
 
 
-def break_even_chart(result: Result, formats: Formats) -> Chart:
-    outcome, reference = result.outcome, result.other_reference
-    savings = [outcome.floor, outcome.ceiling, reference.saving if reference else 0]
-    if ranged := band(outcome.case):
+def break_even_chart(result: Evaluation, formats: Formats) -> Chart:
+    cost, reference = result.cost, result.other_reference
+    savings = [cost.floor, cost.ceiling, reference.saving if reference else 0]
+    if ranged := band(cost.resolved):
         savings += [*ranged.at(0), *ranged.at(1)]
     chart = Chart(
         "Break-even",
@@ -43,51 +43,51 @@ def break_even_chart(result: Result, formats: Formats) -> Chart:
         share_axis(Input.HIT_RATE.label, formats),
         fitted_axis(savings, percent_tick(formats), headroom=0.12),
         crosshair=share_crosshair(Input.HIT_RATE.label, formats),
-        traces=[Trace("", outcome.saving_at, saving_writer(outcome.uncached.total, formats))],
+        traces=[Trace("", cost.saving_at, saving_writer(cost.uncached.total, formats))],
     )
-    _add_curve(chart, outcome)
-    _add_this_scenario(chart, outcome, formats)
-    if outcome.case.ceiling_known:
-        _add_bounds(chart, outcome, formats)
+    _add_curve(chart, cost)
+    _add_this_scenario(chart, cost, formats)
+    if cost.resolved.ceiling_known:
+        _add_bounds(chart, cost, formats)
     if ranged:
         _add_band(chart, ranged, formats)
     if reference:
-        at = (reference.case.hit_rate if reference.case.caching else 0, reference.saving)
-        name = shortened(reference.case.name)
+        at = (reference.resolved.hit_rate if reference.resolved.caching else 0, reference.saving)
+        name = shortened(reference.resolved.name)
         text = f"{name}: {formats.change(-reference.saving)}" if reference.saving else name
         chart.dots.insert(0, Dot(at, Tone.MUTED, "hollow"))
         chart.labels.append(Label(text, [at], Tone.MUTED, ("se", "ne", "nw", "sw", "e", "w")))
     return chart
 
 
-def _add_curve(chart: Chart, outcome: Outcome) -> None:
-    crossing = outcome.break_even_hit_rate
+def _add_curve(chart: Chart, cost: WorkloadCost) -> None:
+    crossing = cost.break_even_hit_rate
     if crossing != 0:
-        end = (1.0, outcome.ceiling) if crossing is None else (crossing, 0.0)
-        loss = [(0.0, outcome.floor), end]
+        end = (1.0, cost.ceiling) if crossing is None else (crossing, 0.0)
+        loss = [(0.0, cost.floor), end]
         chart.areas.append(Area([(0, 0), *loss, (end[0], 0)], Tone.BAD, "hatched"))
-        chart.lines.append(Line(loss, Tone.BAD if min(outcome.floor, end[1]) < 0 else Tone.MUTED))
+        chart.lines.append(Line(loss, Tone.BAD if min(cost.floor, end[1]) < 0 else Tone.MUTED))
     if crossing is not None:
-        gain = [(crossing, 0.0), (1.0, outcome.ceiling)]
+        gain = [(crossing, 0.0), (1.0, cost.ceiling)]
         chart.areas.append(Area([*gain, (1, 0)], Tone.GOOD))
         chart.lines.append(Line(gain, Tone.GOOD))
 
 
-def _add_this_scenario(chart: Chart, outcome: Outcome, formats: Formats) -> None:
-    case = outcome.case
-    saving = outcome.saving if case.caching else outcome.saving_at(case.hit_rate)
-    at = (case.hit_rate, saving)
-    text = f"{formats.percent(case.hit_rate, short=True)} {saving_phrase(saving, formats)}"
-    chart.dots.append(Dot(at, Tone.ACCENT, "large" if case.caching else "hollow"))
+def _add_this_scenario(chart: Chart, cost: WorkloadCost, formats: Formats) -> None:
+    resolved = cost.resolved
+    saving = cost.saving if resolved.caching else cost.saving_at(resolved.hit_rate)
+    at = (resolved.hit_rate, saving)
+    text = f"{formats.percent(resolved.hit_rate, short=True)} {saving_phrase(saving, formats)}"
+    chart.dots.append(Dot(at, Tone.ACCENT, "large" if resolved.caching else "hollow"))
     chart.labels.append(
-        Label(text if case.caching else f"If on, {text}", [at], Tone.ACCENT, bold=True)
+        Label(text if resolved.caching else f"If on, {text}", [at], Tone.ACCENT, bold=True)
     )
 
 
-def _add_bounds(chart: Chart, outcome: Outcome, formats: Formats) -> None:
-    crossing = outcome.break_even_hit_rate
+def _add_bounds(chart: Chart, cost: WorkloadCost, formats: Formats) -> None:
+    crossing = cost.break_even_hit_rate
     if crossing is None:
-        nothing = outcome.prospect is Prospect.NOTHING_TO_CACHE
+        nothing = cost.prospect is Prospect.NOTHING_TO_CACHE
         anchors = [(x, 0.0) for x in (0.5, 0.25, 0.75)]
         text = "Nothing to cache" if nothing else "Never pays"
         chart.labels.append(Label(text, anchors, sides=("n", "s"), bold=True))
@@ -96,10 +96,10 @@ def _add_bounds(chart: Chart, outcome: Outcome, formats: Formats) -> None:
         chart.dots.insert(0, Dot((crossing, 0), Tone.INK))
         sides: tuple[Side, ...] = ("se", "nw", "ne", "sw", "s", "n")
         chart.labels.append(Label(text, [(crossing, 0)], Tone.INK, sides, bold=True))
-    if outcome.prospect is not Prospect.NOTHING_TO_CACHE:
-        level = [(0.0, outcome.ceiling), (1.0, outcome.ceiling)]
+    if cost.prospect is not Prospect.NOTHING_TO_CACHE:
+        level = [(0.0, cost.ceiling), (1.0, cost.ceiling)]
         chart.lines.insert(0, Line(level, Tone.MUTED, "dotted"))
-        text, anchors = f"Ceiling {formats.percent(outcome.ceiling)}", along(level, 0, 0.35, 0.7)
+        text, anchors = f"Ceiling {formats.percent(cost.ceiling)}", along(level, 0, 0.35, 0.7)
         chart.labels.append(Label(text, anchors, Tone.MUTED, ("ne", "se"), bold=True))
 
 

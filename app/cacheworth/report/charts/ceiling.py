@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.curves import at_prefix_share, minimum_prefix_share, prefix_curve
-from cacheworth.model.outcome import Outcome
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import Input
+from cacheworth.engine.evaluation import Evaluation
+from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
     Area,
     Chart,
@@ -25,17 +25,17 @@ from cacheworth.report.text import Tone
 from cacheworth.report.workings import closed_forms_hold
 
 
-def ceiling_chart(result: Result, formats: Formats) -> Chart:
-    outcome, case = result.outcome, result.case
-    curve = prefix_curve(case)
+def ceiling_chart(result: Evaluation, formats: Formats) -> Chart:
+    cost, resolved = result.cost, result.resolved
+    curve = prefix_curve(resolved)
     perfect = [(point.prefix_share, point.ceiling) for point in curve]
     actual = [(point.prefix_share, point.saving) for point in curve]
-    best = (case.prefix_share, outcome.ceiling)
-    here = (case.prefix_share, outcome.saving_at(case.hit_rate))
-    ceiling = formats.percent(outcome.ceiling)
+    best = (resolved.prefix_share, cost.ceiling)
+    here = (resolved.prefix_share, cost.saving_at(resolved.hit_rate))
+    ceiling = formats.percent(cost.ceiling)
     tone = Tone.GOOD if actual[-1][1] >= 0 else Tone.BAD
-    hits = f"At {formats.percent(case.hit_rate, short=True)} hits"
-    write = saving_writer(outcome.uncached.total, formats)
+    hits = f"At {formats.percent(resolved.hit_rate, short=True)} hits"
+    write = saving_writer(cost.uncached.total, formats)
     chart = Chart(
         "Ceiling",
         "Saving against no cache",
@@ -43,10 +43,13 @@ def ceiling_chart(result: Result, formats: Formats) -> Chart:
         fitted_axis((y for _, y in perfect + actual), percent_tick(formats)),
         areas=[Area([(0, 0), *_gains(perfect), (1, 0)], Tone.GOOD)],
         lines=[Line(actual, tone), Line(perfect, Tone.INK, "dashed")],
-        dots=[Dot(best, Tone.INK), Dot(here, Tone.ACCENT, "large" if case.caching else "hollow")],
+        dots=[
+            Dot(best, Tone.INK),
+            Dot(here, Tone.ACCENT, "large" if resolved.caching else "hollow"),
+        ],
         labels=[
             Label(
-                ceiling if case.ceiling_known else "Prefix not known",
+                ceiling if resolved.ceiling_known else "Prefix not known",
                 [best],
                 sides=("nw", "n"),
                 bold=True,
@@ -55,20 +58,20 @@ def ceiling_chart(result: Result, formats: Formats) -> Chart:
         ],
         crosshair=share_crosshair(Input.PREFIX_SHARE.label, formats),
         traces=[
-            Trace("Perfect cache", lambda share: at_prefix_share(case, share).ceiling, write),
-            Trace(hits, lambda share: at_prefix_share(case, share).saving, write, tone),
+            Trace("Perfect cache", lambda share: at_prefix_share(resolved, share).ceiling, write),
+            Trace(hits, lambda share: at_prefix_share(resolved, share).saving, write, tone),
         ],
     )
-    if case.ceiling_known and case.writes == "prefix" and closed_forms_hold(outcome):
+    if resolved.ceiling_known and resolved.writes == "prefix" and closed_forms_hold(cost):
         # The curves rise, which leaves the top left corner free.
         corner = [(0.0, chart.y.high)]
-        chart.labels.insert(1, Label(_factors(outcome, formats), corner, Tone.MUTED, ("se",)))
-    if case.hit_rate < 1:
+        chart.labels.insert(1, Label(_factors(cost, formats), corner, Tone.MUTED, ("se",)))
+    if resolved.hit_rate < 1:
         chart.labels.append(
             Label(hits, along(actual, 0.72, 0.6, 0.45, 1), tone, ("se", "sw", "nw"))
         )
-    if (step := minimum_prefix_share(case)) is not None:
-        text = f"Minimum {formats.count(case.contract.minimum_prefix_tokens or 0)} tokens"
+    if (step := minimum_prefix_share(resolved)) is not None:
+        text = f"Minimum {formats.count(resolved.contract.minimum_prefix_tokens or 0)} tokens"
         chart.labels.append(Label(text, [(step, 0)], Tone.MUTED, ("ne", "se", "nw")))
     return chart
 
@@ -83,9 +86,9 @@ def _gains(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
     return held
 
 
-def _factors(outcome: Outcome, formats: Formats) -> str:
-    case = outcome.case
-    factors = (case.prefix_share, case.read_discount, 1 - case.output_share)
+def _factors(cost: WorkloadCost, formats: Formats) -> str:
+    resolved = cost.resolved
+    factors = (resolved.prefix_share, resolved.read_discount, 1 - resolved.output_share)
     prefix, discount, input_ = (formats.percent(one, short=True) for one in factors)
-    ceiling = formats.percent(outcome.ceiling)
+    ceiling = formats.percent(cost.ceiling)
     return f"{prefix} prefix × {discount} off × {input_} input\n= {ceiling} ceiling"

@@ -3,8 +3,8 @@
 from functools import partial
 
 from cacheworth.engine.curves import break_even_by_terms
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import Input
+from cacheworth.engine.evaluation import Evaluation
+from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
     Axis,
     Chart,
@@ -26,9 +26,9 @@ _SAMPLES = 20
 _STOPS = 40
 
 
-def contracts_chart(result: Result, formats: Formats) -> Chart:
-    outcome, case = result.outcome, result.case
-    premium = fitted_axis([2, case.write_multiplier - 1], str)
+def contracts_chart(result: Evaluation, formats: Formats) -> Chart:
+    cost, resolved = result.cost, result.resolved
+    premium = fitted_axis([2, resolved.write_multiplier - 1], str)
     ticks = tuple((1 + value, formats.multiplier(1 + value)) for value, _ in premium.ticks)
     chart = Chart(
         "Contracts",
@@ -40,32 +40,32 @@ def contracts_chart(result: Result, formats: Formats) -> Chart:
             [1 + premium.high * n / _STOPS for n in range(_STOPS + 1)],
         ),
     )
-    if not outcome.cacheable_share or not case.ceiling_known:
-        text = "Nothing to cache" if case.ceiling_known else "Prefix not known"
+    if not cost.cacheable_share or not resolved.ceiling_known:
+        text = "Nothing to cache" if resolved.ceiling_known else "Prefix not known"
         chart.labels.append(Label(text, [(1 + premium.high / 2, 0.5)], sides=("n",), bold=True))
         return chart
 
-    crossing = outcome.break_even_hit_rate
-    here = (case.write_multiplier, 1 if crossing is None else crossing)
+    crossing = cost.break_even_hit_rate
+    here = (resolved.write_multiplier, 1 if crossing is None else crossing)
     text = "never pays" if crossing is None else formats.percent(crossing)
     chart.dots.append(Dot(here, Tone.ACCENT, "hollow" if crossing is None else "large"))
     chart.labels.append(
         Label(f"This scenario: {text}", [here], Tone.ACCENT, ("se", "e", "nw", "sw", "s"), True)
     )
-    break_even = break_even_by_terms(case)
+    break_even = break_even_by_terms(resolved)
 
     def write(hit_rate: float) -> str:
         return "never pays" if hit_rate > 1 else f"breaks even at {formats.percent(hit_rate)} hits"
 
     # The curves bend most just above 1×.
     multipliers = [1 + premium.high * (n / _SAMPLES) ** 2 for n in range(_SAMPLES + 1)]
-    others = [one for one in _USUAL_DISCOUNTS if abs(one - case.read_discount) > _TOO_CLOSE]
-    for discount in (case.read_discount, *others):
+    others = [one for one in _USUAL_DISCOUNTS if abs(one - resolved.read_discount) > _TOO_CLOSE]
+    for discount in (resolved.read_discount, *others):
         curve = [(w, h) for w in multipliers if (h := break_even(discount, w)) is not None]
         visible = [point for point in curve if point[1] <= 1]
         if len(visible) < 2:
             continue
-        own = discount == case.read_discount
+        own = discount == resolved.read_discount
         tone = Tone.ACCENT if own else Tone.MUTED
         chart.lines.append(Line(curve, tone, "solid" if own else "thin"))
         anchors = along(visible, *(1 + (visible[-1][0] - 1) * part for part in (1, 0.8, 0.6, 0.4)))

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import cycle
 
 from cacheworth.engine.lifetimes import Flip, LifetimeChoice
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
     Axis,
     Chart,

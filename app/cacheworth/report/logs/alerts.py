@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.logs.ledger.watches import Backtest, Limits, Silence, Watch
-from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.watch_rules import watch_rules
@@ -48,7 +48,7 @@ def status(test: Backtest, formats: Formats) -> Span:
     return Span(f"Fired {len(test.fired)} times, last {times.when(test.fired[-1][0])}", Tone.BAD)
 
 
-def headline(tests: Sequence[Backtest] | None, result: Result, formats: Formats) -> Words:
+def headline(tests: Sequence[Backtest] | None, result: Evaluation, formats: Formats) -> Words:
     if tests is None:
         return f"Four alerts to set for “{result.case.name}”."
     able = [one for one in tests if one.watch.pages and not one.silence]
@@ -63,7 +63,7 @@ def headline(tests: Sequence[Backtest] | None, result: Result, formats: Formats)
     return [Span("No alert", Tone.GOOD), Span(" would have fired on this log.")]
 
 
-def detail(tests: Sequence[Backtest] | None, result: Result, formats: Formats) -> str:
+def detail(tests: Sequence[Backtest] | None, result: Evaluation, formats: Formats) -> str:
     if tests is None:
         return "Their limits follow the scenario. Give a log to see when they would have fired."
     said = f"Limits and prices are those of “{result.case.name}”."
@@ -75,7 +75,7 @@ def detail(tests: Sequence[Backtest] | None, result: Result, formats: Formats) -
     return said
 
 
-def as_text(tests: Sequence[Backtest] | None, result: Result, formats: Formats) -> str:
+def as_text(tests: Sequence[Backtest] | None, result: Evaluation, formats: Formats) -> str:
     paragraphs = [f"{plain(headline(tests, result, formats))}\n{detail(tests, result, formats)}"]
     for place, (title, rule) in enumerate(watch_rules(result, formats)):
         lines = [f"{title}: {rule}"]

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from pathlib import PurePath
 
+from cacheworth.engine.cost import change_between
 from cacheworth.logs.ledger.figures import Specimen, Summary, Totals, printable
-from cacheworth.model.outcome import change_between
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs import times
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain, quoted

@@ -1,7 +1,7 @@
 """A replay in words: the cheapest lifetime, and what the figures rest on."""
 
+from cacheworth.engine.cost import change_between, saving_of
 from cacheworth.logs.ledger.figures import Replay, Replayed
-from cacheworth.model.outcome import change_between, saving_of
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.bill import percent_or_unknown
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain

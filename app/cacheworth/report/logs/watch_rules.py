@@ -1,7 +1,7 @@
 """The alerts to set for a scenario, each as one sentence."""
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.logs.ledger.watches import HOURS_RUNNING, MEDIAN_DAYS, Limits, Watch
-from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
 
 TITLES = {
@@ -12,7 +12,7 @@ TITLES = {
 }
 
 
-def watch_rules(result: Result, formats: Formats) -> list[tuple[str, str]]:
+def watch_rules(result: Evaluation, formats: Formats) -> list[tuple[str, str]]:
     """Each watch's title and rule, with the plan's own limits where it has them."""
     limits = Limits.of(result)
     rules = (
@@ -33,7 +33,7 @@ def _cached_share(limits: Limits, formats: Formats) -> str:
     return f"{rule}: below about {formats.percent(limits.cached_share)}."
 
 
-def _break_even(result: Result, limits: Limits, formats: Formats) -> str:
+def _break_even(result: Evaluation, limits: Limits, formats: Formats) -> str:
     if limits.break_even:
         limit = formats.percent(limits.break_even)
         return f"An hour’s hit rate, measured against the plan’s prefix, is under {limit}."

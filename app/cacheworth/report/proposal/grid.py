@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.grid import Column, Grid, Row, Total, nearest_overtaking, same_money
-from cacheworth.model.outcome import Outcome
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.text import Span, Table, Tone, Words, quoted, shortened
 
@@ -60,10 +60,12 @@ def grid_table(grid: Grid, columns: Sequence[Column], chosen: Column, formats: F
 
     def workload_line(row: Row) -> list[Words]:
         cells = {column.name: row.cells[column.name] for column in (*columns, chosen)}
-        totals = {k: Total.of([c]) if isinstance(c, Outcome) else None for k, c in cells.items()}
+        totals = {
+            k: Total.of([c]) if isinstance(c, WorkloadCost) else None for k, c in cells.items()
+        }
         out, best = not row.workload.proposed, row.cheapest
         name = _EDITED * row.edited + row.workload.name + " (left out)" * out
-        of_all = all(isinstance(cell, Outcome) for cell in row.cells.values())
+        of_all = all(isinstance(cell, WorkloadCost) for cell in row.cells.values())
         winner = Span(_winner(best, ranks, of_all=of_all), Tone.MUTED if out else None)
         return [*line(name, totals, best, out), *[winner] * several]
 
@@ -115,10 +117,10 @@ def overtaking_note(grid: Grid, formats: Formats) -> str:
     flip = nearest_overtaking(grid)
     if flip is None:
         return ""
-    side = "below" if flip.hit_rate < flip.case.hit_rate else "above"
+    side = "below" if flip.hit_rate < flip.resolved.hit_rate else "above"
     return (
         f"{shortened(flip.runner_up.name, 40)} wins {side} {formats.percent(flip.hit_rate)} hits "
-        f"on {shortened(flip.case.workload.name, 40)}."
+        f"on {shortened(flip.resolved.workload.name, 40)}."
     )
 
 
@@ -128,7 +130,7 @@ def gap_notes(grid: Grid) -> list[str]:
     for column in grid.columns:
         by_reason: dict[str, list[str]] = {}
         for row in grid.rows:
-            if not isinstance(cell := row.cells[column.name], Outcome):
+            if not isinstance(cell := row.cells[column.name], WorkloadCost):
                 by_reason.setdefault(cell.reason, []).append(row.workload.name)
         start = column.name + (" is unknown" if column.total else " is not ranked. It is unknown")
         notes += [f"{start} for {quoted(names)}: {why}." for why, names in by_reason.items()]

@@ -2,8 +2,8 @@
 
 from cacheworth.engine.business_case import BusinessCase
 from cacheworth.engine.drivers import Driver
+from cacheworth.model.inputs import Input
 from cacheworth.model.proposal import Work
-from cacheworth.model.scenario import Input
 from cacheworth.report.formats import CURRENCY_SIGNS, Formats
 from cacheworth.report.proposal.verdict import net_words
 from cacheworth.report.text import Span, Table, Tone, Words, shortened

@@ -1,9 +1,9 @@
 """A business case's answer in words: the headline, the recommendation, payback and the bills."""
 
 from cacheworth.engine.business_case import BusinessCase, Verdict
+from cacheworth.engine.cost import change_between, saving_of
 from cacheworth.engine.grid import same_money
 from cacheworth.engine.payback import HORIZON_YEARS, Cash
-from cacheworth.model.outcome import change_between, saving_of
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
 from cacheworth.report.verdict import AGAINST_OWN, NO_CACHE
@@ -26,13 +26,13 @@ def net_words(amount: float, formats: Formats) -> Span:
     return Span(formats.money(amount), Tone.of_saving(amount))
 
 
-def _on_contract(case: BusinessCase) -> str:
-    return f" on {shortened(case.column.name, 30)}" if len(case.grid.columns) > 1 else ""
+def _on_contract(resolved: BusinessCase) -> str:
+    return f" on {shortened(resolved.column.name, 30)}" if len(resolved.grid.columns) > 1 else ""
 
 
-def headline(case: BusinessCase, formats: Formats) -> Words:
-    subject, total, verdict = f"Caching{_on_contract(case)}", case.total, case.verdict
-    months, net = case.cash.payback_months, case.cash.first_year_net
+def headline(resolved: BusinessCase, formats: Formats) -> Words:
+    subject, total, verdict = f"Caching{_on_contract(resolved)}", resolved.total, resolved.verdict
+    months, net = resolved.cash.payback_months, resolved.cash.first_year_net
     payback = duration(months, formats)
     if verdict is Verdict.PAYS_IN_A_YEAR:
         gain = [net_words(net, formats), Span(" in the first year.")]
@@ -44,7 +44,7 @@ def headline(case: BusinessCase, formats: Formats) -> Words:
         end = f" to pay back; the first year nets {formats.money(net)}."
         return [Span(f"{subject} takes "), Span(payback, Tone.CAUTION), Span(end)]
     if verdict is Verdict.CANNOT_PAY:
-        start = f"Even a perfect cache{_on_contract(case)} "
+        start = f"Even a perfect cache{_on_contract(resolved)} "
         if total.ceiling < 0:
             loss = Span(f"loses {formats.a_period(-total.ceiling_per_day)}", Tone.BAD)
             return [Span(start), loss, Span(".")]
@@ -52,18 +52,20 @@ def headline(case: BusinessCase, formats: Formats) -> Words:
             return [Span(start), Span("saves nothing", Tone.BAD), Span(".")]
         end = f" in {HORIZON_YEARS} years: it saves {formats.a_period(total.ceiling_per_day)}."
         return [Span(start), Span("cannot repay the work", Tone.BAD), Span(end)]
-    if not any(one.case.caching for one in case.outcomes):
+    if not any(one.resolved.caching for one in resolved.outcomes):
         return "Caching is off here, so there is no saving to propose."
     if total.saving < 0:
         loss = Span(formats.a_period(-total.saving_per_day), Tone.BAD)
         return [Span(f"{subject} loses "), loss, Span(", so it repays nothing.")]
-    overtaken = months is not None or case.proposal.monthly_upkeep >= case.cash.gains[-1] > 0
+    overtaken = (
+        months is not None or resolved.proposal.monthly_upkeep >= resolved.cash.gains[-1] > 0
+    )
     end = ": upkeep overtakes the saving." if overtaken else f" in {HORIZON_YEARS} years."
     return [Span(f"{subject} "), Span("does not repay the work", Tone.BAD), Span(end)]
 
 
-def saving_sentence(case: BusinessCase, formats: Formats) -> str:
-    total = case.total
+def saving_sentence(resolved: BusinessCase, formats: Formats) -> str:
+    total = resolved.total
     money, share = formats.a_period(abs(total.saving_per_day)), formats.percent(abs(total.saving))
     if not total.saving:
         return f"The bill stays {formats.a_period(total.bill)}, the same as with no cache."
@@ -72,35 +74,35 @@ def saving_sentence(case: BusinessCase, formats: Formats) -> str:
     return f"Against no cache it saves {money}, {share} of the bill."
 
 
-def invoice_sentence(case: BusinessCase, formats: Formats) -> str:
-    invoice, reference = case.invoice, case.result.reference
+def invoice_sentence(resolved: BusinessCase, formats: Formats) -> str:
+    invoice, reference = resolved.invoice, resolved.result.reference
     assert reference is not None
-    name = shortened(reference.case.name, 40)
+    name = shortened(reference.resolved.name, 40)
     if invoice is None:
         return f"The workload of {name} is left out, so there is no invoice change."
-    if same_money(case.total.bill, invoice.before.bill):
+    if same_money(resolved.total.bill, invoice.before.bill):
         return f"The invoice is the same as {name}."
     fall = invoice.cash.gain_per_day
     text = f"From {name}, the invoice {'falls' if fall > 0 else 'rises'} "
     text += formats.a_period(abs(fall))
-    if change := change_between(invoice.before.bill, case.total.bill):
+    if change := change_between(invoice.before.bill, resolved.total.bill):
         text += f" ({formats.percent(abs(change))})"
-    if len(case.outcomes) > 1:
+    if len(resolved.outcomes) > 1:
         return f"{text}, if the other workloads have no cache today."
     if saving_of(invoice.proposed.uncached.total, reference.uncached.total):
         return f"{text}, not all by caching: the workload or prices differ."
     return f"{text}."
 
 
-def detail(case: BusinessCase, formats: Formats) -> str:
-    included, listed = len(case.outcomes), len(case.grid.rows)
+def detail(resolved: BusinessCase, formats: Formats) -> str:
+    included, listed = len(resolved.outcomes), len(resolved.grid.rows)
     scope = f"This covers {included} of {listed} workloads." if included < listed else ""
-    invoice = invoice_sentence(case, formats) if case.result.reference else ""
-    return " ".join(filter(None, (scope, saving_sentence(case, formats), invoice)))
+    invoice = invoice_sentence(resolved, formats) if resolved.result.reference else ""
+    return " ".join(filter(None, (scope, saving_sentence(resolved, formats), invoice)))
 
 
-def costs_sentence(case: BusinessCase, formats: Formats) -> str:
-    proposal = case.proposal
+def costs_sentence(resolved: BusinessCase, formats: Formats) -> str:
+    proposal = resolved.proposal
     costs = [
         f"{formats.exact_money(amount)} {words}"
         for amount, words in (
@@ -116,14 +118,14 @@ def costs_sentence(case: BusinessCase, formats: Formats) -> str:
     return f"{text}; traffic is flat."
 
 
-def recommendation(case: BusinessCase) -> Span:
-    verdict, spread = case.verdict, case.spread
+def recommendation(resolved: BusinessCase) -> Span:
+    verdict, spread = resolved.verdict, resolved.spread
     if verdict is Verdict.PAYS_IN_A_YEAR:
-        if case.invoice and case.invoice.cash.first_year_net < 0:
+        if resolved.invoice and resolved.invoice.cash.first_year_net < 0:
             text = "Caching pays on these terms, but moving to them loses money in the first year."
         elif spread and spread.worst.first_year_net < 0:
             text = "Go ahead once the ranges are narrowed."
-        elif all(one is not case.column for one in case.grid.winners):
+        elif all(one is not resolved.column for one in resolved.grid.winners):
             text = "Go ahead, but another contract is cheaper."
         else:
             return Span("Go ahead.", Tone.GOOD, bold=True)
@@ -135,29 +137,31 @@ def recommendation(case: BusinessCase) -> Span:
     return Span(text, Tone.BAD, bold=True)
 
 
-def payback_table(case: BusinessCase, formats: Formats) -> Table:
+def payback_table(resolved: BusinessCase, formats: Formats) -> Table:
     """The case is the first row; the others stand beside it."""
 
     def line(name: str, cash: Cash) -> list[Words]:
         gain, months = formats.for_period(cash.gain_per_day), cash.payback_months
         return [name, gain, duration(months, formats), net_words(cash.first_year_net, formats)]
 
-    rows = [line(AGAINST_NO_CACHE, case.cash)]
-    if case.invoice:
-        rows.append(line(BY_THE_INVOICE, case.invoice.cash))
-    if case.perfect_cash:
-        rows.append(line(PERFECT_CACHE, case.perfect_cash))
+    rows = [line(AGAINST_NO_CACHE, resolved.cash)]
+    if resolved.invoice:
+        rows.append(line(BY_THE_INVOICE, resolved.invoice.cash))
+    if resolved.perfect_cash:
+        rows.append(line(PERFECT_CACHE, resolved.perfect_cash))
     header = ["", f"Saved a {formats.period.word}", "Payback", "First-year net"]
     return Table(header, rows, highlighted_row=0)
 
 
-def bills_table(case: BusinessCase, formats: Formats) -> Table:
-    total, invoice = case.total, case.invoice
+def bills_table(resolved: BusinessCase, formats: Formats) -> Table:
+    total, invoice = resolved.total, resolved.invoice
     rows: list[list[Words]] = [[NO_CACHE, formats.for_period(total.uncached), ""]]
     if invoice:
         # Like every scenario, the reference is set against its own no-cache bill.
         change = change_words(-invoice.before.saving, formats)
-        name = invoice.reference.case.name + (", others uncached" if len(case.outcomes) > 1 else "")
+        name = invoice.reference.resolved.name + (
+            ", others uncached" if len(resolved.outcomes) > 1 else ""
+        )
         rows.append([name, formats.for_period(invoice.before.bill), change])
     rows.append(["Proposed", formats.for_period(total.bill), change_words(-total.saving, formats)])
     apart = invoice and not same_money(invoice.before.uncached, total.uncached)

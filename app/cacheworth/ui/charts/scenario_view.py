@@ -1,6 +1,6 @@
 """One of a scenario's charts, following the document."""
 
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
 from cacheworth.ui.charts.view import ChartView

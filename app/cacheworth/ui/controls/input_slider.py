@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import Qt
 
-from cacheworth.model.case import Origin
-from cacheworth.model.scenario import Input
+from cacheworth.engine.hit_rates import Origin
+from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import meaning
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
@@ -61,19 +61,19 @@ class InputSlider(View):
             self.refresh()
 
     def _link_again(self) -> None:
-        case = self.document.result.case.linked(self._which)
-        self.document.apply_case(case, f"Link {self._which.label.lower()}")
+        resolved = self.document.result.resolved.linked(self._which)
+        self.document.apply_case(resolved, f"Link {self._which.label.lower()}")
 
     def refresh(self) -> None:
-        outcome, formats = self.document.result.outcome, self.document.formats
-        case, which = outcome.case, self._which
-        marked = which is Input.HIT_RATE and case.ceiling_known and not self._bare
-        self.field.show_value(case.value(which), formats)
+        cost, formats = self.document.result.cost, self.document.formats
+        resolved, which = cost.resolved, self._which
+        marked = which is Input.HIT_RATE and resolved.ceiling_known and not self._bare
+        self.field.show_value(resolved.value(which), formats)
         self.slider.show_value(
-            case.value(which), (outcome.break_even_hit_rate or None) if marked else None
+            resolved.value(which), (cost.break_even_hit_rate or None) if marked else None
         )
-        self._meaning.show_words(meaning(outcome, which, formats))
+        self._meaning.show_words(meaning(cost, which, formats))
         if not self._bare:
-            origin = case.origin(which)
+            origin = resolved.origin(which)
             self._origin.show_words("" if origin is Origin.EDITED else origin.value)
             self._link.setVisible(origin is Origin.EDITED)

@@ -1,7 +1,7 @@
 """The verdict, one chart and the five sliders, for one scenario at a time."""
 
-from cacheworth.model.result import Result
-from cacheworth.model.scenario import SLIDERS
+from cacheworth.engine.evaluation import Evaluation
+from cacheworth.model.inputs import SLIDERS
 from cacheworth.report import verdict
 from cacheworth.report.charts.ghost import with_ghost
 from cacheworth.report.charts.marks import Chart
@@ -23,7 +23,7 @@ class GhostedChart(ScenarioChart):
 
     def __init__(self, document: Document, title: str) -> None:
         self._settled = document.result
-        self._before: Result | None = None
+        self._before: Evaluation | None = None
         self._ghost: tuple[object, Chart] | None = None
         super().__init__(document, title)
 
@@ -73,12 +73,10 @@ class ScenarioShow(View):
             self.document.select(names[place])
 
     def refresh(self) -> None:
-        outcome, formats, names = self.document.result.outcome, self.document.formats, self._names()
-        case = outcome.case
-        count = f"   {names.index(case.name) + 1} of {len(names)}"
-        count += f"  ·  {case.workload.name} on {case.contract.name}"
-        self.small_print.show_words(small_print(outcome, formats))
-        self._name.show_words([Span(outcome.case.name), Span(count, Tone.MUTED)])
-        self._headline.show_words(
-            verdict.headline(outcome, formats), verdict.bounds(outcome, formats)
-        )
+        cost, formats, names = self.document.result.cost, self.document.formats, self._names()
+        resolved = cost.resolved
+        count = f"   {names.index(resolved.name) + 1} of {len(names)}"
+        count += f"  ·  {resolved.workload.name} on {resolved.contract.name}"
+        self.small_print.show_words(small_print(cost, formats))
+        self._name.show_words([Span(cost.resolved.name), Span(count, Tone.MUTED)])
+        self._headline.show_words(verdict.headline(cost, formats), verdict.bounds(cost, formats))

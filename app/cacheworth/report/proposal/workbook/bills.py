@@ -1,6 +1,6 @@
 """The Bills sheet: each pairing's month, from the average of its requests."""
 
-from cacheworth.model.outcome import day_bill
+from cacheworth.engine.cost import day_bill
 from cacheworth.model.period import Period
 from cacheworth.report.formats import UNKNOWN
 from cacheworth.report.proposal.workbook.inputs import YES
@@ -32,26 +32,26 @@ def break_even_formula(no_cache: str, all_miss: str, all_hit: str) -> str:
 
 
 def _formulas(pairing: Pairing) -> dict[str, tuple[str, float | str]]:
-    outcome, case = pairing.outcome, pairing.outcome.case
-    misses, hits = day_bill(case, 0), day_bill(case, 1)
-    stored = "storage_price" in pairing.names and case.workload.requests_per_day is not None
+    cost, resolved = pairing.cost, pairing.cost.resolved
+    misses, hits = day_bill(resolved, 0), day_bill(resolved, 1)
+    stored = "storage_price" in pairing.names and resolved.workload.requests_per_day is not None
     storage = "{cacheable}*{distinct_prefixes}/1000000*{active_hours}*{storage_price}"
 
     def month(cost: str) -> str:
         return f"({{{cost}}}+{{other_charges}})*{{requests_per_day}}*{DAYS}"
 
     cached = "{all_miss}+{rate_used}*({all_hit}-{all_miss})"
-    hit_rate = outcome.break_even_hit_rate
+    hit_rate = cost.break_even_hit_rate
     return {
-        "rate_used": (pairing.hit_rate("{requests_per_day}"), case.hit_rate),
-        "no_cache": (month("uncached"), outcome.uncached.total * DAYS),
+        "rate_used": (pairing.hit_rate("{requests_per_day}"), resolved.hit_rate),
+        "no_cache": (month("uncached"), cost.uncached.total * DAYS),
         "storage": (f"{storage}*{DAYS}" if stored else "0", misses.storage * DAYS),
         "all_miss": (month("miss") + "+{storage}", misses.total * DAYS),
         "all_hit": (month("hit") + "+{storage}", hits.total * DAYS),
-        "bill": (f'IF({{caching}}="{YES}",{cached},{{no_cache}})', outcome.bill.total * DAYS),
-        "saved": ("{no_cache}-{bill}", outcome.saving_per_day * DAYS),
-        "saving": ("{saved}/{no_cache}", outcome.saving),
-        "ceiling": ("1-{all_hit}/{no_cache}", outcome.ceiling),
+        "bill": (f'IF({{caching}}="{YES}",{cached},{{no_cache}})', cost.bill.total * DAYS),
+        "saved": ("{no_cache}-{bill}", cost.saving_per_day * DAYS),
+        "saving": ("{saved}/{no_cache}", cost.saving),
+        "ceiling": ("1-{all_hit}/{no_cache}", cost.ceiling),
         "break_even": (
             break_even_formula("{no_cache}", "{all_miss}", "{all_hit}"),
             NEVER_PAYS if hit_rate is None else hit_rate,
@@ -68,6 +68,6 @@ def write_bills(sheet: Sheet, pairings: list[Pairing], averages: list[dict[str, 
         cells = means | {key: f"{letter(place)}{row + 1}" for key, place in PLACES.items()}
         sheet.put(row, 0, pairing.title)
         for key, (template, value) in _formulas(pairing).items():
-            hidden = key in ("ceiling", "break_even") and not pairing.outcome.case.ceiling_known
+            hidden = key in ("ceiling", "break_even") and not pairing.cost.resolved.ceiling_known
             content = UNKNOWN if hidden else pairing.formula(template, value, **cells)
             sheet.put(row, PLACES[key], content, COLUMNS[key][1])

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from cacheworth.model.case import Case, Origin
+from cacheworth.engine.hit_rates import Origin
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.contract import Contract, Factors
+from cacheworth.model.inputs import Input
 from cacheworth.model.prompt import Conversation
-from cacheworth.model.scenario import Input
 from cacheworth.report.proposal.workbook.sheet import Formula, Kind, Sheet
 
 YES, NO, TRAFFIC = "yes", "no", "traffic"
@@ -27,34 +28,36 @@ def _yes_or_no(name: str, label: str, value: bool) -> Entry:
     return Entry(name, label, "word", YES if value else NO)
 
 
-def _prompt_entries(case: Case) -> list[Entry]:
-    prompt = case.workload.prompt
-    prefix = Entry("prefix_tokens", "Prefix tokens", "count", case.prefix_tokens)
+def _prompt_entries(resolved: ResolvedWorkload) -> list[Entry]:
+    prompt = resolved.workload.prompt
+    prefix = Entry("prefix_tokens", "Prefix tokens", "count", resolved.prefix_tokens)
     if not isinstance(prompt, Conversation):
-        rest = max(case.input_tokens - case.prefix_tokens, 0)
+        rest = max(resolved.input_tokens - resolved.prefix_tokens, 0)
         return [prefix, Entry("variable_tokens", "Other input tokens", "count", rest)]
     return [
-        *([] if case.scenario.edits.prefix_tokens is None else [prefix]),
+        *([] if resolved.scenario.edits.prefix_tokens is None else [prefix]),
         Entry("first_turn_tokens", "First turn’s tokens", "count", prompt.first_turn_tokens),
         Entry("growth_tokens", "Tokens added each turn", "count", prompt.growth_tokens),
         Entry("common_share", "Share of the first turn in common", "share", prompt.common_share),
     ]
 
 
-def workload_entries(case: Case, *, stored: bool) -> list[Entry]:
+def workload_entries(resolved: ResolvedWorkload, *, stored: bool) -> list[Entry]:
     """`stored` says that some contract charges for storage, which needs the traffic's shape."""
-    workload, traffic = case.workload, case.workload.traffic
-    linked = case.origin(Input.HIT_RATE) is Origin.TRAFFIC
+    workload, traffic = resolved.workload, resolved.workload.traffic
+    linked = resolved.origin(Input.HIT_RATE) is Origin.TRAFFIC
     entries = [
-        Entry("hit_rate", "Hit rate, of the prefix", "share", TRAFFIC if linked else case.hit_rate),
-        Entry("requests_per_day", "Requests a day", "count", case.requests_per_day),
-        *_prompt_entries(case),
-        Entry("output_tokens", "Output tokens", "count", case.output_tokens),
+        Entry(
+            "hit_rate", "Hit rate, of the prefix", "share", TRAFFIC if linked else resolved.hit_rate
+        ),
+        Entry("requests_per_day", "Requests a day", "count", resolved.requests_per_day),
+        *_prompt_entries(resolved),
+        Entry("output_tokens", "Output tokens", "count", resolved.output_tokens),
         Entry(
             "other_charges", "Other charges a request", "price", workload.other_charges_per_request
         ),
-        _yes_or_no("caching", "Caching is on", case.caching),
-        _yes_or_no("whole_prompt", "The whole prompt is written", case.writes == "prompt"),
+        _yes_or_no("caching", "Caching is on", resolved.caching),
+        _yes_or_no("whole_prompt", "The whole prompt is written", resolved.writes == "prompt"),
     ]
     if linked or stored:
         entries += [

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cacheworth.model.case import Case
-from cacheworth.model.outcome import Outcome, day_bill
+from cacheworth.engine.cost import WorkloadCost, day_bill
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.prompt import Conversation, Turns
 from cacheworth.model.requests import ROUNDING_TOKENS, group_requests
 from cacheworth.report.proposal.workbook.inputs import TRAFFIC, YES, Names
@@ -33,7 +33,7 @@ class Pairing(NamedTuple):
     """A workload on a contract, with the names of its input cells."""
 
     title: str
-    outcome: Outcome
+    cost: WorkloadCost
     names: Names
 
     def formula(self, template: str, value: float | str, **cells: str) -> Formula:
@@ -48,18 +48,20 @@ class Pairing(NamedTuple):
         return f'IF({{hit_rate}}="{TRAFFIC}",{alive}*(1-{{routing_loss}}),{{hit_rate}})'
 
 
-def _factors(case: Case, bucket: str) -> str:
+def _factors(resolved: ResolvedWorkload, bucket: str) -> str:
     """What long context and batch do to one bucket's price."""
     tiers = "1"
-    for number in range(1, 1 + (0 if case.workload.pooled else len(case.contract.long_context))):
+    for number in range(
+        1, 1 + (0 if resolved.workload.pooled else len(resolved.contract.long_context))
+    ):
         tiers = f"IF({{input}}>{{tier{number}_above}},{{tier{number}_{bucket}}},{tiers})"
-    batch = case.workload.batch and case.contract.batch
+    batch = resolved.workload.batch and resolved.contract.batch
     return ("" if tiers == "1" else f"*{tiers}") + (f"*{{batch_{bucket}}}" if batch else "")
 
 
 def _templates(pairing: Pairing, turn: int) -> dict[str, str]:
-    case = pairing.outcome.case
-    if isinstance(case.workload.prompt, Conversation):
+    resolved = pairing.cost.resolved
+    if isinstance(resolved.workload.prompt, Conversation):
         sizes = {
             "input": "{first_turn_tokens}+({turn}-1)*{growth_tokens}",
             "natural": "{previous}" if turn else "{common_share}*{first_turn_tokens}",
@@ -74,7 +76,7 @@ def _templates(pairing: Pairing, turn: int) -> dict[str, str]:
             )
     else:
         sizes = {"input": "{prefix_tokens}+{variable_tokens}", "prefix": "{prefix_tokens}"}
-    applies = "minimum_prefix" in pairing.names and not case.workload.pooled
+    applies = "minimum_prefix" in pairing.names and not resolved.workload.pooled
     minimum = f"{{minimum_prefix}}-{ROUNDING_TOKENS:f}" if applies else "0"
     writes_all = f'AND({{whole_prompt}}="{YES}",{{input}}>={minimum})'
     output = "{output_tokens}*{output_rate}"
@@ -83,21 +85,21 @@ def _templates(pairing: Pairing, turn: int) -> dict[str, str]:
         **sizes,
         "cacheable": f"IF({{prefix}}>={minimum},{{prefix}},0)",
         "always": f"IF({writes_all},{{input}}-{{cacheable}},0)",
-        "rate": "{input_price}" + _factors(case, "input"),
-        "read_rate": "{input_price}*(1-{read_discount})" + _factors(case, "read"),
+        "rate": "{input_price}" + _factors(resolved, "input"),
+        "read_rate": "{input_price}*(1-{read_discount})" + _factors(resolved, "read"),
         "write_rate": "{rate}*{write_multiplier}",
-        "output_rate": "{output_price}" + _factors(case, "output"),
+        "output_rate": "{output_price}" + _factors(resolved, "output"),
         "uncached": f"({{input}}*{{rate}}+{output})/1000000",
         "miss": f"({either_way}+{{cacheable}}*{{write_rate}})/1000000",
         "hit": f"({either_way}+{{cacheable}}*{{read_rate}})/1000000",
     }
 
 
-def _values(case: Case, turn: int) -> dict[str, float]:
+def _values(resolved: ResolvedWorkload, turn: int) -> dict[str, float]:
     """The model's own figures for one turn, priced alone."""
-    alone = Turns((case.turns.prefix[turn],), (case.turns.input[turn],))
-    (group,) = groups = group_requests(alone, case.writes, case.workload, case.contract)
-    one = replace(case, turns=alone, groups=groups, requests_per_day=1)
+    alone = Turns((resolved.turns.prefix[turn],), (resolved.turns.input[turn],))
+    (group,) = groups = group_requests(alone, resolved.writes, resolved.workload, resolved.contract)
+    one = replace(resolved, turns=alone, groups=groups, requests_per_day=1)
     bills = {"uncached": day_bill(one, None), "miss": day_bill(one, 0), "hit": day_bill(one, 1)}
     return {
         "input": group.input,
@@ -106,7 +108,7 @@ def _values(case: Case, turn: int) -> dict[str, float]:
         "always": group.always_written,
         "rate": group.rates.ordinary,
         "read_rate": group.rates.read,
-        "write_rate": group.rates.write[case.contract.lifetime_in_use.name],
+        "write_rate": group.rates.write[resolved.contract.lifetime_in_use.name],
         "output_rate": group.rates.output,
         **{key: bill.input + bill.output for key, bill in bills.items()},
     }
@@ -119,15 +121,15 @@ def write_requests(sheet: Sheet, pairings: list[Pairing]) -> list[dict[str, str]
     sheet.cells.freeze_panes(1, 1)
     averages, top = [], 1
     for pairing in pairings:
-        case = pairing.outcome.case
-        natural = case.workload.prompt.by_turn(case.writes).prefix
+        resolved = pairing.cost.resolved
+        natural = resolved.workload.prompt.by_turn(resolved.writes).prefix
         last = top + len(natural) - 1
         means = {key: f"AVERAGE({sheet.span(top, last, at)})" for key, at in _PLACES.items()}
         for turn, row in enumerate(range(top, last + 1)):
             cells = {key: f"{letter(place)}{row + 1}" for key, place in _PLACES.items()}
             cells["previous"] = f"{letter(_PLACES['input'])}{row}"
             cells |= {"mean": means["natural"], "whole": means["input"]}
-            values = _values(case, turn) | {"natural": natural[turn]}
+            values = _values(resolved, turn) | {"natural": natural[turn]}
             contents: dict[str, Content] = {"pairing": pairing.title, "turn": turn + 1}
             for key, template in _templates(pairing, turn).items():
                 contents[key] = pairing.formula(template, values[key], **cells)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cacheworth.model.editing import departs_from, reset_scenario, use_contract
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import WRITES_WORDS
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit

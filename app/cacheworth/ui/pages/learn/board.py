@@ -3,8 +3,8 @@
 from functools import partial
 
 from cacheworth.model.editing import reorder_parts
+from cacheworth.model.inputs import SLIDERS
 from cacheworth.model.prompt import Order
-from cacheworth.model.scenario import SLIDERS
 from cacheworth.report import verdict
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.buttons import Tabs

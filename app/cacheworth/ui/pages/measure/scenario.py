@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.logs.ledger.measured import new_plan
-from cacheworth.model.result import Result
 from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.logs import scenario
 from cacheworth.report.logs.bill import in_currency
@@ -46,7 +46,7 @@ class ScenarioPanel(Panel):
         dearest, chart = tuple(measurement.usable[:1]), None
         if dearest:
             plan = new_plan(replace(measurement, parts=dearest), "Measured")
-            chart = break_even_chart(Result.of(plan), formats)
+            chart = break_even_chart(Evaluation.of(plan), formats)
         self._charted.show_words("".join(one.workload.name for one in dearest))
         self._chart.show_chart(chart, "No model here has list prices. Price the log by a contract.")
         gap = scenario.gap_sentence(measurement, formats)

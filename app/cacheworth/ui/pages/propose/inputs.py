@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.engine.business_case import BusinessCase
 from cacheworth.engine.drivers import Driver, with_end, with_range
+from cacheworth.model.inputs import Input
 from cacheworth.model.proposal import Work
-from cacheworth.model.scenario import Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.uncertainty import driver_value, range_table, range_words, unit_of
 from cacheworth.report.text import Tone

@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.catalogue import MINIMUM, Figure, Listing
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.model.editing import adopt_contract
 from cacheworth.model.plan import Plan
-from cacheworth.model.result import Result
 from cacheworth.report.inputs import source_lines
 from cacheworth.report.notices import notices
 from cacheworth.report.rates import terms
@@ -126,13 +126,13 @@ class ModelOffer(View):
 
     def _effect_words(self) -> str:
         try:
-            outcome = Result.of(self._plan_with_choice(), self.document.scenario_name).outcome
+            cost = Evaluation.of(self._plan_with_choice(), self.document.scenario_name).cost
         except InputError as error:
             return "Type the figures above to price it." if self._unfilled() else f"{error}."
         formats = self.document.formats
-        bill, change = formats.a_period(outcome.bill.total), formats.change(-outcome.saving)
+        bill, change = formats.a_period(cost.bill.total), formats.change(-cost.saving)
         cost = f"This scenario would cost {bill}; against no cache, {change}."
-        return " ".join([cost, *notices(outcome, formats)[:2]])
+        return " ".join([cost, *notices(cost, formats)[:2]])
 
     def refresh(self) -> None:
         choice, formats, asked = self._choice, self.document.formats, self._asked()

@@ -1,7 +1,7 @@
 """The Prompt tab: a workload, described in one of four ways."""
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.model.reshaping import Shape, with_shape
-from cacheworth.model.result import Result
 from cacheworth.report.inputs import workload_edits
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
@@ -30,7 +30,7 @@ class PromptTab(Form):
             }
         )
         self._start = document.result
-        self._reshaped: Result | None = None
+        self._reshaped: Evaluation | None = None
         named = WorkloadRow(
             document,
             button(
@@ -80,10 +80,10 @@ class PromptTab(Form):
         """Looking through the ways starts from the same workload each time, so none is lost."""
         document = self.document
         start = self._start if document.result is self._reshaped else document.result
-        case, shape = start.case, Shape(name)
-        document.apply(with_shape(start.plan, case, shape), "Workload")
+        resolved, shape = start.resolved, Shape(name)
+        document.apply(with_shape(start.plan, resolved, shape), "Workload")
         self._start, self._reshaped = start, document.result
-        if shape is not (was := Shape.of(case.workload)):
+        if shape is not (was := Shape.of(resolved.workload)):
             document.announced.emit(
                 f"“{shape}” replaces “{was}” in this workload. Undo brings that back"
             )
@@ -98,4 +98,4 @@ class PromptTab(Form):
         unit = "day" if workload.requests_per_day is None else "request"
         self._other_title.show_words(f"Other charges a {unit}")
         self._batch.setChecked(workload.batch)
-        self._edits.show_words(workload_edits(self.document.result.case))
+        self._edits.show_words(workload_edits(self.document.result.resolved))

@@ -1,7 +1,7 @@
 """The Traffic tab: which lifetime suits the traffic, and the hit rate that it would give."""
 
 from cacheworth.engine.lifetimes import choose_lifetime
-from cacheworth.model.scenario import Input
+from cacheworth.model.inputs import Input
 from cacheworth.report.charts.traffic import traffic_chart
 from cacheworth.report.lifetimes import (
     lifetime_caveats,
