@@ -18,7 +18,7 @@ from cacheworth.logs.ledger.periods import cuts, two_periods, whole_log
 from cacheworth.logs.ledger.watches import Limits
 from cacheworth.logs.read.log import Service
 from cacheworth.model.result import Result
-from cacheworth.report.charts import log_bars, log_timeline, log_watch
+from cacheworth.report.charts import log_bars, log_change, log_timeline, log_watch
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, bill, comparison, replay, scenario
 from tests.logs.ledger.logs import LISTED, MONDAY, SONNET, desk, hours
@@ -94,7 +94,7 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
         with suppress(InputError):
             compared = two_periods(log, pricing, cuts(log, pricing).likeliest, "then")
             assert comparison.as_text(compared, F)
-            assert split(compared) is None or finite(log_bars.change_chart(compared, F))
+            assert split(compared) is None or finite(log_change.change_chart(compared, F))
 
 
 def test_no_answer_would_make_the_window_load_numpy(document_qa):

@@ -38,13 +38,13 @@ def two_periods(log: LoadedLog, pricing: Pricing, cut: float, cut_name: str) -> 
     """Compares the tasks that began before a time with the rest, on the weekdays that both have."""
     priced = log.priced(pricing)[0]
     tasks = Tasks(priced)
-    periods = {"before": tasks.began < cut, "from": tasks.began >= cut}
+    periods = {"Before": tasks.began < cut, "From": tasks.began >= cut}
     if not all(chosen.any() for chosen in periods.values()):
         raise InputError("The log has no tasks on one side of that time")
 
     def profiles(kept: Mask) -> tuple[Profile, Profile]:
         before, after = (
-            profile(priced, tasks, f"{log.name[:50]} {word} {cut_name}", chosen & kept)
+            profile(priced, tasks, f"{word} {cut_name}", chosen & kept)
             for word, chosen in periods.items()
         )
         return before, after

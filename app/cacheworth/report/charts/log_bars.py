@@ -1,11 +1,8 @@
-"""Labelled bars: the bill under each lifetime, and the parts of a change in cost."""
+"""Draws the bill under each lifetime as labelled bars."""
 
-from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.figures import Replay
-from cacheworth.model.findings import Comparison
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, Line, box, fitted_axis
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs.comparison import label, signed_money
 from cacheworth.report.logs.replay import choices
 from cacheworth.report.text import Tone
 
@@ -33,28 +30,4 @@ def replay_chart(replay: Replay, formats: Formats) -> Chart:
         tone = Tone.GOOD if cheapest else Tone.BAD if loses else Tone.MUTED
         text = ("about " if one.estimate else "") + formats.money(one.cost)
         _add_bar(chart, place, 0, one.cost, tone, f"{text}, cheapest" if cheapest else text)
-    return chart
-
-
-def change_chart(comparison: Comparison, formats: Formats) -> Chart | None:
-    """Each part starts where the last one ended, so that they are seen to add up."""
-    parts = split(comparison)
-    if parts is None:
-        return None
-    bars, reached = [], 0.0
-    for part, amount in parts.items():
-        bars.append((label(part), reached, reached + amount))
-        reached += amount
-    bars.append(("In all", 0, reached))
-    ends = [end for _, _, end in bars]
-    low, high = min(0, *ends), max(0, *ends)
-    width = high - low or 1
-    x = Axis(low - 0.02 * width, high + 0.16 * width)
-    y = _rows([name for name, _, _ in bars])
-    chart = Chart("Change in cost", "The change in total cost, part by part", x, y)
-    for place, (_, start, end) in enumerate(bars):
-        # More tasks are neither good nor bad, and the total includes them.
-        neutral = start == end or place in (0, len(parts))
-        tone = Tone.MUTED if neutral else Tone.of_saving(start - end)
-        _add_bar(chart, place, start, end, tone, signed_money(end - start, formats))
     return chart

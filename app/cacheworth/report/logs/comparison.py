@@ -64,9 +64,9 @@ def interval_words(comparison: Comparison, formats: Formats) -> str:
 
 
 def what_is_compared(comparison: Comparison) -> str:
-    said = f"{comparison.before.name}, against {comparison.after.name}"
+    said = f"{comparison.before.name}  →  {comparison.after.name}"
     days = ", ".join(WEEKDAYS[day] for day in comparison.weekdays)
-    return f"{said}. Both are cut to {days}." if days else f"{said}."
+    return f"{said}, on {days} only" if days else said
 
 
 def _cause(comparison: Comparison, formats: Formats) -> str:

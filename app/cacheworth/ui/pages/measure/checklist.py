@@ -1,4 +1,4 @@
-"""The questions that a before-and-after verdict rests on."""
+"""Asks the questions that a before-and-after verdict rests on."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,19 +10,21 @@ from cacheworth.logs.ledger.comparison import COMPARABLE, LIKE_PRODUCTION
 from cacheworth.model.findings import Comparison
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.comparison import label
-from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
-from cacheworth.ui.controls.buttons import Choice
+from cacheworth.ui.controls.buttons import Choice, Tabs
 from cacheworth.ui.controls.fields import NumberField, TextField
-from cacheworth.ui.controls.layout import STRETCH, card, column, row
+from cacheworth.ui.controls.layout import STRETCH, card, column, holding, row, rule
 from cacheworth.ui.controls.text import Text, caption
 
 _FROM_LOGS = {None: "Not known", True: "Yes, measured", False: "No, measured"}
 _ANSWERS = (None, True, False)
+_LISTS = {"Sides alike?": COMPARABLE, "Like production?": LIKE_PRODUCTION}
 _SIDES = ("before", "after")
 
 
 class ChecklistCard(QWidget):
+    """Shows what the logs answer, and lets the user overrule them."""
+
     def __init__(self, keep: Callable[[Comparison], None]) -> None:
         super().__init__()
         self._keep = keep
@@ -45,30 +47,38 @@ class ChecklistCard(QWidget):
             "Least accepted tasks", Unit.COUNT, lambda n: self._edit(least_accepted=n), width=76
         )
         self._choices = {
-            question: Choice(label(question), partial(self._answer, question), 140)
+            question: Choice(label(question), partial(self._answer, question), 150)
             for question in (*COMPARABLE, *LIKE_PRODUCTION)
         }
         before, after = self._accepted.values()
+        self._lists = {
+            title: holding(column(*map(self._line, questions), gap=8))
+            for title, questions in _LISTS.items()
+        }
+        self._lists["Like production?"].hide()
         self.setLayout(
             column(
                 card(
                     caption("Accepted tasks"),
                     self._means,
-                    row(Text("Before", 13), before, STRETCH, Text("After", 13), after, gap=6),
-                    row(Text("A verdict takes at least", 13), STRETCH, self._least),
+                    row(Text("Before"), before, STRETCH, Text("After"), after, gap=6),
+                    row(Text("A verdict takes at least"), STRETCH, self._least),
+                    rule(),
+                    Tabs("Checklist", list(_LISTS), self._show_list),
+                    *self._lists.values(),
                     STRETCH,
-                    caption("Are the two sides alike?"),
-                    *map(self._line, COMPARABLE),
-                    STRETCH,
-                    caption("Is the sample like production?"),
-                    *map(self._line, LIKE_PRODUCTION),
-                    gap=4,
+                    gap=10,
+                    margins=(15, 12, 15, 12),
                 )
             )
         )
 
+    def _show_list(self, shown: str) -> None:
+        for title, questions in self._lists.items():
+            questions.setVisible(title == shown)
+
     def _line(self, question: str) -> QBoxLayout:
-        return row(Text(label(question), 13, Tone.INK), STRETCH, self._choices[question], gap=0)
+        return row(Text(label(question)), STRETCH, self._choices[question], gap=0)
 
     def _edit(self, **changes: object) -> None:
         if self._shown:

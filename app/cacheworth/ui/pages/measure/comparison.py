@@ -1,4 +1,4 @@
-"""Before and after: two periods of the log, two logs, or typed totals."""
+"""Compares two periods of the log, two logs, or two sets of typed totals."""
 
 from functools import partial
 
@@ -6,31 +6,34 @@ from cacheworth.errors import InputError
 from cacheworth.logs.ledger import periods
 from cacheworth.logs.ledger.comparison import of_logs, same_measurements, shared_weekdays
 from cacheworth.model.findings import Comparison
-from cacheworth.report.charts.log_bars import change_chart
+from cacheworth.report.charts.log_change import change_chart, interval_chart
 from cacheworth.report.logs import comparison as words
 from cacheworth.report.logs import times
 from cacheworth.report.logs.bill import in_currency
 from cacheworth.report.text import Tone
-from cacheworth.ui import theme
-from cacheworth.ui.controls.buttons import Choice, button
+from cacheworth.ui.controls.buttons import Choice, Tabs, button
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, holding, row, sized
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text
 from cacheworth.ui.pages.measure.checklist import ChecklistCard
 from cacheworth.ui.pages.measure.panel import (
     CHART_MARGINS,
+    NOTE_MARGINS,
     TABLE_MARGINS,
     ChartOrReason,
     Panel,
     Shown,
     centred,
-    heading,
     ways_in,
 )
 from cacheworth.ui.pages.measure.session import Session
 from cacheworth.ui.pages.measure.typed_totals import ask_totals
 
 _PERIODS, _LOGS, _SAVED = "Two periods of this log", "Two logs", "The saved verdict"
+_CHARTS = {
+    "How sure": (interval_chart, "The interval needs each side’s cost and accepted tasks."),
+    "Where it came from": (change_chart, "The split needs each side’s tasks, attempts and cost."),
+}
 _INVITATION = (
     "Open a log that spans the change, or the one from after it; or type two sets of totals."
 )
@@ -51,7 +54,7 @@ class ComparisonPanel(Panel):
         self._kind_choice = Choice("What to compare", self._choose_kind, 200)
         self._cut_choice = Choice("After begins on", self._choose_cut, 170)
         self._save = button("Save with the plan", self._keep_shown)
-        self._saved = Text("Saved with the plan", 13, Tone.MUTED)
+        self._saved = Text("Saved with the plan", tone=Tone.MUTED)
         self._earlier = button("Open an earlier log…", self._open_earlier, "link")
         type_totals = partial(ask_totals, self, session.document, self._keep_typed)
         links = row(self._earlier, button("Type totals…", type_totals, "link"), gap=14)
@@ -59,12 +62,13 @@ class ComparisonPanel(Panel):
             self._kind_choice, self._cut_choice, links, STRETCH, self._save, self._saved, gap=10
         )
 
-        self._table, self._chart = TableView("Before and after", 23), ChartOrReason()
-        self._names = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
-        self._checklist = sized(ChecklistCard(self._keep), 310)
-        title = row(heading("Change in total cost"), (self._names, 1))
+        self._table, self._chart = TableView("Before and after", 26), ChartOrReason()
+        self._names = Text(tone=Tone.MUTED)
+        self._chart_tabs = Tabs("Chart of the change", list(_CHARTS), lambda _: self.refresh())
+        self._checklist = sized(ChecklistCard(self._keep), 340)
+        title = row(self._chart_tabs, STRETCH)
         figures = column(
-            card(self._table, margins=TABLE_MARGINS),
+            card(row(self._names, margins=NOTE_MARGINS), self._table, gap=0, margins=TABLE_MARGINS),
             (card(title, (self._chart, 1), gap=0, margins=CHART_MARGINS), 1),
             gap=GAP,
         )
@@ -118,8 +122,8 @@ class ComparisonPanel(Panel):
         if (cuts := log.answer(periods.cuts, pricing)) is None:
             return None
         self._cuts, likeliest = cuts
-        cut = next((one for one in self._cuts if one == self._cut), likeliest)
-        options = [f"After: from {times.when(one)}" for one in self._cuts]
+        cut = self._cut if self._cut and self._cut in self._cuts else likeliest
+        options = [f"After: from {times.when(start)}" for start in self._cuts]
         self._cut_choice.show_options(options, self._cuts.index(cut))
         return log.answer(periods.two_periods, pricing, cut, times.when(cut))
 
@@ -172,10 +176,9 @@ class ComparisonPanel(Panel):
             return Shown("Did the change pay?", detail, lambda: detail)
         formats = in_currency(session.document.formats, shown.currency)
         self._table.show_table(words.figure_table(shown, formats))
-        self._names.show_words(f"{shown.before.name}  ·  {shown.after.name}")
-        self._chart.show_chart(
-            change_chart(shown, formats), "The split needs each side’s tasks, attempts and cost."
-        )
+        self._names.show_words(words.what_is_compared(shown))
+        draw, lack = _CHARTS[self._chart_tabs.current]
+        self._chart.show_chart(draw(shown, formats), lack)
         self._checklist.show_comparison(shown, formats)
         return Shown(
             words.headline(shown, formats),

@@ -1,4 +1,4 @@
-"""The form for comparing two sets of totals when there is no log."""
+"""Asks for two sets of totals, to compare them when there is no log."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.dialogs import CANCEL, Dialog
 from cacheworth.ui.document import Document
 
-# Each field of `Side`, with its label and what an empty field means.
+# Each field of `Side` has a label, and words for what leaving it empty means.
 _FIELDS = {
     "tasks": ("Tasks", "needed"),
     "attempts": ("Attempts, with retries", "one a task"),
@@ -71,7 +71,7 @@ def ask_totals(parent: QWidget, document: Document, keep: Callable[[Comparison],
             )
             take(name, key, values[name][key])
     form = grid(
-        (None, *(Text(name, 13, Tone.MUTED, right=True) for name in _SIDES)),
+        (None, *(Text(name, tone=Tone.MUTED, right=True) for name in _SIDES)),
         *(
             (Text(label), *(fields[name, key] for name in _SIDES))
             for key, (label, _) in _FIELDS.items()
@@ -82,7 +82,7 @@ def ask_totals(parent: QWidget, document: Document, keep: Callable[[Comparison],
     priced = (
         f"Both are priced by “{contract.name}”, with {lifetime} writes. Count failed attempts too."
     )
-    body = column(paragraph(priced, 13, Tone.MUTED), form)
+    body = column(paragraph(priced, tone=Tone.MUTED), form)
     Dialog(
         parent, "Compare typed totals", body, [CANCEL, "Compare"], width=520, on_default=finish
     ).run()
