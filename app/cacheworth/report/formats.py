@@ -39,7 +39,7 @@ class Formats:
 
     def opening(self, plan: Plan) -> Formats:
         """For a plan just opened: by the month, unless it holds only a day's totals."""
-        counted = plan.case(plan.first_scenario).workload.requests_per_day is not None
+        counted = any(workload.requests_per_day is not None for workload in plan.workloads)
         return replace(self.for_plan(plan), period=Period.MONTH if counted else Period.DAY)
 
     def number(self, value: float, places: int = 0, *, at_least: int | None = None) -> str:

@@ -5,7 +5,6 @@ import datetime
 from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.engine.hit_rates import Origin
-from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.contract import Contract, Factors, Source
 from cacheworth.model.inputs import SLIDERS, Input
 from cacheworth.report.formats import Formats
@@ -71,14 +70,6 @@ def average_request(cost: WorkloadCost, formats: Formats) -> str:
     return sentence
 
 
-def workload_edits(resolved: ResolvedWorkload) -> str:
-    """Says where a scenario has left the named workload, whose figures a form shows."""
-    own = (Input.PREFIX_SHARE, Input.HIT_RATE, Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)
-    edited = [which.label.lower() for which in own if resolved.origin(which) is Origin.EDITED]
-    edited += ["way of writing"] * (resolved.writes != resolved.workload.writes)
-    return f"This scenario has its own {', '.join(edited)}" if edited else ""
-
-
 def factor_words(factors: Factors, formats: Formats) -> str:
     return ", ".join(
         f"{name} {formats.multiplier(getattr(factors, name))}"
@@ -106,11 +97,10 @@ def provenance(contract: Contract) -> str:
     return contract.notes.partition("\n")[0] or "Typed rates"
 
 
-def picture_caption(result: Evaluation) -> str:
-    resolved = result.resolved
-    return "  ·  ".join(
-        (result.plan.name, resolved.name, resolved.contract.name, rates_line(result.cost))
-    )
+def picture_caption(evaluation: Evaluation) -> str:
+    resolved = evaluation.resolved
+    names = (evaluation.plan.name, resolved.workload.name, evaluation.name, resolved.contract.name)
+    return "  ·  ".join((*dict.fromkeys(names), rates_line(evaluation.cost)))
 
 
 def rates_line(cost: WorkloadCost) -> str:

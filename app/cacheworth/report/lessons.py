@@ -1,17 +1,18 @@
 """A lesson's step with its figures computed from the real model."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from types import SimpleNamespace
 
-from cacheworth.engine.evaluation import Evaluation
-from cacheworth.model.editing import with_case
+from cacheworth.engine.edits.inputs import move
+from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.model.inputs import Input
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
 from cacheworth.report.charts.bills import bills_chart, request_chart
+from cacheworth.report.charts.break_even import break_even_chart
 from cacheworth.report.charts.ghost import with_ghost
 from cacheworth.report.charts.marks import Chart
-from cacheworth.report.charts.scenario import SCENARIO_CHARTS
 from cacheworth.report.formats import Formats
 from cacheworth.storage.lessons import State, Step
 from cacheworth.storage.plans import example_path, load_plan
@@ -29,9 +30,11 @@ class Lesson:
             return request_chart(result, formats)
         if self.step.chart == "Bills":
             # Until the control is moved, its bar would not be the one that the question asks about.
-            return bills_chart(result, formats, without_this=guessing)
+            return bills_chart(
+                result, formats, without_this=guessing, with_today=self.step.compared
+            )
         # One axis for the whole step, and the first curve left behind, show what changed.
-        draw = SCENARIO_CHARTS[self.step.chart]
+        draw = partial(break_even_chart, with_today=self.step.compared)
         now, first, last = (
             draw(one, formats)
             for one in (result, Evaluation.of(self.start), Evaluation.of(self.end))
@@ -42,21 +45,20 @@ class Lesson:
 
 def _plan_in(state: State, step: Step) -> Plan:
     plan = load_plan(example_path(step.plan)).but(opens_first=state.scenario)
-    resolved = plan.resolved(state.scenario)
+    focus = Focus.opening(plan)
     for which, value in state.inputs.items():
-        resolved = resolved.moved(which, value)
+        plan = move(plan, focus, which, value)
     if step.uncached_bill:
-        month = Evaluation.of(plan).cost.uncached.total * Period.MONTH.days
-        resolved = resolved.moved(
-            Input.REQUESTS_PER_DAY, resolved.requests_per_day * step.uncached_bill / month
-        )
-    return with_case(plan, resolved).but(reference=plan.reference if step.compared else None)
+        cost = Evaluation.of(plan).cost
+        scale = step.uncached_bill / (cost.uncached.total * Period.MONTH.days)
+        plan = move(plan, focus, Input.REQUESTS_PER_DAY, cost.resolved.requests_per_day * scale)
+    return plan
 
 
 def _figures(result: Evaluation, formats: Formats) -> SimpleNamespace:
     """Sizes only: the sentence around a figure says whether it is a gain or a loss."""
     cost, resolved, uncached = result.cost, result.resolved, result.cost.uncached
-    before = (result.reference or cost).bill.total
+    before = result.today.bill.total
     shares = {
         "prefix_share": resolved.prefix_share,
         "hit_rate": resolved.hit_rate,
@@ -68,7 +70,7 @@ def _figures(result: Evaluation, formats: Formats) -> SimpleNamespace:
         "ceiling": cost.ceiling,
         "saving": cost.saving,
         "input_saving": cost.input_saving,
-        "invoice_change": result.change_from_reference or 0,
+        "invoice_change": result.change_from_today or 0,
     }
     amounts = {
         "bill": cost.bill.total,

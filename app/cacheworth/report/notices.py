@@ -1,59 +1,22 @@
-"""Things about a scenario that its reader should know before trusting or acting on it."""
+"""A notice tells the reader something to know before trusting a workload's figures."""
 
-from cacheworth.engine.cost import WorkloadCost
+from collections.abc import Iterator
+
+from cacheworth.engine.cost import WorkloadCost, stored_copies
 from cacheworth.engine.hit_rates import Origin
-from cacheworth.engine.prompt_advice import (
-    OrderAdvice,
-    advise_padding,
-    cost_of_default_writes,
-    under_minimum,
-)
-from cacheworth.model.inputs import Input
+from cacheworth.model.traffic import Traffic
 from cacheworth.report.formats import Formats
-from cacheworth.report.inputs import factor_words, rates_line
-from cacheworth.report.text import Span, Tone, Words, quoted
+from cacheworth.report.inputs import WRITES_WORDS, factor_words, rates_line
+from cacheworth.report.text import Span, Tone, Words
+from cacheworth.report.verdict import under_minimum
+
+_SAME_RATE = 1e-9
 
 
 def notices(cost: WorkloadCost, formats: Formats) -> list[str]:
-    """The most pressing first."""
-    resolved, contract, workload = cost.resolved, cost.resolved.contract, cost.resolved.workload
-    found = []
-    if workload.batch and contract.batch is None:
-        found.append("The batch price is unknown, so this is at full price.")
-    if resolved.layout and resolved.layout.only_retries_hit(resolved.writes):
-        edited = resolved.origin(Input.HIT_RATE) is Origin.EDITED
-        ending = "so only retries could give this hit rate" if edited else "so only retries hit"
-        found.append(f"No two prefixes are alike, {ending}.")
-    if under_minimum(cost):
-        found.append(padding_answer(cost, formats))
-    elif workload.pooled and 0 < resolved.prefix_tokens < (contract.minimum_prefix_tokens or 0):
-        found.append("The average prefix is under this contract’s minimum.")
-    if (default := cost_of_default_writes(resolved)) and default.with_breakpoint > 0:
-        text = "This model writes the whole prompt by default. Left on, that adds "
-        text += formats.a_period(default.with_breakpoint)
-        if (default.without_breakpoint or 0) > default.with_breakpoint:
-            text += f" ({formats.for_period(default.without_breakpoint or 0)} with no breakpoint)"
-        found.append(text + ".")
-    if contract.lifetime_in_use.storage_price_per_hour and resolved.caching:
-        traffic = workload.traffic
-        kept = "prefix" if traffic.distinct_prefixes == 1 else "prefixes"
-        if workload.requests_per_day is None:
-            found.append("Storage is unknown and left out: it needs a request count.")
-        elif cost.bill.storage:
-            found.append(
-                f"Storage adds {formats.a_period(cost.bill.storage)}, to keep "
-                f"{formats.count(traffic.distinct_prefixes)} {kept} for "
-                f"{formats.plural(traffic.active_hours, 'hour')} a day."
-            )
-    for tier in () if workload.pooled else contract.long_context:
-        if resolved.turns.input[-1] > tier.above_tokens:
-            found.append(
-                f"Requests over {formats.count(tier.above_tokens)} tokens pay long-context "
-                f"prices: {factor_words(tier, formats)}."
-            )
-    if contract.minimum_prefix_tokens is None and not workload.pooled:
-        found.append("The minimum prefix is unknown, so none is applied.")
-    return found
+    """The most pressing notice comes first."""
+    kinds = (_minimum_notices, _hit_rate_notices, _price_notices, _volume_notices)
+    return [notice for kind in kinds for notice in kind(cost, formats)]
 
 
 def small_print(cost: WorkloadCost, formats: Formats) -> Words:
@@ -61,49 +24,78 @@ def small_print(cost: WorkloadCost, formats: Formats) -> Words:
     return [*cautions, Span(rates_line(cost))]
 
 
-def padding_answer(cost: WorkloadCost, formats: Formats) -> str:
-    minimum = formats.count(cost.resolved.contract.minimum_prefix_tokens or 0)
-    padding = advise_padding(cost)
-    if padding is None:
-        return f"No turn’s prefix reaches the {minimum}-token minimum, so it earns nothing."
-    start = (
-        f"Under the {minimum}-token minimum. Padding it by {formats.count(padding.tokens)} would"
-    )
-    money = formats.a_period(abs(padding.saving))
-    if padding.pays_from_hit_rate is None:
-        return f"{start} cost {money} more, and never pays."
-    pays = f"it pays above {formats.percent(padding.pays_from_hit_rate)} hits"
-    return f"{start} {f'save {money}' if padding.saving > 0 else f'cost {money} more'}; {pays}."
+def _minimum_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
+    resolved = cost.resolved
+    minimum = resolved.contract.minimum_prefix_tokens or 0
+    if resolved.needs_minimum:
+        yield "The minimum prefix is unknown, and this prefix may be under it."
+    elif under_minimum(cost):
+        yield f"The prefix is under the {formats.count(minimum)}-token minimum, so it earns nothing."
+    elif resolved.workload.pooled and 0 < resolved.prefix_tokens < minimum:
+        yield "The average prefix is under this contract’s minimum."
 
 
-def order_faults(advice: OrderAdvice, formats: Formats) -> list[str]:
-    def costs(amount_per_day: float) -> str:
-        if amount_per_day <= 0:
-            return "Mending that alone would save nothing here."
-        return f"That costs {formats.a_period(amount_per_day)}."
-
-    faults = []
-    if advice.varying_in_prefix:
-        names = [part.name for part in advice.varying_in_prefix]
-        faults.append(
-            f"{quoted(names)} {'varies' if len(names) == 1 else 'vary'} before the breakpoint, "
-            f"so only retries hit. {costs(advice.retries_cost)}"
+def _hit_rate_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
+    resolved = cost.resolved
+    if not (resolved.caching and cost.cacheable_share):
+        return
+    rate, most = resolved.rate, resolved.most_hit_rate
+    if rate.rate > most + _SAME_RATE:
+        needs = (
+            "no two prefixes are alike. The shared parts must come first, then a breakpoint"
+            if resolved.only_retries_hit
+            else "the prefix holds text that is not shared. It must end where sharing ends"
         )
-    if advice.lacks_breakpoint:
-        faults.append(
-            f"No breakpoint ends the stable part, so only retries hit. {costs(advice.retries_cost)}"
-        )
-    if advice.stranded:
-        tokens = formats.count(sum(part.tokens for part in advice.stranded))
-        faults.append(
-            f"{tokens} stable tokens in {quoted([part.name for part in advice.stranded])} are "
-            f"stranded outside the prefix. {costs(advice.stranded_cost)}"
-        )
-    return faults
+        yield f"A what-if: this layout allows {formats.percent(most, short=True)} hits, as {needs}."
+    elif resolved.only_retries_hit:
+        yield "No two prefixes are alike, so only retries hit."
+    if rate.origin is Origin.UNKNOWN:
+        yield "The old hit rate says nothing of a working cache. Type one, or describe the traffic."
+    elif rate.bounds:
+        low, high = rate.bounds
+        span = f"The converted hit rate is {formats.percent(low)} to {formats.percent(high)}"
+        if cost.saving_at(low) < 0 < cost.saving_at(high):
+            flip = formats.percent(cost.break_even_hit_rate or 0)
+            yield f"{span}, and caching pays above {flip}. It takes traffic or a log to tell."
+        else:
+            yield f"{span}. The lower end is priced."
+    elif rate.origin is Origin.TRAFFIC:
+        yield "The hit rate is an estimate from traffic."
+    elif rate.origin is Origin.CONVERTED:
+        yield "The hit rate is an estimate, converted from another lifetime or layout."
 
 
-def order_proposal(advice: OrderAdvice, formats: Formats) -> str:
-    if advice.recovered <= 0:
-        return "No other order is cheaper."
-    how = "Stable parts first, then the breakpoint," if advice.best.before else "No breakpoint"
-    return f"{how} recovers {formats.a_period(advice.recovered)}."
+def _price_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
+    resolved = cost.resolved
+    contract, workload = resolved.contract, resolved.workload
+    if workload.writes not in contract.write_modes:
+        offered = " or ".join(WRITES_WORDS[mode].lower() for mode in contract.write_modes)
+        yield f"A what-if: on this contract a request can only write {offered}."
+    if workload.batch and contract.batch is None:
+        yield "The batch price is unknown, so this is at full price."
+    if resolved.lifetime.storage_price_per_hour and resolved.caching:
+        if workload.requests_per_day is None:
+            yield "Storage is unknown and left out: it needs a request count."
+        elif cost.bill.storage:
+            copies, hours = stored_copies(resolved), (workload.traffic or Traffic()).active_hours
+            yield (
+                f"Storage adds {formats.a_period(cost.bill.storage)}, to keep "
+                f"{formats.count(copies)} {'prefix' if copies == 1 else 'prefixes'} for "
+                f"{formats.plural(hours, 'hour')} a day."
+            )
+    if cost.bill.keep_alive:
+        yield f"Keep-alive pings add {formats.a_period(cost.bill.keep_alive)}."
+    for tier in () if workload.pooled else contract.long_context:
+        if resolved.turns.input[-1] > tier.above_tokens:
+            yield (
+                f"Requests over {formats.count(tier.above_tokens)} tokens pay long-context "
+                f"prices: {factor_words(tier, formats)}."
+            )
+
+
+def _volume_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
+    workload = cost.resolved.workload
+    if workload.provisional:
+        yield "The volume is an estimate until you confirm it."
+    if not workload.included:
+        yield "This workload is left out of every total."

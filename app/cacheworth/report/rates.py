@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cacheworth.catalogue import ListedLifetime, Listing, refreshed
+from cacheworth.engine.edits.contracts import replace_contract
 from cacheworth.errors import InputError
 from cacheworth.model.contract import Contract, Lifetime
-from cacheworth.model.editing import replace_contract
 from cacheworth.model.plan import Plan
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.inputs import WRITES_WORDS, factor_words

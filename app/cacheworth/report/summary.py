@@ -1,4 +1,4 @@
-"""One scenario as plain text, for the clipboard and the terminal."""
+"""Writes one workload's answer as plain text, for the clipboard and the terminal."""
 
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report import verdict
@@ -8,15 +8,16 @@ from cacheworth.report.notices import notices
 from cacheworth.report.text import plain
 
 
-def summary(result: Evaluation, formats: Formats) -> str:
-    cost, resolved = result.cost, result.resolved
-    lifetime = resolved.contract.lifetime_in_use.name
+def summary(evaluation: Evaluation, formats: Formats) -> str:
+    cost, resolved = evaluation.cost, evaluation.resolved
+    subject = f"{resolved.workload.name} on {resolved.contract.name}"
     paragraphs = [
-        [
-            f"{resolved.name}: {resolved.workload.name} on {resolved.contract.name}, lifetime {lifetime}"
-        ],
+        [f"{evaluation.name}: {subject}, lifetime {resolved.lifetime.name}"],
         [plain(verdict.headline(cost, formats)), verdict.bounds(cost, formats)],
-        [verdict.three_bills(result, formats).as_text(), verdict.invoice_change(result, formats)],
+        [
+            verdict.three_bills(evaluation, formats).as_text(),
+            verdict.invoice_change(evaluation, formats),
+        ],
         [inputs_table(cost, formats).as_text()],
         [*notices(cost, formats), rates_line(cost)],
     ]

@@ -29,7 +29,7 @@ def closed_forms_hold(cost: WorkloadCost) -> bool:
     return (
         resolved.caching
         and cost.cacheable_share > 0
-        and not (cost.bill.other or cost.bill.storage)
+        and not (cost.bill.other or cost.bill.storage or cost.bill.keep_alive)
         and all(one.rates == rates for one in resolved.groups)
         and all(abs(gap) < 1e-9 for gap in gaps)
     )
@@ -80,16 +80,16 @@ def _closed_forms(cost: WorkloadCost, formats: Formats) -> list[Working]:
     )
     prefix = f"{p} × ({h} × {r} + {miss} × {w})"
     if resolved.writes == "prefix":
-        cost = "m = (1 − p) + p(h·r + (1 − h)w)", f"(1 − {p}) + {prefix}"
+        input_cost = "m = (1 − p) + p(h·r + (1 − h)w)", f"(1 − {p}) + {prefix}"
         break_even = "(w − 1) ÷ (w − r)", f"({w} − 1) ÷ ({w} − {r})"
         ceiling = "p·d·(1 − o)", f"{p} × {d} × (1 − {o})"
     else:
-        cost = "m = (1 − p)w + p(h·r + (1 − h)w)", f"(1 − {p}) × {w} + {prefix}"
+        input_cost = "m = (1 − p)w + p(h·r + (1 − h)w)", f"(1 − {p}) × {w} + {prefix}"
         break_even = "(w − 1) ÷ (p(w − r))", f"({w} − 1) ÷ ({p} × ({w} − {r}))"
         ceiling = "(1 − o)(p·d − (1 − p)(w − 1))", f"(1 − {o})({p} × {d} − (1 − {p})({w} − 1))"
     return [
         Working("A read", "r = 1 − d", f"1 − {d}", r),
-        Working("Input cost", *cost, m),
+        Working("Input cost", *input_cost, m),
         Working("Saving", "(1 − o)(1 − m)", f"(1 − {o}) × (1 − {m})", formats.percent(cost.saving)),
         Working("Break-even", *break_even, formats.percent(cost.break_even_hit_rate or 0)),
         Working("Ceiling", *ceiling, formats.percent(cost.ceiling)),
@@ -104,6 +104,7 @@ def _from_bills(cost: WorkloadCost, formats: Formats) -> list[Working]:
         "input": bill.input,
         "output": bill.output,
         "storage": bill.storage,
+        "pings": bill.keep_alive,
         "other": bill.other,
     }
     parts = {name: amount for name, amount in parts.items() if amount}

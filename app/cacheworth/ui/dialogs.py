@@ -77,9 +77,15 @@ def tell(parent: QWidget, title: str, text: str) -> None:
     ask(parent, title, text, ["OK"])
 
 
+def line_edit(name: str, text: str = "", placeholder: str = "") -> QLineEdit:
+    """A dialog reads this field when it is accepted, so typing in it changes nothing yet."""
+    field = QLineEdit(text, placeholderText=placeholder)
+    field.setAccessibleName(name)
+    return field
+
+
 def ask_name(parent: QWidget, title: str, name: str, apply: Callable[[str], object]) -> None:
-    field = QLineEdit(name)
-    field.setAccessibleName("Name")
+    field = line_edit("Name", name)
     field.selectAll()
     dialog = Dialog(parent, title, field, [CANCEL, "OK"], on_default=lambda: apply(field.text()))
     field.setFocus()

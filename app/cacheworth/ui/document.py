@@ -1,66 +1,106 @@
-"""The open plan, its result and its history: the one place that the window's state lives."""
+"""The document holds the open plan, its evaluation and its history. Widgets only show it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QLocale, QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from cacheworth.engine.evaluation import Evaluation
-from cacheworth.engine.resolved import ResolvedWorkload
-from cacheworth.model.editing import with_case
+from cacheworth.engine.edits import inputs
+from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.model.inputs import Input
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 
+# Qt merges a step into the one before it when their ids match, unless the id is this.
+_NEVER_MERGED = -1
 
-class _Step(NamedTuple):
-    label: str
-    before: Evaluation
-    after: Evaluation
+
+class Step(QUndoCommand):
+    """An undo step is the plan before and after one gesture."""
+
+    def __init__(
+        self,
+        label: str,
+        before: Evaluation,
+        after: Evaluation,
+        gesture: int,
+        show: Callable[[Evaluation], None],
+    ) -> None:
+        super().__init__(label)
+        self.before, self.after = before, after
+        self._gesture, self._show = gesture, show
+
+    def id(self) -> int:
+        return self._gesture
+
+    def mergeWith(self, later: QUndoCommand) -> bool:
+        assert isinstance(later, Step)
+        self.after = later.after
+        # A drag that ends where it began leaves nothing to undo.
+        self.setObsolete(self.after.plan == self.before.plan)
+        return True
+
+    def undo(self) -> None:
+        self._show(self.before)
+
+    def redo(self) -> None:
+        self._show(self.after)
 
 
 def local_formats() -> Formats:
     locale = QLocale()
-    # Digits are always Latin here, so other scripts' marks would not sit with them.
+    # Digits are always Latin here, so the marks of other scripts would look wrong beside them.
     if locale.decimalPoint() != ",":
         return Formats()
     return Formats(decimal_mark=",", group_mark=locale.groupSeparator() or ".")
 
 
 class Document(QObject):
-    changed = Signal()
-    """The plan, the scenario shown or the period changed, or a gesture ended."""
-    announced = Signal(str)
-    """A short word on something just done, for the foot of the window. Empty takes it down."""
+    """Every edit goes through `apply`, which evaluates the new plan once for all the views."""
 
-    def __init__(self, plan: Plan) -> None:
+    changed = Signal()
+    """The plan, the focus or the period has changed, or a gesture has ended."""
+    announced = Signal(str)
+    """The foot of the window shows this short message. An empty one takes it down."""
+
+    def __init__(self, plan: Plan, focus: Focus | None = None) -> None:
         super().__init__()
         self.formats = local_formats()
-        self.load(plan)
+        self.history = QUndoStack(self)
+        self._gestures = 0
+        self.load(plan, focus)
 
-    def load(self, plan: Plan) -> None:
+    def load(self, plan: Plan, focus: Focus | None = None) -> None:
         """Starts afresh on another plan."""
+        evaluation = Evaluation.of(plan, focus)
         self.saved = plan
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
-        self.held = self._gesture_has_step = False
+        self.history.clear()
+        self.held = False
         self.formats = self.formats.opening(plan)
-        self._show(Evaluation.of(plan))
+        self._set(evaluation)
+        self.changed.emit()
 
     @property
     def plan(self) -> Plan:
-        return self.result.plan
+        return self.evaluation.plan
 
     @property
-    def scenario_name(self) -> str:
-        return self.result.resolved.name
+    def focus(self) -> Focus:
+        return self.evaluation.focus
 
     @property
     def unsaved(self) -> bool:
         return self.plan != self.saved
+
+    @property
+    def last_step(self) -> Step | None:
+        """Gives the edit that made what is on show, until the user looks elsewhere."""
+        step = self.history.command(self.history.index() - 1)
+        return step if isinstance(step, Step) and step.after is self.evaluation else None
 
     @contextmanager
     def working(self, on_what: str) -> Iterator[None]:
@@ -75,59 +115,51 @@ class Document(QObject):
         self.saved = self.plan
         self.changed.emit()
 
-    def _show(self, result: Evaluation) -> None:
-        self.result = result
-        self.formats = self.formats.for_plan(result.plan)
-        self.changed.emit()
+    def _set(self, evaluation: Evaluation) -> None:
+        self.evaluation = evaluation
+        self.formats = self.formats.for_plan(evaluation.plan)
 
-    def select(self, scenario_name: str) -> None:
-        self._show(Evaluation.of(self.plan, scenario_name))
+    def select(self, focus: Focus) -> None:
+        self._set(Evaluation.of(self.plan, focus))
+        self.changed.emit()
 
     def set_period(self, period: Period) -> None:
         self.formats = replace(self.formats, period=period)
         self.changed.emit()
 
-    def apply(self, plan: Plan, label: str, select: str | None = None) -> None:
+    def apply(self, plan: Plan, label: str, focus: Focus | None = None) -> None:
         """Makes an edit, as one undo step or as part of the gesture in progress."""
-        result = Evaluation.of(plan, select or self.scenario_name)
+        evaluation = Evaluation.of(plan, (focus or self.focus).within(plan))
         if plan != self.plan:
-            before = self._done.pop().before if self._gesture_has_step else self.result
-            changed = before.plan != plan
-            if changed:
-                self._done.append(_Step(label, before, result))
-            self._gesture_has_step = self.held and changed
-            self._undone.clear()
-        self._show(result)
+            gesture = self._gestures if self.held else _NEVER_MERGED
+            self.history.push(Step(label, self.evaluation, evaluation, gesture, self._set))
+        elif evaluation.focus != self.focus:
+            self._set(evaluation)
+        self.changed.emit()
 
-    def apply_case(self, resolved: ResolvedWorkload, label: str) -> None:
-        self.apply(with_case(self.plan, resolved), label)
+    def set_fields(self, label: str, /, **fields: Any) -> None:
+        """Edits the workload on show. A fact goes to Today, and a choice to the open scenario."""
+        self.apply(inputs.set_fields(self.plan, self.focus, **fields), label)
 
     def move(self, which: Input, value: float) -> None:
-        self.apply_case(self.result.resolved.moved(which, value), which.label)
+        self.apply(inputs.move(self.plan, self.focus, which, value), which.label)
 
     def hold(self, held: bool) -> None:
-        """Brackets a gesture: its edits are one step, and axes keep still until it ends."""
+        """Starts or ends a gesture. Its edits are one step, and axes keep still until it ends."""
         if held != self.held:
-            self.held, self._gesture_has_step = held, False
+            self.held = held
+            self._gestures += 1
             if not held:
                 self.changed.emit()
 
-    @property
-    def undo_label(self) -> str | None:
-        return self._done[-1].label if self._done else None
-
-    @property
-    def redo_label(self) -> str | None:
-        return self._undone[-1].label if self._undone else None
-
     def undo(self) -> None:
-        if self._done:
-            self._gesture_has_step = False
-            self._undone.append(self._done.pop())
-            self._show(self._undone[-1].before)
+        self._travel(self.history.undo)
 
     def redo(self) -> None:
-        if self._undone:
-            self._gesture_has_step = False
-            self._done.append(self._undone.pop())
-            self._show(self._done[-1].after)
+        self._travel(self.history.redo)
+
+    def _travel(self, go: Callable[[], None]) -> None:
+        # The rest of a gesture in progress must not merge into an older step.
+        self._gestures += 1
+        go()
+        self.changed.emit()

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from cacheworth.engine.edits.workloads import starter_plan
+from cacheworth.engine.evaluation import Focus
 from cacheworth.errors import InputError
-from cacheworth.model.editing import starter_plan
 from cacheworth.model.plan import Plan
 from cacheworth.storage import preferences, toml_file
 from cacheworth.storage.plans import Origin, is_example, load_plan, parse_plan, save_plan
@@ -43,7 +44,7 @@ class PlanFiles:
             saved = None
         self.adopt(saved or starter_plan(), origin.path if saved else None)
         self.origin = origin
-        self._document.apply(plan, "Restore", plan.first_scenario)
+        self._document.apply(plan, "Restore", Focus.opening(plan))
 
     def new(self) -> None:
         if self.may_discard():
@@ -92,7 +93,7 @@ class PlanFiles:
     def _write(self, path: Path) -> bool:
         document = self._document
         try:
-            content = save_plan(document.plan.but(opens_first=document.scenario_name), path)
+            content = save_plan(document.plan.but(opens_first=document.focus.scenario), path)
         except InputError as error:
             tell(self._window, "The plan was not saved", f"{error}. Your work is still open.")
             return False

@@ -19,10 +19,10 @@ def offer_refresh(parent: QWidget, document: Document) -> None:
         text = "No listed rate in the plan has changed. Typed and negotiated ones are left alone."
         tell(parent, "Nothing to refresh", text)
         return
-    before, after = document.result, Evaluation.of(plan, document.scenario_name)
+    before, after = document.evaluation, Evaluation.of(plan, document.focus)
     effect = (
-        f"“{document.scenario_name}” would go from {formats.for_period(before.cost.bill.total)} "
-        f"to {formats.a_period(after.cost.bill.total)}."
+        f"“{before.name}” would go from {formats.for_period(before.company.bill)} "
+        f"to {formats.a_period(after.company.bill)}."
     )
     table = TableView("Changes", pixels=13)
     table.show_table(changes)

@@ -68,7 +68,7 @@ class Recovery(QObject):
                     self._lock.tryLock(0)
                 origin = json.dumps(dict(self._files.origin), default=str).encode()
                 write_whole(self._copy.with_suffix(".json"), origin)
-                save_plan(document.plan.but(opens_first=document.scenario_name), self._copy)
+                save_plan(document.plan.but(opens_first=document.focus.scenario), self._copy)
             except OSError, InputError:
                 document.announced.emit("No crash copy could be written, so save your work")
                 return False

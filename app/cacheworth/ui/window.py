@@ -1,6 +1,8 @@
 """The main window: a document, its files, and the pages that show it."""
 
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
@@ -15,16 +17,21 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 from cacheworth import __version__
 from cacheworth.model.plan import Plan
 from cacheworth.storage import preferences
-from cacheworth.ui import menus, scaling, scenario_actions, theme
+from cacheworth.storage.plans import EXAMPLES, example_path
+from cacheworth.ui import scaling, theme
+from cacheworth.ui.controls.buttons import literal
 from cacheworth.ui.controls.layout import column, holding
 from cacheworth.ui.controls.stack import LazyStack
 from cacheworth.ui.dialogs import tell
 from cacheworth.ui.document import Document
 from cacheworth.ui.footer import Footer
+from cacheworth.ui.menus import Command, Entry, Submenu, fill, fill_on_opening
 from cacheworth.ui.pages.explore.page import ExplorePage
 from cacheworth.ui.pages.page import Page
 from cacheworth.ui.plan_files import PlanFiles
+from cacheworth.ui.plan_settings import edit_plan_settings
 from cacheworth.ui.recovery import Recovery
+from cacheworth.ui.scenario_actions import scenario_entries
 from cacheworth.ui.sharing import Sharing
 from cacheworth.ui.top_bar import TopBar
 
@@ -79,14 +86,68 @@ class Window(QMainWindow):
 
         return LearnPage(self.document)
 
+    def _menu_entries(self) -> dict[str, list[Entry]]:
+        document, files, sharing = self.document, self.files, self.sharing
+
+        def examples() -> list[Entry]:
+            return [Command(name, partial(files.open, example_path(name))) for name in EXAMPLES]
+
+        def recent() -> list[Entry]:
+            paths = preferences.load().recent_plans
+            return [Command(literal(str(path)), partial(files.open, path)) for path in paths]
+
+        def appearances() -> list[Entry]:
+            return [
+                Command(name, partial(self.set_appearance, name), ticked=name == self.appearance)
+                for name in get_args(preferences.Appearance)
+            ]
+
+        return {
+            "&File": [
+                Command("&New plan", files.new, ("Ctrl+N",)),
+                Command("&Open…", files.browse, ("Ctrl+O",)),
+                Submenu("Open &recent", recent),
+                Submenu("Open e&xample", examples),
+                None,
+                Command("&Save", files.save, ("Ctrl+S",)),
+                Command("Save &as…", files.save_as, ("Ctrl+Shift+S",)),
+                Submenu("&Export", sharing.export_entries),
+                None,
+                Command("&Plan and notes…", partial(edit_plan_settings, self, document)),
+                Command("&Quit", self.close, ("Ctrl+Q",)),
+            ],
+            "&Edit": [
+                Command("&Undo", document.undo, ("Ctrl+Z",)),
+                Command("&Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y")),
+                None,
+                Command("Copy &summary", sharing.copy_summary, ("Ctrl+Shift+C",)),
+                Submenu("Copy &chart", sharing.copy_entries),
+            ],
+            "&Scenario": scenario_entries(self, document),
+            "&View": [
+                *(
+                    Command(name, partial(self.turn_to, name), (f"Ctrl+{number}",))
+                    for number, name in enumerate(self.bar.tabs.buttons, 1)
+                ),
+                None,
+                Command("&Present", self.present, ("F5",)),
+                Submenu("&Appearance", appearances),
+            ],
+            "&Help": [
+                Command("&Manual", self.open_manual, ("F1",)),
+                Command("&About Cacheworth", self.about),
+            ],
+        }
+
     def _build_menus(self) -> None:
         self.menus: dict[str, QMenu] = {}
-        for title, entries in menus.menus(self).items():
+        for title, entries in self._menu_entries().items():
             self.menus[title] = self.menuBar().addMenu(title)
-            menus.fill(self.menus[title], entries, self)
+            fill(self.menus[title], entries, self)
         export = QMenu(self)
-        menus.fill_on_opening(export, self.sharing.export_entries, self)
-        self.bar.attach_menus(self.menus["&Scenario"], export)
+        fill_on_opening(export, self.sharing.export_entries, self)
+        self.bar.attach_menu("Scenario", self.menus["&Scenario"])
+        self.bar.attach_menu("Export", export)
         self._undo, self._redo, *_ = self.menus["&Edit"].actions()
 
     def _show_state(self) -> None:
@@ -96,10 +157,10 @@ class Window(QMainWindow):
         if title != self.windowTitle():
             self.setWindowTitle(title)
         for action, verb, label in (
-            (self._undo, "&Undo", document.undo_label),
-            (self._redo, "&Redo", document.redo_label),
+            (self._undo, "&Undo", document.history.undoText()),
+            (self._redo, "&Redo", document.history.redoText()),
         ):
-            action.setEnabled(label is not None and self.page.shows_the_plan)
+            action.setEnabled(bool(label) and self.page.shows_the_plan)
             action.setText(f"{verb} {label.lower()}" if label else verb)
 
     @property
@@ -122,12 +183,6 @@ class Window(QMainWindow):
         self.footer.refresh()
         self._show_state()
         return self.page
-
-    def add_scenario(self, *, from_totals: bool = False) -> None:
-        if scenario_actions.add(self, self.document, from_totals=from_totals):
-            explore = self.turn_to("Explore")
-            assert isinstance(explore, ExplorePage)
-            explore.open_details("Prompt")
 
     def present(self) -> None:
         from cacheworth.ui.present.opening import present

@@ -43,30 +43,28 @@ def _stacked(
     return chart
 
 
-def bills_chart(result: Evaluation, formats: Formats, *, without_this: bool = False) -> Chart:
+def bills_chart(
+    result: Evaluation, formats: Formats, *, without_this: bool = False, with_today: bool = True
+) -> Chart:
     def pieces(bill: Bill) -> list[Piece]:
         return [
             ("Reads", bill.read, Tone.GOOD),
             ("Writes", bill.write, Tone.BAD),
             ("Input", bill.ordinary, Tone.MUTED),
             ("Output", bill.output, Tone.OTHER),
-            ("Other", bill.storage + bill.other, Tone.CAUTION),
+            ("Other", bill.storage + bill.keep_alive + bill.other, Tone.CAUTION),
         ]
 
-    this, reference = result.cost, result.reference
+    this, reference = result.cost, result.today if with_today else None
     rows = [(NO_CACHE, pieces(this.uncached))]
     if reference and not reference.resolved.caching:
-        before = (reference.resolved.name, pieces(reference.bill))
+        before = (result.plan.today, pieces(reference.bill))
         same = reference.bill == this.uncached
-        rows = (
-            [before]
-            if same
-            else [before, (f"{this.resolved.name}, no cache", pieces(this.uncached))]
-        )
-    elif result.other_reference:
-        rows.append((result.other_reference.resolved.name, pieces(result.other_reference.bill)))
+        rows = [before] if same else [before, (f"{result.name}, no cache", pieces(this.uncached))]
+    elif reference and result.focus.scenario:
+        rows.append((result.plan.today, pieces(reference.bill)))
     if this.resolved.caching and not without_this:
-        rows.append((this.resolved.name if reference else "With the cache", pieces(this.bill)))
+        rows.append((result.name if reference else "With the cache", pieces(this.bill)))
     return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period, formats)
 
 

@@ -25,8 +25,8 @@ from cacheworth.report.text import Tone
 from cacheworth.report.workings import closed_forms_hold
 
 
-def ceiling_chart(result: Evaluation, formats: Formats) -> Chart:
-    cost, resolved = result.cost, result.resolved
+def ceiling_chart(evaluation: Evaluation, formats: Formats) -> Chart:
+    cost, resolved = evaluation.cost, evaluation.resolved
     curve = prefix_curve(resolved)
     perfect = [(point.prefix_share, point.ceiling) for point in curve]
     actual = [(point.prefix_share, point.saving) for point in curve]

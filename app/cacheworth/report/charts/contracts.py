@@ -26,8 +26,8 @@ _SAMPLES = 20
 _STOPS = 40
 
 
-def contracts_chart(result: Evaluation, formats: Formats) -> Chart:
-    cost, resolved = result.cost, result.resolved
+def contracts_chart(evaluation: Evaluation, formats: Formats) -> Chart:
+    cost, resolved = evaluation.cost, evaluation.resolved
     premium = fitted_axis([2, resolved.write_multiplier - 1], str)
     ticks = tuple((1 + value, formats.multiplier(1 + value)) for value, _ in premium.ticks)
     chart = Chart(

@@ -9,8 +9,8 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
 
 
-def discount_chart(result: Evaluation, formats: Formats) -> Chart:
-    cost, resolved = result.cost, result.resolved
+def discount_chart(evaluation: Evaluation, formats: Formats) -> Chart:
+    cost, resolved = evaluation.cost, evaluation.resolved
     steps = discount_steps(cost)
     prefix, hits = (
         formats.percent(one, short=True) for one in (cost.cacheable_share, resolved.hit_rate)

@@ -26,7 +26,7 @@ class ScenarioChart(View):
         self._refresh_if_seen()
 
     def describe(self) -> Chart:
-        return SCENARIO_CHARTS[self.title](self.document.result, self.document.formats)
+        return SCENARIO_CHARTS[self.title](self.document.evaluation, self.document.formats)
 
     def refresh(self) -> None:
         self.view.show_chart(self.describe(), hold_axes=self.document.held)

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 
+from cacheworth.engine.edits.inputs import link
 from cacheworth.engine.hit_rates import Origin
 from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import meaning
@@ -61,11 +62,12 @@ class InputSlider(View):
             self.refresh()
 
     def _link_again(self) -> None:
-        resolved = self.document.result.resolved.linked(self._which)
-        self.document.apply_case(resolved, f"Link {self._which.label.lower()}")
+        document = self.document
+        plan = link(document.plan, document.focus, self._which)
+        document.apply(plan, f"Link {self._which.label.lower()}")
 
     def refresh(self) -> None:
-        cost, formats = self.document.result.cost, self.document.formats
+        cost, formats = self.document.evaluation.cost, self.document.formats
         resolved, which = cost.resolved, self._which
         marked = which is Input.HIT_RATE and resolved.ceiling_known and not self._bare
         self.field.show_value(resolved.value(which), formats)

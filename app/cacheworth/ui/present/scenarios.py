@@ -1,6 +1,6 @@
 """The verdict, one chart and the five sliders, for one scenario at a time."""
 
-from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.model.inputs import SLIDERS
 from cacheworth.report import verdict
 from cacheworth.report.charts.ghost import with_ghost
@@ -22,17 +22,17 @@ class GhostedChart(ScenarioChart):
     """Keeps the curve from before the last step or gesture."""
 
     def __init__(self, document: Document, title: str) -> None:
-        self._settled = document.result
+        self._settled = document.evaluation
         self._before: Evaluation | None = None
         self._ghost: tuple[object, Chart] | None = None
         super().__init__(document, title)
 
     def describe(self) -> Chart:
         document, chart = self.document, super().describe()
-        if document.result is not self._settled:
+        if document.evaluation is not self._settled:
             self._before = self._settled
             if not document.held:
-                self._settled = document.result
+                self._settled = document.evaluation
         if self._before is None:
             return chart
         key = (self._before, self.title)
@@ -64,19 +64,20 @@ class ScenarioShow(View):
         self.setLayout(column(top, (body, 1), margins=PAGE_MARGINS))
 
     def _names(self) -> list[str]:
-        return [one.name for one in self.document.plan.scenarios]
+        plan = self.document.plan
+        return [plan.today, *(scenario.name for scenario in plan.scenarios)]
 
     def step(self, direction: int) -> None:
         names = self._names()
-        place = names.index(self.document.scenario_name) + direction
+        place = names.index(self.document.evaluation.name) + direction
         if 0 <= place < len(names):
-            self.document.select(names[place])
+            self.document.select(Focus.of(self.document.plan, names[place]))
 
     def refresh(self) -> None:
-        cost, formats, names = self.document.result.cost, self.document.formats, self._names()
-        resolved = cost.resolved
-        count = f"   {names.index(resolved.name) + 1} of {len(names)}"
+        cost, formats, names = self.document.evaluation.cost, self.document.formats, self._names()
+        resolved, name = cost.resolved, self.document.evaluation.name
+        count = f"   {names.index(name) + 1} of {len(names)}"
         count += f"  ·  {resolved.workload.name} on {resolved.contract.name}"
         self.small_print.show_words(small_print(cost, formats))
-        self._name.show_words([Span(cost.resolved.name), Span(count, Tone.MUTED)])
+        self._name.show_words([Span(name), Span(count, Tone.MUTED)])
         self._headline.show_words(verdict.headline(cost, formats), verdict.bounds(cost, formats))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from cacheworth.model.editing import departs_from, reset_scenario, use_contract
 from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import WRITES_WORDS
 from cacheworth.report.text import Tone
@@ -28,8 +27,7 @@ class InputsPanel(View):
         self._contract = Choice("Contract", self._choose_contract)
         self._lifetime = Choice("Lifetime", self._choose_lifetime, 94)
         self._workload = Text(pixels=theme.SMALL, tone=Tone.MUTED)
-        self._reset = button("Reset to saved", self.reset, "link")
-        workload = button("Prompt and traffic…", lambda: open_details("Prompt"), "link")
+        workload = button("Prompt and traffic…", lambda: open_details("Contract"), "link")
         model = button("Pick a model…", lambda: open_details("Models"), "link")
         prices = button("Edit prices…", lambda: open_details("Contract"), "link")
         parts = (
@@ -44,42 +42,29 @@ class InputsPanel(View):
             row((self._contract, 1), self._lifetime),
             InputSlider(document, Input.READ_DISCOUNT),
             InputSlider(document, Input.WRITE_MULTIPLIER),
-            row(self._reset, STRETCH),
         )
         spread = [item for part in parts for item in (STRETCH, part)][1:]
         self.setLayout(column(card(*spread, gap=1)))
 
     def _choose_writes(self, index: int) -> None:
-        case, writes = self.document.result.case, list(WRITES_WORDS)[index]
-        self.document.apply_case(case.with_writes(writes), "What is written")
+        self.document.set_fields("What is written", writes=list(WRITES_WORDS)[index])
 
     def _choose_contract(self, index: int) -> None:
-        document = self.document
-        name = document.plan.contracts[index].name
-        if name != document.result.case.contract.name:
-            document.apply(use_contract(document.plan, document.scenario_name, name), "Contract")
+        self.document.set_fields("Contract", contract=self.document.plan.contracts[index].name)
 
     def _choose_lifetime(self, index: int) -> None:
-        case = self.document.result.case
-        self.document.apply_case(
-            case.with_lifetime(case.contract.lifetimes[index].name), "Lifetime"
-        )
-
-    def reset(self) -> None:
-        document = self.document
-        plan = reset_scenario(document.plan, document.scenario_name, document.saved)
-        document.apply(plan, "Reset to saved")
+        lifetimes = self.document.evaluation.resolved.contract.lifetimes
+        self.document.set_fields("Lifetime", lifetime=lifetimes[index].name)
 
     def refresh(self) -> None:
-        document, case = self.document, self.document.result.case
-        counted = case.workload.requests_per_day is not None
-        self._requests.show_value(case.requests_per_day if counted else None, document.formats)
-        self._requests.setEnabled(counted)
-        writes = list(WRITES_WORDS).index(case.writes if case.caching else "nothing")
+        document, resolved = self.document, self.document.evaluation.resolved
+        workload = resolved.workload
+        self._requests.show_value(workload.requests_per_day, document.formats)
+        self._requests.setEnabled(workload.requests_per_day is not None)
+        writes = list(WRITES_WORDS).index(workload.writes)
         self._writes.show_options(list(WRITES_WORDS.values()), writes)
-        contracts = [one.name for one in document.plan.contracts]
-        self._contract.show_options(contracts, contracts.index(case.contract.name))
-        lifetimes = [one.name for one in case.contract.lifetimes]
-        self._lifetime.show_options(lifetimes, lifetimes.index(case.contract.lifetime_in_use.name))
-        self._reset.setEnabled(departs_from(case, document.saved))
-        self._workload.show_words(case.workload.name)
+        contracts = [contract.name for contract in document.plan.contracts]
+        self._contract.show_options(contracts, contracts.index(workload.contract))
+        lifetimes = [lifetime.name for lifetime in resolved.contract.lifetimes]
+        self._lifetime.show_options(lifetimes, lifetimes.index(resolved.lifetime.name))
+        self._workload.show_words(workload.name)

@@ -47,20 +47,18 @@ class ExplorePage(Page):
         details.turn_to(tab)
 
     def refresh(self) -> None:
-        outcome, formats = self.document.result.outcome, self.document.formats
-        self.headline.show_words(
-            verdict.headline(outcome, formats), verdict.bounds(outcome, formats)
-        )
+        cost, formats = self.document.evaluation.cost, self.document.formats
+        self.headline.show_words(verdict.headline(cost, formats), verdict.bounds(cost, formats))
 
     def footnote(self) -> Words:
-        outcome = self.document.result.outcome
+        cost = self.document.evaluation.cost
         # With the charts on show, the notices stand under the bills.
         if self.stack.current == "details":
-            return small_print(outcome, self.document.formats)
-        return f"{rates_line(outcome)}  ·  {CALENDAR}"
+            return small_print(cost, self.document.formats)
+        return f"{rates_line(cost)}  ·  {CALENDAR}"
 
     def caption(self) -> str:
-        return picture_caption(self.document.result)
+        return picture_caption(self.document.evaluation)
 
     def summary(self) -> str:
-        return summary(self.document.result, self.document.formats)
+        return summary(self.document.evaluation, self.document.formats)

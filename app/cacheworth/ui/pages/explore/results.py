@@ -30,7 +30,7 @@ class Workings(View):
         self.setLayout(column(scrolling(self.table)))
 
     def refresh(self) -> None:
-        self.table.show_table(workings_table(self.document.result.outcome, self.document.formats))
+        self.table.show_table(workings_table(self.document.evaluation.cost, self.document.formats))
 
 
 class Bills(View):
@@ -53,17 +53,17 @@ class Bills(View):
         self.refresh()
 
     def refresh(self) -> None:
-        result, formats = self.document.result, self.document.formats
-        self.table.show_table(verdict.three_bills(result, formats))
-        self._invoice.show_words(verdict.invoice_change(result, formats))
-        self._invoice.setVisible(result.other_reference is not None)
-        found = notices(result.outcome, formats)
+        evaluation, formats = self.document.evaluation, self.document.formats
+        self.table.show_table(verdict.three_bills(evaluation, formats))
+        self._invoice.show_words(verdict.invoice_change(evaluation, formats))
+        self._invoice.setVisible(evaluation.focus.scenario is not None)
+        found = notices(evaluation.cost, formats)
         self._notices.show_words(" ".join(found))
         # The charts must not change size under the hand.
         if not self.document.held:
             self._notices.setVisible(bool(found))
         self._goal.show_value(self._wanted_saving, formats)
-        self._answer.show_words(verdict.goal_answer(result.outcome, self._wanted_saving, formats))
+        self._answer.show_words(verdict.goal_answer(evaluation.cost, self._wanted_saving, formats))
 
 
 class ResultsPanel(View):

@@ -1,8 +1,8 @@
 """The Contract tab: prices and terms, with where they came from."""
 
+from cacheworth.engine.edits.names import free_name
 from cacheworth.errors import InputError
 from cacheworth.model.contract import Factors, Lifetime, LongContext
-from cacheworth.model.editing import free_name
 from cacheworth.report.inputs import provenance, source_lines
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit

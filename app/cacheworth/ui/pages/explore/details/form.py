@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QBoxLayout
 
+from cacheworth.engine.edits.contracts import replace_contract
 from cacheworth.model.contract import Contract
-from cacheworth.model.editing import replace_contract, replace_workload
 from cacheworth.model.workload import Workload
 from cacheworth.report.formats import UNKNOWN
 from cacheworth.report.text import Tone
@@ -25,20 +25,15 @@ class Form(View):
 
     @property
     def workload(self) -> Workload:
-        return self.document.result.case.workload
+        return self.document.evaluation.resolved.workload
 
     @property
     def contract(self) -> Contract:
-        return self.document.result.case.named_contract
-
-    def put_workload(self, new: Workload) -> None:
-        document = self.document
-        plan = replace_workload(document.plan, self.workload.name, new, document.scenario_name)
-        document.apply(plan, "Workload")
+        return self.document.evaluation.resolved.named_contract
 
     def put_contract(self, new: Contract) -> None:
         document = self.document
-        plan = replace_contract(document.plan, self.contract.name, new, document.scenario_name)
+        plan = replace_contract(document.plan, self.contract.name, new)
         document.apply(plan, "Contract")
 
     def field(

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.catalogue import MINIMUM, Figure, Listing
+from cacheworth.engine.edits.contracts import adopt_contract
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
-from cacheworth.model.editing import adopt_contract
 from cacheworth.model.plan import Plan
 from cacheworth.report.inputs import source_lines
 from cacheworth.report.notices import notices
@@ -101,7 +101,7 @@ class ModelOffer(View):
             raise InputError(f"It is priced in {choice.currency} and this plan in {plan.currency}")
         else:
             contract = choice.contract
-        return adopt_contract(plan, self.document.scenario_name, contract)
+        return adopt_contract(plan, self.document.focus, contract)
 
     def _unfilled(self) -> list[Figure]:
         return [one for one in self._asked() if one.key not in (MINIMUM.key, *self._typed)]
@@ -126,13 +126,13 @@ class ModelOffer(View):
 
     def _effect_words(self) -> str:
         try:
-            cost = Evaluation.of(self._plan_with_choice(), self.document.scenario_name).cost
+            cost = Evaluation.of(self._plan_with_choice(), self.document.focus).cost
         except InputError as error:
             return "Type the figures above to price it." if self._unfilled() else f"{error}."
         formats = self.document.formats
         bill, change = formats.a_period(cost.bill.total), formats.change(-cost.saving)
-        cost = f"This scenario would cost {bill}; against no cache, {change}."
-        return " ".join([cost, *notices(cost, formats)[:2]])
+        effect = f"This workload would cost {bill}; against no cache, {change}."
+        return " ".join([effect, *notices(cost, formats)[:2]])
 
     def refresh(self) -> None:
         choice, formats, asked = self._choice, self.document.formats, self._asked()

@@ -9,8 +9,6 @@ from cacheworth.ui.controls.layout import STRETCH, card, column, row
 from cacheworth.ui.controls.stack import LazyStack
 from cacheworth.ui.document import Document
 from cacheworth.ui.pages.explore.details.contract import ContractTab
-from cacheworth.ui.pages.explore.details.prompt import PromptTab
-from cacheworth.ui.pages.explore.details.traffic import TrafficTab
 from cacheworth.ui.view import View
 
 
@@ -19,8 +17,6 @@ class DetailsPanel(View):
         super().__init__(document)
         self._back = back
         builders = {
-            "Prompt": lambda: PromptTab(document),
-            "Traffic": lambda: TrafficTab(document),
             "Contract": lambda: ContractTab(document),
             "Models": self._build_models,
         }
