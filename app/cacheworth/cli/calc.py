@@ -1,13 +1,26 @@
-"""`cacheworth calc`: a plan's scenarios, or one with some inputs changed."""
+"""`cacheworth calc` lists a plan's workloads Today and in each scenario, or one with changes."""
+
+__lazy_modules__ = ["cacheworth.catalogue", "cacheworth.catalogue.switching"]
 
 import argparse
 
-from cacheworth.cli.shared import add_json, add_optional_plan, open_plan, print_json, scenario_named
-from cacheworth.engine.evaluation import Evaluation
+from cacheworth.catalogue import find
+from cacheworth.catalogue.switching import on_model
+from cacheworth.cli.shared import (
+    add_focus,
+    add_json,
+    add_optional_plan,
+    focus_named,
+    open_plan,
+    print_json,
+)
+from cacheworth.engine.edits.inputs import move, set_fields
+from cacheworth.engine.edits.parts import set_parts
+from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.errors import InputError
-from cacheworth.model import editing
 from cacheworth.model.inputs import SLIDERS, Input
 from cacheworth.model.plan import Plan
+from cacheworth.model.traffic import Traffic
 from cacheworth.report.formats import Formats
 from cacheworth.report.notices import notices
 from cacheworth.report.summary import summary
@@ -22,10 +35,10 @@ def _flag(name: str) -> str:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_optional_plan(parser)
-    parser.add_argument("--scenario", metavar="NAME", help="list this scenario alone")
+    add_focus(parser)
     for which in Input:
         unit = Unit.of(which)
-        example = "71%% or 0.71" if unit is Unit.PERCENT else unit.value
+        example = "0.71 or 71%%" if unit is Unit.PERCENT else unit.value
         parser.add_argument(_flag(which.value), metavar=unit.name, help=f"such as {example}")
     parser.add_argument("--writes", choices=("prefix", "prompt", "nothing"))
     parser.add_argument("--model", metavar="ID", help="use its list prices and caching terms")
@@ -50,34 +63,7 @@ def _number(flag: str, text: str, unit: Unit) -> float:
         raise InputError(f"{_flag(flag)} {text[:40]}: {error}") from None
 
 
-def _with_inputs(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
-    if arguments.model is not None:
-        plan = _with_model(plan, name, arguments)
-    elif arguments.figure:
-        raise InputError("--figure goes with --model")
-    if arguments.distinct_prefixes is not None:
-        if arguments.hit_rate is not None:
-            raise InputError("give --hit-rate or --distinct-prefixes, not both")
-        workload = plan.resolved(name).workload
-        count = _number("distinct_prefixes", arguments.distinct_prefixes, Unit.COUNT)
-        spread = workload.but(traffic=workload.traffic.but(distinct_prefixes=count))
-        plan = editing.replace_workload(plan, workload.name, spread)
-    resolved = plan.resolved(name)
-    if arguments.lifetime is not None:
-        resolved = resolved.with_lifetime(arguments.lifetime.strip().lower())
-    if arguments.writes is not None:
-        resolved = resolved.with_writes(arguments.writes)
-    if arguments.distinct_prefixes is not None:
-        resolved = resolved.edited(hit_rate="traffic")
-    for which in Input:
-        if (text := getattr(arguments, which.value)) is not None:
-            resolved = resolved.moved(which, _number(which.value, text, Unit.of(which)))
-    return editing.with_case(plan, resolved)
-
-
-def _with_model(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
-    from cacheworth.catalogue import find
-
+def _with_model(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Plan:
     listing = find(arguments.model)
     if listing is None:
         raise InputError(f"no model is named “{arguments.model}”; `cacheworth rates` searches")
@@ -85,18 +71,59 @@ def _with_model(plan: Plan, name: str, arguments: argparse.Namespace) -> Plan:
     for pair in arguments.figure:
         key, _, text = pair.partition("=")
         figures[key] = _number("figure", text, Unit.NUMBER)
-    if lacking := [one for one in listing.missing(arguments.lifetime) if one.key not in figures]:
-        asks = "; ".join(f"--figure {one.key}=N ({one.label})" for one in lacking)
+    if lacking := [each for each in listing.missing(arguments.lifetime) if each.key not in figures]:
+        asks = "; ".join(f"--figure {figure.key}=N ({figure.label})" for figure in lacking)
         raise InputError(f"{listing.name} is not fully priced. Give {asks}")
-    contract = listing.contract(arguments.lifetime, figures, plan.rate_from_usd())
-    return editing.adopt_contract(plan, name, contract)
+    return on_model(
+        plan, focus, listing.contract(arguments.lifetime, figures, plan.rate_from_usd())
+    )
 
 
-def _as_json(result: Evaluation) -> dict[str, object]:
-    cost, resolved = result.cost, result.resolved
+def _with_distinct_prefixes(plan: Plan, focus: Focus, tenants: float) -> Plan:
+    """Each prefix is a tenant's. A prompt with no tenant's part has all its shared parts so."""
+    workload = Evaluation.of(plan, focus).resolved.workload
+    if workload.requests_per_day is None:
+        raise InputError("A hit rate from traffic needs requests a day")
+    if all(part.shared_by != "tenant" for part in workload.parts):
+        parts = [
+            part.but(shared_by="tenant") if part.shared_by == "everyone" else part
+            for part in workload.parts
+        ]
+        plan = set_parts(plan, focus, parts, override=True)
+    traffic = (workload.traffic or Traffic()).but(tenants=tenants)
+    plan = set_fields(plan, focus, override=True, traffic=traffic, hit_rate="traffic")
+    lifetime = Evaluation.of(plan, focus).resolved.lifetime
+    if None in (lifetime.minutes, lifetime.read_renews):
+        raise InputError(
+            f"A hit rate from traffic needs the minutes and renewal of lifetime “{lifetime.name}”"
+        )
+    return plan
+
+
+def _with_inputs(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Plan:
+    """Every input changes the named scenario alone, so its change from Today shows the effect."""
+    if arguments.lifetime is not None:
+        arguments.lifetime = arguments.lifetime.strip().lower()
+    if arguments.model is not None:
+        plan = _with_model(plan, focus, arguments)
+    choices = {field: getattr(arguments, field) for field in ("lifetime", "writes")}
+    plan = set_fields(plan, focus, **{field: value for field, value in choices.items() if value})
+    if arguments.distinct_prefixes is not None:
+        tenants = _number("distinct_prefixes", arguments.distinct_prefixes, Unit.COUNT)
+        plan = _with_distinct_prefixes(plan, focus, tenants)
+    for which in Input:
+        if (text := getattr(arguments, which.value)) is not None:
+            value = _number(which.value, text, Unit.of(which))
+            plan = move(plan, focus, which, value, override=True)
+    return plan
+
+
+def _as_json(evaluation: Evaluation) -> dict[str, object]:
+    cost, resolved = evaluation.cost, evaluation.resolved
     return {
-        "name": resolved.name,
+        "name": evaluation.name,
         **{which.value: resolved.value(which) for which in SLIDERS},
+        "hit_rate_bounds": resolved.rate.bounds,
         "token_hit_rate": cost.token_hit_rate,
         "break_even_hit_rate": cost.break_even_hit_rate if resolved.ceiling_known else None,
         "ceiling": cost.ceiling if resolved.ceiling_known else None,
@@ -105,26 +132,44 @@ def _as_json(result: Evaluation) -> dict[str, object]:
         "effective_input_price": cost.effective_input_price,
         "bill_per_day": cost.bill.total,
         "bill_per_day_without_cache": cost.uncached.total,
-        "change_from_reference": result.change_from_reference,
+        "change_from_reference": evaluation.change_from_today,
         "workload": resolved.workload.name,
         "contract": resolved.contract.name,
-        "lifetime": resolved.contract.lifetime_in_use.name,
-        "writes": resolved.writes if resolved.caching else "nothing",
+        "lifetime": resolved.lifetime.name,
+        "writes": resolved.workload.writes,
         "origins": {which.value: resolved.origin(which).value for which in SLIDERS},
-        "notices": notices(cost, Formats().opening(result.plan)),
+        "notices": notices(cost, Formats().opening(evaluation.plan)),
     }
 
 
+def _rows(plan: Plan, arguments: argparse.Namespace) -> list[Focus]:
+    """There is a row for each workload Today, and then one for each change of each scenario."""
+    named = focus_named(plan, arguments.scenario, arguments.workload)
+    rows = [Focus(None, workload.name) for workload in plan.workloads]
+    rows += [
+        Focus(each.name, change.workload) for each in plan.scenarios for change in each.changes
+    ]
+    if arguments.scenario is not None:
+        rows = [row for row in rows if row.scenario == named.scenario]
+    if arguments.workload is not None:
+        rows = [row for row in rows if row.workload == named.workload]
+    return rows or [named]
+
+
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.figure and arguments.model is None:
+        raise InputError("--figure goes with --model")
+    if None not in (arguments.hit_rate, arguments.distinct_prefixes):
+        raise InputError("give --hit-rate or --distinct-prefixes, not both")
     plan = open_plan(arguments.plan)
-    names = [one.name for one in plan.scenarios]
-    asked = ("scenario", *_OTHER_INPUTS, *(which.value for which in Input))
-    if any(getattr(arguments, option) is not None for option in asked):
-        name = scenario_named(plan, arguments.scenario)
-        plan, names = _with_inputs(plan, name, arguments), [name]
-    results = [Evaluation.of(plan, name) for name in names]
-    if arguments.json:
-        print_json({"currency": plan.currency, "scenarios": [_as_json(one) for one in results]})
+    inputs = (*_OTHER_INPUTS, *(which.value for which in Input))
+    if any(getattr(arguments, option) is not None for option in inputs):
+        focus = focus_named(plan, arguments.scenario, arguments.workload)
+        evaluations = [Evaluation.of(_with_inputs(plan, focus, arguments), focus)]
     else:
-        print("\n\n\n".join(summary(one, Formats().opening(plan)) for one in results))
+        evaluations = [Evaluation.of(plan, row) for row in _rows(plan, arguments)]
+    if arguments.json:
+        print_json({"currency": plan.currency, "scenarios": list(map(_as_json, evaluations))})
+    else:
+        print("\n\n\n".join(summary(each, Formats().opening(plan)) for each in evaluations))
     return 0

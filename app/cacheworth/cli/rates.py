@@ -10,6 +10,7 @@ from cacheworth.report.inputs import source_lines
 from cacheworth.report.rates import refresh_rates, terms
 from cacheworth.report.text import Table
 from cacheworth.storage.plans import locate, save_plan
+from cacheworth.storage.toml_file import read_bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +57,8 @@ def _refresh(arguments: argparse.Namespace) -> int:
     plan = open_plan(arguments.refresh)
     fresh, changes = refresh_rates(plan, Formats().for_plan(plan))
     if arguments.apply and fresh != plan:
-        save_plan(fresh, locate(arguments.refresh))
+        path = locate(arguments.refresh)
+        save_plan(fresh, path, read_bytes(path))
     if arguments.json:
         keys = ("contract", "term", "before", "after")
         print_json({"changes": [dict(zip(keys, row, strict=True)) for row in changes.rows]})

@@ -51,7 +51,7 @@ def day_bill(resolved: ResolvedWorkload, hit_rate: float | None) -> Bill:
 def stored_copies(resolved: ResolvedWorkload) -> float:
     """Each tenant keeps a copy of the prefix, unless the whole prefix is everyone's."""
     layout, workload = resolved.layout, resolved.workload
-    shared_by_all = layout.everyone_tokens >= layout.sizes.prefix[-1] > 0
+    shared_by_all = workload.turns == 1 and layout.everyone_tokens >= layout.sizes.prefix[0] > 0
     return 1 if shared_by_all else (workload.traffic or Traffic()).tenants
 
 

@@ -58,7 +58,7 @@ def set_up_of(workload: Workload, contract: Contract) -> SetUp:
 
 def _laid_out(workload: Workload, set_up: SetUp) -> tuple[Layout, SetUp]:
     """A prefix under the minimum is given the rate that it would have if it were long enough."""
-    layout = lay_out(workload.parts, workload.turns, set_up)
+    layout = lay_out(workload.counted_parts, workload.turns, set_up)
     if not layout.cacheable_tokens and set_up.minimum_prefix_tokens:
         return _laid_out(workload, set_up.but(minimum_prefix_tokens=0))
     return layout, set_up
@@ -98,7 +98,7 @@ def _between(one: float, other: float, most: float, origin: Origin) -> ResolvedR
 
 
 def _caches_more(workload: Workload, before: SetUp, after: SetUp) -> bool:
-    old, new = (lay_out(workload.parts, workload.turns, each) for each in (before, after))
+    old, new = (lay_out(workload.counted_parts, workload.turns, each) for each in (before, after))
     return sum(new.own_tokens) > sum(old.own_tokens)
 
 

@@ -1,5 +1,6 @@
 """A prompt's layout decides, turn by turn, what is cached and who can read it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -75,7 +76,7 @@ class Layout(NamedTuple):
         return min(sum(self.own_tokens) / len(self.own_tokens) / self.cacheable_tokens, 1.0)
 
 
-def _scopes(parts: list[Part], turns: int) -> list[int]:
+def scopes_of(parts: Iterable[Part], turns: int) -> list[int]:
     """Says who shares the text from the top of the prompt to the end of each part."""
     scopes, scope, moves = [], EVERYONE, False
     for part in parts:
@@ -93,7 +94,7 @@ def lay_out(parts_as_listed: tuple[Part, ...], turns: int, set_up: SetUp) -> Lay
     # A carried hit rate may name parts that have since been added or removed.
     places = {name: place for place, name in enumerate(set_up.order)}
     parts = sorted(parts_as_listed, key=lambda part: places.get(part.name, len(places)))
-    scopes = _scopes(parts, turns)
+    scopes = scopes_of(parts, turns)
     ends = list(accumulate(part.tokens for part in parts))
     growths = list(accumulate(part.growth_tokens for part in parts))
     minimum = set_up.minimum_prefix_tokens - ROUNDING_TOKENS

@@ -66,7 +66,7 @@ class ResolvedWorkload:
 
     @property
     def output_tokens(self) -> float:
-        return self.workload.output_tokens
+        return self.workload.output_tokens * self.workload.token_factor
 
     @property
     def prefix_share(self) -> float:
@@ -116,11 +116,12 @@ class ResolvedWorkload:
         """Turns a slider's value into that of its field, which holds tokens and not a share."""
         require_in_limits(which, value)
         if which is Input.PREFIX_SHARE:
-            return value * self.input_tokens
+            return value * self.input_tokens / self.workload.token_factor
         if which is Input.OUTPUT_SHARE and value:
             if not self.contract.output_price:
                 raise InputError("Output is free in this contract, so its share stays 0%")
-            return value * self._output_tokens_worth_the_input / (1 - value)
+            tokens = value * self._output_tokens_worth_the_input / (1 - value)
+            return tokens / self.workload.token_factor
         if which is Input.REQUESTS_PER_DAY and self.workload.requests_per_day is None:
             raise InputError("Bucket totals without a request count have no requests a day")
         return value
@@ -186,11 +187,11 @@ def _assembled(
 ) -> ResolvedWorkload:
     contract = _contract_as_used(workload, named_contract)
     set_up = hit_rates.set_up_of(workload, contract)
-    layout = lay_out(workload.parts, workload.turns, set_up)
+    layout = lay_out(workload.counted_parts, workload.turns, set_up)
     turns = layout.sizes
     if workload.prefix_tokens is not None:
-        whole_prompt = set_up.writes == "prompt"
-        turns = turns.with_mean_prefix(workload.prefix_tokens, whole_prompt=whole_prompt)
+        tokens = workload.prefix_tokens * workload.token_factor
+        turns = turns.with_mean_prefix(tokens, whole_prompt=set_up.writes == "prompt")
     groups = group_requests(turns, workload, contract)
     pinged = _pinged_tokens(workload, set_up, groups)
     return ResolvedWorkload(
@@ -238,7 +239,8 @@ def carried_rate(before: ResolvedWorkload, workload: Workload, contract: Contrac
     """Gives the rate that a workload has after a change that does not itself set one."""
     given, set_up = before.workload.hit_rate, hit_rates.set_up_of(workload, contract)
     if given == "traffic" or isinstance(given, CarriedRate):
-        return _own_rate(workload, contract) or ResolvedRate(before.hit_rate, Origin.ASSUMED)
+        kept = min(before.hit_rate, hit_rates.most_allowed(workload, set_up))
+        return _own_rate(workload, contract) or ResolvedRate(kept, Origin.ASSUMED)
     switched_on = workload.caching and not before.caching
     if set_up == before.set_up and workload.parts == before.workload.parts and not switched_on:
         return before.rate

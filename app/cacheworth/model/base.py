@@ -78,6 +78,8 @@ def _cause(fault: ErrorDetails) -> str:
             return _bound("most", limits["le"]) + (", which is 100%" if limits["le"] == 1 else "")
         case "literal_error":
             return f"must be {limits['expected']}"
+        case "union_tag_invalid" | "union_tag_not_found":
+            return "needs a kind: counts, parts or conversation"
         case "string_pattern_mismatch":
             return "must be a three-letter code, such as USD"
     kinds = (words for start, words in _KINDS.items() if fault["type"].startswith(start))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, require_distinct
-from cacheworth.model.contract import Contract, WriteMode, WriteMultiplier
+from cacheworth.model.contract import Contract, Factor, WriteMode, WriteMultiplier
 from cacheworth.model.inputs import Ranges, Span
 from cacheworth.model.memory import remembered
 from cacheworth.model.prompt import Breakpoints, Order, Parts, Turns
@@ -26,6 +26,7 @@ class Change(Frozen):
     breakpoints: Breakpoints | None = None
     keep_alive_minutes: KeepAliveMinutes | None = None
     batch: bool | None = None
+    token_factor: Factor | None = None
     prefix_tokens: DerivedTokens | None = None
     hit_rate: HitRate | None = None
     read_discount: Share | None = None
@@ -73,7 +74,7 @@ def with_fields(workload: Workload, fields: dict[str, Any], contract: Contract) 
 
     follows: dict[str, Any] = {}
     if differs("contract", workload.contract):
-        follows |= {"read_discount": None, "write_multiplier": None}
+        follows |= {"read_discount": None, "write_multiplier": None, "token_factor": 1}
         if not contract.offers(workload.lifetime):
             follows["lifetime"] = None
     if differs("lifetime", workload.lifetime or contract.lifetime_in_use.name):

@@ -6,8 +6,10 @@ from pydantic import Field, model_validator
 
 from cacheworth.model.base import NUMBER, Frozen, Share
 
+MAX_KEEP_ALIVE_MINUTES = 10_080
+
 Minutes = Annotated[float, Field(ge=0.001, le=1e6), NUMBER]
-KeepAliveMinutes = Annotated[float, Field(ge=0, le=10_080), NUMBER]
+KeepAliveMinutes = Annotated[float, Field(ge=0, le=MAX_KEEP_ALIVE_MINUTES), NUMBER]
 
 
 class Traffic(Frozen):

@@ -1,12 +1,13 @@
 """A workload is one feature as it runs Today: what it sends, how often, and how it caches."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, Tokens
-from cacheworth.model.contract import WriteMode, WriteMultiplier, Writes
+from cacheworth.model.contract import Factor, WriteMode, WriteMultiplier, Writes
 from cacheworth.model.inputs import Ranges
 from cacheworth.model.prompt import (
     MAX_SIZE_CLASSES,
@@ -58,6 +59,16 @@ class CarriedRate(Frozen):
 HitRate = Share | Literal["traffic"] | CarriedRate
 
 
+@lru_cache(maxsize=256)
+def _recounted(parts: tuple[Part, ...], factor: float) -> tuple[Part, ...]:
+    return tuple(
+        part.model_copy(
+            update={"tokens": part.tokens * factor, "growth_tokens": part.growth_tokens * factor}
+        )
+        for part in parts
+    )
+
+
 class Workload(Frozen):
     """Token counts are for an average request, so they may be fractional."""
 
@@ -82,6 +93,8 @@ class Workload(Frozen):
     """This share of requests repeats an earlier one, so it reads text that nobody shares."""
     batch: bool = False
     other_charges_per_request: Money = 0
+    token_factor: Factor = 1
+    """This model's tokenizer counts the same text as this many times the tokens given here."""
 
     # A moved slider detaches its value from the parts or the contract, and stores it here.
     prefix_tokens: DerivedTokens | None = None
@@ -129,6 +142,11 @@ class Workload(Frozen):
     def ordered_parts(self) -> tuple[Part, ...]:
         by_name = {part.name: part for part in self.parts}
         return tuple(by_name[name] for name in self.part_names)
+
+    @property
+    def counted_parts(self) -> tuple[Part, ...]:
+        """Gives the parts as this model's tokenizer counts them."""
+        return self.parts if self.token_factor == 1 else _recounted(self.parts, self.token_factor)
 
     @property
     def caching(self) -> bool:

@@ -1,4 +1,4 @@
-"""Small TOML files that a person may read and edit."""
+"""Reads and writes the small TOML files that a person may also edit."""
 
 import io
 import json
@@ -26,12 +26,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    """TOML is Unicode. A legacy code page is refused, since a guess at it could garble names."""
+    """TOML is Unicode, but older Windows editors save it in Windows-1252."""
     try:
-        return io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"line {line} is not Unicode text; save the file as UTF-8") from None
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeError:
+        text = content.decode("cp1252", errors="replace")
+    return io.StringIO(text, newline=None).read()
 
 
 def _has_deep_key(line: str) -> bool:
@@ -54,13 +54,13 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def plain(value: Any) -> Any:
-    """A model as TOML values, without the defaults and the `.0`s that would bury the rest."""
+    """Gives a model as TOML values, without the defaults and `.0`s that would bury the rest."""
     if isinstance(value, Frozen):
         fields = type(value).model_fields
         return {
             name: plain(item)
             for name, item in value
-            if item is not None and (name == "kind" or item != fields[name].default)
+            if item is not None and item != fields[name].default
         }
     if isinstance(value, tuple):
         return [plain(item) for item in value]

@@ -62,7 +62,7 @@ class PlanFiles:
             parse_plan(toml_file.read_bytes(path), path.name)
             if self.may_discard():
                 content = toml_file.read_bytes(path)
-                self.adopt(parse_plan(content, path.name), path, content)
+                self.adopt(parse_plan(content, path.name).plan, path, content)
         except InputError as error:
             tell(self._window, "That plan was not opened", f"{error}.")
 

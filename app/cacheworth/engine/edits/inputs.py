@@ -12,7 +12,7 @@ from cacheworth.model.scenario import CHOICES, FACTS, Change, with_fields
 from cacheworth.model.workload import CarriedRate, HitRate, Workload
 
 _LET_GO_BY = {
-    "contract": ("lifetime", "read_discount", "write_multiplier"),
+    "contract": ("lifetime", "read_discount", "write_multiplier", "token_factor"),
     "lifetime": ("write_multiplier",),
     "order": ("prefix_tokens",),
     "breakpoints": ("prefix_tokens",),
@@ -35,9 +35,9 @@ def rate_to_store(before: ResolvedWorkload, plan: Plan, workload: Workload) -> H
     """A hit rate belongs to its set-up, so an edit of the set-up must carry the rate along."""
     given, contract = before.workload.hit_rate, plan.contract(workload.contract)
     set_up = set_up_of(workload, contract)
-    if given == "traffic":
-        return given if from_traffic(workload, set_up) else before.hit_rate
     found = carried_rate(before, workload, contract)
+    if given == "traffic":
+        return given if from_traffic(workload, set_up) else found.rate
     if found.origin is Origin.REPLAYED:
         return found.rate
     if isinstance(given, CarriedRate):
@@ -64,8 +64,10 @@ def changed_today(plan: Plan, workload_name: str, **fields: Any) -> Workload:
 
 
 def _today_value(today: ResolvedWorkload, field: str) -> object:
-    if field in ("read_discount", "write_multiplier", "prefix_tokens"):
+    if field in ("read_discount", "write_multiplier"):
         return getattr(today, field)
+    if field == "prefix_tokens":
+        return today.prefix_tokens / today.workload.token_factor
     if field == "lifetime":
         return today.lifetime.name
     return today.workload.part_names if field == "order" else getattr(today.workload, field)
@@ -144,9 +146,10 @@ def revert(plan: Plan, focus: Focus, field: str) -> Plan:
     if change is None or focus.scenario is None:
         return plan
     dropped = {field: None}
-    today = plan.workload(focus.workload)
-    if field == "contract" and not plan.contract(today.contract).offers(change.lifetime):
-        dropped["lifetime"] = None
+    if field == "contract":
+        dropped["token_factor"] = None
+        if not plan.contract(plan.workload(focus.workload).contract).offers(change.lifetime):
+            dropped["lifetime"] = None
     if field == "parts":
         dropped |= {"order": None, "breakpoints": None}
     return with_change(plan, focus.scenario, change.but(**dropped))
