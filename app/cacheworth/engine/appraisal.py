@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cacheworth.engine.cost import WorkloadCost
+from cacheworth.engine.cost import WorkloadCost, cost_of
 from cacheworth.engine.evaluation import Total, company_costs
 from cacheworth.engine.gain import InvoiceChange, WorkloadGain, gain_of
 from cacheworth.engine.hit_rates import Origin
-from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, traffic_multiples
+from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, monthly_gains
 from cacheworth.model.inputs import Input
-from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
 from cacheworth.model.scenario import Scenario, Work
+
+_HALVINGS = 20
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,16 @@ class Option:
     monthly_growth: float
 
     @classmethod
-    def of(cls, plan: Plan, scenario: Scenario) -> Option:
+    def of(
+        cls, plan: Plan, scenario: Scenario, today_costs: list[WorkloadCost] | None = None
+    ) -> Option:
         """The scenario need not be in the plan, but its contracts must be."""
         costs = company_costs(plan, scenario)
         changes = {change.workload: change for change in scenario.changes}
         gains = tuple(
-            gain_of(today.resolved, changes[cost.resolved.workload.name], cost.resolved)
-            for today, cost in zip(company_costs(plan, None), costs, strict=True)
-            if cost is not today
+            gain_of(today.resolved, change, cost.resolved)
+            for today, cost in zip(today_costs or company_costs(plan, None), costs, strict=True)
+            if (change := changes.get(cost.resolved.workload.name)) and change.fields
         )
         return cls(scenario, Total.of(costs), gains, plan.monthly_growth)
 
@@ -44,9 +47,9 @@ class Option:
     def work(self) -> Work | None:
         return self.scenario.work
 
-    @property
-    def workload_names(self) -> set[str]:
-        return {gain.today.resolved.workload.name for gain in self.gains}
+    @cached_property
+    def workload_names(self) -> frozenset[str]:
+        return frozenset(gain.name for gain in self.gains)
 
     @property
     def invoice_change(self) -> InvoiceChange:
@@ -61,22 +64,23 @@ class Option:
     def loss_stopped(self) -> float:
         return sum(gain.loss_stopped for gain in self.gains)
 
-    def monthly_gains(self, months: int) -> list[float]:
-        days = Period.MONTH.days
-        if not self.monthly_growth:
-            return [self.gain * days] * months
-        multiples = traffic_multiples(self.monthly_growth, months)
-        return [days * sum(gain.gain_at(n) for gain in self.gains) for n in multiples]
+    def cash_over(self, months: int) -> Cash:
+        """A what-if has no work, so its cash is its gain alone."""
+        gains = monthly_gains(self.gains, self.monthly_growth, months)
+        return Cash.of(gains, self.work or Work())
 
     @cached_property
     def cash(self) -> Cash:
-        """A what-if has no work, so its cash is its gain alone."""
-        return Cash.of(self.monthly_gains(HORIZON_MONTHS), self.work or Work())
+        return self.cash_over(HORIZON_MONTHS)
 
     @cached_property
+    def first_year(self) -> Cash:
+        return self.cash_over(MONTHS_A_YEAR)
+
+    @property
     def known_net(self) -> float:
         """This is the first-year net. If the cost is unknown, it is the most the work may cost."""
-        return Cash.of(self.monthly_gains(MONTHS_A_YEAR), self.work or Work()).first_year_net
+        return self.first_year.first_year_net
 
     @property
     def cost_known(self) -> bool:
@@ -88,7 +92,9 @@ class Option:
 
     @property
     def payback_months(self) -> float | None:
-        return self.cash.payback_months if self.cost_known else None
+        if not self.cost_known:
+            return None
+        return (self.first_year if self.repays else self.cash).payback_months
 
     @property
     def repays(self) -> bool:
@@ -105,17 +111,32 @@ class Option:
         )
 
     @cached_property
-    def at_best(self) -> Option:
-        """Takes the upper end wherever a converted or unknown hit rate has a range."""
-        if not any(gain.changed.resolved.rate.bounds for gain in self.gains):
+    def bounded(self) -> list[WorkloadGain]:
+        """These have a converted or unknown hit rate, which is priced at its lower bound."""
+        return [gain for gain in self.gains if rate_is_open(gain.changed) and _bounds(gain)]
+
+    def within_bounds(self, share: float) -> Option:
+        """Moves each hit rate that has bounds this share of the way from its low to its high."""
+        if not self.bounded:
             return self
-        gains = (
-            gain.with_changed(gain.changed.resolved.moved(Input.HIT_RATE, bounds[1]))
-            if (bounds := gain.changed.resolved.rate.bounds)
-            else gain
-            for gain in self.gains
-        )
-        return replace(self, gains=tuple(gains))
+
+        def raised(gain: WorkloadGain) -> WorkloadGain:
+            if not (bounds := _bounds(gain)):
+                return gain
+            rate = min(bounds[0] + share * (bounds[1] - bounds[0]), 1)
+            changed = gain.changed.resolved.moved(Input.HIT_RATE, rate)
+            if gain.today.resolved.rate != gain.changed.resolved.rate:
+                return gain.with_changed(changed)
+            # The scenario has Today's own uncertain rate, so the two rise together.
+            today = gain.today.resolved.moved(Input.HIT_RATE, rate)
+            return replace(gain, today=cost_of(today), changed=cost_of(changed))
+
+        return replace(self, gains=tuple(map(raised, self.gains)))
+
+    @property
+    def provisional(self) -> bool:
+        work = self.work
+        return bool(work and (work.one_off_cost is None or work.up_to)) or self.rests_on_unknowns
 
     @property
     def rests_on_unknowns(self) -> bool:
@@ -126,17 +147,32 @@ class Option:
             or (resolved.workload.batch and resolved.contract.batch is None)
             for gain in self.gains
             for resolved in (gain.today.resolved, gain.changed.resolved)
-        ) or any(_rate_is_open(gain.today) for gain in self.gains)
+        ) or any(rate_is_open(gain.today) for gain in self.gains)
 
 
-def _rate_is_open(cost: WorkloadCost) -> bool:
+def _bounds(gain: WorkloadGain) -> tuple[float, float] | None:
+    return gain.changed.resolved.rate.bounds
+
+
+def rate_is_open(cost: WorkloadCost) -> bool:
+    """The cache is on, and its hit rate is unknown or has only bounds."""
     rate = cost.resolved.rate
     return cost.resolved.caching and (rate.origin is Origin.UNKNOWN or rate.bounds is not None)
 
 
-def _best(options: list[Option]) -> Option | None:
-    repaying = (option for option in options if option.repays)
-    return max(repaying, key=lambda option: option.known_net, default=None)
+def _advised(options: list[Option]) -> list[Option]:
+    """The best option comes first. The others repay, and change workloads that none before does."""
+    chosen: list[Option] = []
+    taken: set[str] = set()
+    for option in sorted(options, key=lambda option: -option.known_net):
+        if option.repays and not option.workload_names & taken:
+            chosen.append(option)
+            taken |= option.workload_names
+    return chosen
+
+
+def _names(options: list[Option]) -> list[str]:
+    return [option.name for option in options]
 
 
 @dataclass(frozen=True)
@@ -149,8 +185,9 @@ class Appraisal:
 
     @classmethod
     def of(cls, plan: Plan) -> Appraisal:
-        options = [Option.of(plan, scenario) for scenario in plan.scenarios]
-        return cls(plan, company_costs(plan, None), options)
+        today_costs = company_costs(plan, None)
+        options = [Option.of(plan, scenario, today_costs) for scenario in plan.scenarios]
+        return cls(plan, today_costs, options)
 
     def option(self, name: str) -> Option:
         return self.options[self.plan.scenarios.index(self.plan.scenario(name))]
@@ -159,43 +196,84 @@ class Appraisal:
     def today(self) -> Total:
         return Total.of(self.today_costs)
 
-    @property
+    @cached_property
     def losing(self) -> list[WorkloadCost]:
         """These caches cost more Today than having none. The worst comes first."""
         losing = (cost for cost in self.today_costs if cost.loss_per_day)
         return sorted(losing, key=lambda cost: -cost.loss_per_day)
 
+    @property
+    def loss_to_stop(self) -> float:
+        return sum(cost.loss_per_day for cost in self.losing)
+
+    @cached_property
+    def advised(self) -> list[Option]:
+        """These are all worth doing, and the best comes first."""
+        return _advised(self.options)
+
     @cached_property
     def recommended(self) -> Option | None:
         """If nothing nets a gain, this is the scenario that only stops the most loss, if any."""
+        if self.advised:
+            return self.advised[0]
         stoppers = (each for each in self.options if each.work and each.only_stops_losses)
-        return _best(self.options) or max(
-            stoppers, key=lambda option: option.loss_stopped, default=None
-        )
+        return max(stoppers, key=lambda option: option.loss_stopped, default=None)
 
     @property
     def also_worth_doing(self) -> list[Option]:
-        """These repay, and change workloads that no better option changes."""
-        chosen: list[Option] = []
-        taken = self.recommended.workload_names if self.recommended else set()
-        for option in sorted(self.options, key=lambda option: -option.known_net):
-            if option.repays and not option.workload_names & taken:
-                chosen.append(option)
-                taken |= option.workload_names
-        return chosen
+        return self.advised[1:]
 
     @property
+    def leading(self) -> Option | None:
+        """A chart or memo looks closely at this option, unless the user picks another."""
+        with_work = [option for option in self.options if option.work] or self.options
+        nearest = max(with_work, key=lambda option: option.known_net, default=None)
+        return self.advised[0] if self.advised else self.contender or nearest
+
+    def rivals(self, option: Option) -> list[Option]:
+        """These have work, and change a workload that the option changes too."""
+        return [
+            other
+            for other in self.options
+            if other.work and other.name != option.name
+            if other.workload_names & option.workload_names
+        ]
+
+    def mender(self, workload_name: str) -> Option | None:
+        """Finds the advised option that keeps a losing cache on and makes it pay."""
+        for option in self.advised:
+            for gain in option.gains:
+                if gain.name == workload_name and gain.changed.saving > 0:
+                    return option
+        return None
+
+    def _newly_advised(self, share_of_bounds: float) -> str | None:
+        """Names an option that leads, or joins the advice, this far up the hit rates' bounds."""
+        now = _names(self.advised)
+        then = _names(_advised([option.within_bounds(share_of_bounds) for option in self.options]))
+        if then[:1] != now[:1]:
+            return next(iter(then), None)
+        return next((name for name in then if name not in now), None)
+
+    @cached_property
     def contender(self) -> Option | None:
-        """This option would win at the top of its hit rate's bounds. Traffic or a log can tell."""
-        best, hopeful = _best(self.options), _best([option.at_best for option in self.options])
-        if hopeful is None or (best and best.name == hopeful.name):
-            return None
-        return self.option(hopeful.name)
+        """The advice would turn to this option at the top of its hit rate's bounds."""
+        name = self._newly_advised(1)
+        return self.option(name) if name else None
+
+    @cached_property
+    def contender_wins_from(self) -> float:
+        """Gives how far up its bounds the contender must be: 0 is the low end, and 1 the high."""
+        name, low, high = self._newly_advised(1), 0.0, 1.0
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            low, high = (low, middle) if self._newly_advised(middle) == name else (middle, high)
+        return high
 
     @property
     def provisional(self) -> bool:
-        best = _best(self.options)
-        if best and (not best.cost_known or best.rests_on_unknowns):
+        if self.contender:
             return True
-        unsure = (c.resolved.workload.provisional or _rate_is_open(c) for c in self.losing)
-        return self.contender is not None or (best is None and any(unsure))
+        if self.advised:
+            return self.advised[0].provisional
+        return any(c.resolved.workload.provisional or rate_is_open(c) for c in self.losing)

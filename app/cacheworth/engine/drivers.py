@@ -1,61 +1,118 @@
-"""The inputs that a proposal rests on, each with a typed or a suggested range."""
+"""A driver is an input that a scenario's gain rests on, with a typed or a suggested range."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from math import isclose
 
-from cacheworth.engine.extremes import TERMS, can_move
-from cacheworth.engine.grid import Column, Grid
-from cacheworth.engine.resolved import INPUT_LIMITS, ResolvedWorkload, require_in_limits
-from cacheworth.errors import InputError
+from cacheworth.engine.appraisal import Option
+from cacheworth.engine.cost import WorkloadCost, cost_of
+from cacheworth.engine.gain import WorkloadGain
+from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.base import MAX_MONEY
-from cacheworth.model.editing import add_scenario, replace_scenario
-from cacheworth.model.plan import Plan
-from cacheworth.model.proposal import COSTS, GROWTH_LIMITS, Proposal, Work
-from cacheworth.model.scenario import Input, Range, Scenario
+from cacheworth.model.inputs import INPUT_LIMITS, Input, Range, Span
+from cacheworth.model.plan import GROWTH_LIMITS, Plan
 
+TERMS = (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER)
 _PROMPT_INPUTS = (Input.PREFIX_SHARE, Input.HIT_RATE)
+_FACTS = (Input.REQUESTS_PER_DAY, Input.OUTPUT_SHARE)
+
+
+class CashInput(StrEnum):
+    """These inputs belong to the work or the plan. Each value names its field."""
+
+    ONE_OFF = "one_off_cost"
+    UPKEEP = "monthly_upkeep"
+    GROWTH = "monthly_growth"
+
+    @property
+    def label(self) -> str:
+        labels = {"ONE_OFF": "One-off cost", "UPKEEP": "Upkeep", "GROWTH": "Traffic growth"}
+        return labels[self.name]
+
+    @property
+    def range_field(self) -> str:
+        return f"{self.name.lower()}_range"
 
 
 @dataclass(frozen=True)
 class Driver:
-    which: Input | Work
+    """A term of a contract drives every workload on it. Any other input drives one."""
+
+    which: Input | CashInput
     value: float
     low: float
     high: float
     typed: bool
-    cases: tuple[ResolvedWorkload, ...] = ()
-    """Those that it moves: one workload's, or all of them for growth or a term of the contract."""
-    scenario: Scenario | None = None
-    """Where its range is kept."""
-
-    @property
-    def label(self) -> str:
-        return self.which.label
-
-    @property
-    def workload(self) -> str | None:
-        shared = isinstance(self.which, Work) or self.which in TERMS
-        return None if shared else self.cases[0].workload.name
+    workloads: tuple[str, ...] = ()
+    contract: str | None = None
+    """A read discount or a write multiplier belongs to this contract."""
+    moves_today: bool = False
+    """The scenario takes this input from Today, so a different value changes both bills."""
+    basis: ResolvedWorkload | None = None
+    """The value was read from this workload, as the scenario runs it."""
 
     @property
     def engineering_moves_it(self) -> bool:
-        return self.which in (*_PROMPT_INPUTS, *COSTS)
+        return self.which in (*_PROMPT_INPUTS, CashInput.ONE_OFF, CashInput.UPKEEP)
 
     @property
     def limits(self) -> tuple[float, float]:
         return _limits(self.which)
 
+    def moved(
+        self, gain: WorkloadGain, value: float, as_planned: WorkloadGain | None = None
+    ) -> WorkloadGain:
+        """Gives a workload's gain at another value, in this scenario or in a rival.
 
-def _limits(which: Input | Work) -> tuple[float, float]:
+        If other drivers have already moved the gain, `as_planned` is what it was before them.
+        """
+        which, basis, planned = self.which, self.basis, as_planned or gain
+        if not isinstance(which, Input) or basis is None or gain.name not in self.workloads:
+            return gain
+
+        def move(cost: WorkloadCost, planned_cost: WorkloadCost) -> ResolvedWorkload:
+            resolved = cost.resolved
+            if not _agree(planned_cost.resolved, basis, which):
+                return resolved
+            if which is not Input.OUTPUT_SHARE:
+                return resolved.moved(which, value)
+            # The same answers are a different share of the bill on another contract.
+            tokens = basis.stored(which, value)
+            return replace(resolved, workload=resolved.workload.but(output_tokens=tokens))
+
+        changed = move(gain.changed, planned.changed)
+        if not self.moves_today:
+            return gain.with_changed(changed)
+        today = move(gain.today, planned.today)
+        return replace(gain, today=cost_of(today), changed=cost_of(changed))
+
+
+def _agree(one: ResolvedWorkload, other: ResolvedWorkload, which: Input) -> bool:
+    """Two versions of a workload make the same assumption about this input."""
+    if which is Input.OUTPUT_SHARE:
+        return one.output_tokens == other.output_tokens
+    if which in TERMS and one.contract.name != other.contract.name:
+        return False
+    return isclose(one.value(which), other.value(which), rel_tol=1e-12)
+
+
+def can_move(resolved: ResolvedWorkload, which: Input) -> bool:
+    if which is Input.REQUESTS_PER_DAY:
+        return resolved.workload.requests_per_day is not None
+    return which is not Input.OUTPUT_SHARE or resolved.contract.output_price > 0
+
+
+def _limits(which: Input | CashInput) -> tuple[float, float]:
     if isinstance(which, Input):
         return INPUT_LIMITS[which][:2]
-    return (0, MAX_MONEY) if which in COSTS else GROWTH_LIMITS
+    return GROWTH_LIMITS if which is CashInput.GROWTH else (0, MAX_MONEY)
 
 
-def _suggested(which: Input | Work, value: float) -> tuple[float, float]:
-    """Rules of thumb, which stand in until somebody who knows types a range."""
-    if which is Work.GROWTH:
+def suggested_range(which: Input | CashInput, value: float) -> tuple[float, float]:
+    """These rules of thumb stand in until somebody who knows types a range."""
+    if which is CashInput.GROWTH:
         below = above = max(abs(value) / 2, 0.02)
-    elif isinstance(which, Work):
+    elif isinstance(which, CashInput):
         below, above = value / 4, value / 2
     elif which is Input.REQUESTS_PER_DAY:
         below = above = value / 4
@@ -67,57 +124,55 @@ def _suggested(which: Input | Work, value: float) -> tuple[float, float]:
     return max(value - below, least), min(value + above, most)
 
 
-def _driver(which: Input, cases: tuple[ResolvedWorkload, ...], scenario: Scenario | None) -> Driver:
-    value = cases[0].value(which)
-    for span in scenario.ranges if scenario else ():
-        if span.input is which:
-            return Driver(which, value, span.low, span.high, True, cases, scenario)
-    # To suggest more hits on a prefix that is not known would be to claim a ceiling.
-    hidden = which in _PROMPT_INPUTS and not cases[0].ceiling_known
-    low, high = (value, value) if hidden else _suggested(which, value)
-    return Driver(which, value, low, high, False, cases, scenario)
+def range_for(which: Input, ranges: tuple[Range, ...]) -> Range | None:
+    return next((span for span in ranges if span.input is which), None)
 
 
-def drivers(grid: Grid, column: Column, proposal: Proposal) -> list[Driver]:
-    cases = tuple(cost.resolved for cost in column.outcomes)
-    found = [
-        _driver(which, (resolved,), row.scenario)
-        for row, resolved in zip(grid.proposed, cases, strict=True)
-        for which in Input
-        if which not in TERMS and can_move(resolved, which)
-    ]
-    found += [_driver(which, cases, column.scenario) for which in TERMS]
-    for work in Work:
-        value, span = getattr(proposal, work), getattr(proposal, work.range_field)
-        low, high = (span.low, span.high) if span else _suggested(work, value)
-        found.append(Driver(work, value, low, high, span is not None, cases))
-    return found
+def _workload_driver(which: Input, gain: WorkloadGain, own_ranges: tuple[Range, ...]) -> Driver:
+    today, changed = gain.today.resolved, gain.changed.resolved
+    value, follows = changed.value(which), _agree(today, changed, which)
+    span = range_for(which, own_ranges)
+    # A scenario's own range for its hit rate or prefix says nothing about Today's.
+    moves_today = follows and not (span and which in _PROMPT_INPUTS)
+    span = span or (range_for(which, today.workload.ranges) if follows else None)
+    if span:
+        ends = span.low, span.high
+    elif which in _PROMPT_INPUTS and not changed.ceiling_known:
+        # To suggest more hits on a prefix that is not known would be to claim a ceiling.
+        ends = value, value
+    else:
+        bounds = changed.rate.bounds if which is Input.HIT_RATE else None
+        ends = bounds or suggested_range(which, value)
+    contract = changed.contract.name if which in TERMS else None
+    return Driver(which, value, *ends, bool(span), (gain.name,), contract, moves_today, changed)
 
 
-def with_range(plan: Plan, driver: Driver, ends: tuple[float, float] | None) -> Plan:
-    """Stores or clears a range. A workload or contract that has no scenario is given one."""
-    if ends and ends[0] > ends[1]:
-        raise InputError("The low value cannot be above the high one")
-    if isinstance(driver.which, Work):
-        span = {"low": ends[0], "high": ends[1]} if ends else None
-        return plan.but(proposal=plan.proposal.but(**{driver.which.range_field: span}))
-    scenario = driver.scenario
-    ranges = [one for one in scenario.ranges if one.input is not driver.which] if scenario else []
-    if ends:
-        for value in ends:
-            require_in_limits(driver.which, value)
-        ranges.append(Range(input=driver.which, low=ends[0], high=ends[1]))
-    if scenario:
-        return replace_scenario(plan, scenario.name, scenario.but(ranges=ranges))
-    return add_scenario(plan, driver.cases[0].scenario.but(ranges=ranges)) if ends else plan
+def _cash_driver(which: CashInput, value: float, span: Span | None) -> Driver:
+    ends = (span.low, span.high) if span else suggested_range(which, value)
+    return Driver(which, value, *ends, typed=span is not None)
 
 
-def with_end(plan: Plan, driver: Driver, value: float, *, high: bool) -> Plan:
-    """Types one end of a range. A suggested other end gives way to it; a typed one does not."""
-    low, top = driver.low, driver.high
-    if not driver.typed:
-        crossed = value <= low if high else value >= top
-        if crossed:
-            low, top = _suggested(driver.which, value)
-        low, top = min(low, value), max(top, value)
-    return with_range(plan, driver, (low, value) if high else (value, top))
+def drivers_of(plan: Plan, option: Option) -> list[Driver]:
+    scenario = option.scenario
+    ranges = {change.workload: change.ranges for change in scenario.changes}
+    found: dict[object, Driver] = {}
+    for gain in option.gains:
+        caches = gain.today.resolved.caching or gain.changed.resolved.caching
+        for which in Input:
+            if not can_move(gain.changed.resolved, which) or not (caches or which in _FACTS):
+                continue
+            driver = _workload_driver(which, gain, ranges[gain.name])
+            key = (which, driver.contract, driver.value) if driver.contract else (which, gain.name)
+            if earlier := found.get(key):
+                driver = replace(
+                    driver if driver.typed and not earlier.typed else earlier,
+                    workloads=(*earlier.workloads, gain.name),
+                    moves_today=earlier.moves_today or driver.moves_today,
+                )
+            found[key] = driver
+    drivers = list(found.values())
+    if work := scenario.work:
+        if work.one_off_cost is not None:
+            drivers.append(_cash_driver(CashInput.ONE_OFF, work.one_off_cost, work.one_off_range))
+        drivers.append(_cash_driver(CashInput.UPKEEP, work.monthly_upkeep, work.upkeep_range))
+    return [*drivers, _cash_driver(CashInput.GROWTH, plan.monthly_growth, plan.growth_range)]

@@ -64,8 +64,22 @@ class WorkloadGain:
         """Today is priced at the scenario's volume, so that less traffic is no gain."""
         return _at_volume(self.today.resolved, self.changed.resolved.requests_per_day)
 
+    @property
+    def name(self) -> str:
+        return self.today.resolved.workload.name
+
+    @cached_property
+    def _gains_by_multiple(self) -> dict[float, float]:
+        """A rate from traffic is estimated afresh for each month, which is worth remembering."""
+        return {}
+
     def gain_at(self, multiple: float) -> float:
         """Gives a day's gain at a multiple of the traffic."""
+        if multiple not in self._gains_by_multiple:
+            self._gains_by_multiple[multiple] = self._grown_gain(multiple)
+        return self._gains_by_multiple[multiple]
+
+    def _grown_gain(self, multiple: float) -> float:
         today, today_off = _grown_bills(self.baseline, multiple)
         bill, bill_off = _grown_bills(self.changed, multiple)
         if self.leaves_cache_alone and today > today_off:
@@ -103,8 +117,9 @@ class WorkloadGain:
 
     def with_changed(self, changed: ResolvedWorkload) -> WorkloadGain:
         """Asks what the gain would be if the scenario turned out otherwise."""
-        alone = self.leaves_cache_alone and changed.hit_rate == self.changed.resolved.hit_rate
-        return WorkloadGain(self.today, cost_of(changed), alone)
+        was = self.changed.resolved
+        same = (changed.hit_rate, changed.prefix_tokens) == (was.hit_rate, was.prefix_tokens)
+        return WorkloadGain(self.today, cost_of(changed), self.leaves_cache_alone and same)
 
 
 @remembered

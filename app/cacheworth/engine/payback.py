@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from cacheworth.engine.gain import WorkloadGain
 from cacheworth.model.period import Period
 from cacheworth.model.scenario import Work
 
@@ -13,9 +14,13 @@ HORIZON_MONTHS = HORIZON_YEARS * MONTHS_A_YEAR
 MONTHS_A_WEEK = 7 / Period.MONTH.days
 
 
-def traffic_multiples(monthly_growth: float, months: int = HORIZON_MONTHS) -> tuple[float, ...]:
-    """Gives each month's traffic over today's. The first month is today's."""
-    return tuple((1 + monthly_growth) ** month for month in range(months))
+def monthly_gains(gains: Sequence[WorkloadGain], monthly_growth: float, months: int) -> list[float]:
+    """The first month has today's traffic, and growth compounds from the second."""
+    days = Period.MONTH.days
+    if not monthly_growth:
+        return [days * sum(gain.gain for gain in gains)] * months
+    multiples = ((1 + monthly_growth) ** month for month in range(months))
+    return [days * sum(gain.gain_at(multiple) for gain in gains) for multiple in multiples]
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,14 @@ class Cash:
     @property
     def first_year_net(self) -> float:
         return self.cumulative[self.months.index(MONTHS_A_YEAR)]
+
+    @property
+    def falls_from_month(self) -> float | None:
+        """Cash that has been rising starts to fall here, because upkeep overtakes the gain."""
+        peak = max(self.cumulative)
+        if peak > max(self.cumulative[0], self.cumulative[-1]):
+            return self.months[self.cumulative.index(peak)]
+        return None
 
     @property
     def payback_months(self) -> float | None:

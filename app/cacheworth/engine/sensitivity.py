@@ -1,24 +1,24 @@
-"""How far the first-year net moves with each input, alone and together, and where it is zero."""
+"""Finds how far a scenario's first-year net moves with each input, and where the advice flips."""
 
-import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from cacheworth.engine.cost import WorkloadCost
-from cacheworth.engine.drivers import Driver
-from cacheworth.engine.extremes import extreme
-from cacheworth.engine.payback import MONTHS_A_YEAR, Cash, monthly_savings, traffic_multiples
-from cacheworth.engine.resolved import ResolvedWorkload
-from cacheworth.model.proposal import COSTS, Proposal, Work
-from cacheworth.model.scenario import Input, Range
+from cacheworth.engine.appraisal import Appraisal, Option
+from cacheworth.engine.drivers import CashInput, Driver, drivers_of
+from cacheworth.engine.extremes import possible_gains
+from cacheworth.engine.gain import WorkloadGain
+from cacheworth.engine.payback import MONTHS_A_YEAR, Cash, monthly_gains
+from cacheworth.model.inputs import Input
+from cacheworth.model.scenario import Work
 
 _HALF_A_CENT = 0.005
-_HALVINGS = 48
+_MOST_STEPS = 80
 
 
 class Swing(NamedTuple):
-    """The first-year net with one input at each end of its range."""
+    """The first-year net takes these values with one input at each end of its range."""
 
     driver: Driver
     at_low: float
@@ -29,98 +29,152 @@ class Swing(NamedTuple):
         return abs(self.at_high - self.at_low)
 
 
+class Flip(NamedTuple):
+    """The advice about a scenario changes where a driver reaches this value."""
+
+    value: float
+    rival: Option | None
+    """This option draws level there. Without one, the first year nets nothing there."""
+
+
 class Spread(NamedTuple):
-    """Every typed range at once."""
+    """These are the worst and the best of every typed range at once. Gains are for a day."""
 
-    worst: Cash
-    best: Cash
-    least_saving_per_day: float
-    most_saving_per_day: float
-
-
-@lru_cache(maxsize=4096)
-def _saved(
-    resolved: ResolvedWorkload, move: tuple[Input, float] | None, multiples: tuple[float, ...]
-) -> float:
-    return sum(
-        monthly_savings(WorkloadCost.of(resolved.moved(*move) if move else resolved), multiples)
-    )
+    worst: Option
+    best: Option
+    least_gain: float
+    most_gain: float
 
 
+def _with_cash_input(option: Option, which: CashInput, value: float) -> Option:
+    if which is CashInput.GROWTH:
+        return replace(option, monthly_growth=value)
+    work = (option.work or Work()).but(**{which.value: value})
+    return replace(option, scenario=option.scenario.model_copy(update={"work": work}))
+
+
+def _first_year_gain(option: Option, gains: list[WorkloadGain]) -> float:
+    """Gives what some workloads gain between shipping and the end of the first year."""
+    work = Work(weeks_to_ship=option.work.weeks_to_ship if option.work else 0)
+    return Cash.of(monthly_gains(gains, option.monthly_growth, MONTHS_A_YEAR), work).first_year_net
+
+
+def _net_at(option: Option, driver: Driver, value: float) -> float:
+    if isinstance(driver.which, CashInput):
+        return _with_cash_input(option, driver.which, value).known_net
+    gains = [gain for gain in option.gains if gain.name in driver.workloads]
+    moved = [driver.moved(gain, value) for gain in gains]
+    return option.known_net + _first_year_gain(option, moved) - _first_year_gain(option, gains)
+
+
+def _crossing(height: Callable[[float], float], near: float, far: float) -> float:
+    """Finds where a curve changes sign. Most are straight, so every other guess assumes that."""
+    at_near, at_far = height(near), height(far)
+    for step in range(_MOST_STEPS):
+        share = 0.5 if step % 2 else at_near / (at_near - at_far)
+        guess = near + (far - near) * share
+        at_guess = height(guess)
+        if abs(at_guess) < _HALF_A_CENT and 0 < share < 1:
+            return guess
+        if (at_guess > 0) == (at_near > 0):
+            near, at_near = guess, at_guess
+        else:
+            far, at_far = guess, at_guess
+        if abs(far - near) <= 1e-7 * abs(far):
+            break
+    return far
+
+
+@dataclass(frozen=True)
 class Sensitivity:
-    def __init__(self, drivers: list[Driver], proposal: Proposal, first_year_net: float) -> None:
-        self.drivers, self._proposal, self._net = drivers, proposal, first_year_net
-        self._year = traffic_multiples(proposal, MONTHS_A_YEAR)
+    """This asks how sure one option's gain is. Each answer is worked out when it is first used."""
+
+    appraisal: Appraisal
+    option: Option
+
+    @cached_property
+    def drivers(self) -> list[Driver]:
+        return drivers_of(self.appraisal.plan, self.option)
+
+    @cached_property
+    def swings(self) -> list[Swing]:
+        """The largest comes first. An input that moves nothing is left out."""
         swings = (
-            Swing(one, self.net_at(one, one.low), self.net_at(one, one.high))
-            for one in drivers
-            # Output costs the same with and without a cache.
-            if one.which is not Input.OUTPUT_SHARE
+            Swing(driver, self.net_at(driver, driver.low), self.net_at(driver, driver.high))
+            for driver in self.drivers
         )
-        self.swings = sorted(
-            (one for one in swings if one.size > _HALF_A_CENT), key=lambda one: -one.size
-        )
+        return sorted((s for s in swings if s.size > _HALF_A_CENT), key=lambda swing: -swing.size)
 
     def net_at(self, driver: Driver, value: float) -> float:
-        which, year = driver.which, self._year
-        if which in COSTS:
-            times = MONTHS_A_YEAR if which is Work.UPKEEP else 1
-            return self._net + times * (driver.value - value)
-        if which is Work.GROWTH:
-            year = traffic_multiples(self._proposal.but(monthly_growth=value), MONTHS_A_YEAR)
-        move = (which, value) if isinstance(which, Input) else None
-        return self._net + sum(
-            _saved(resolved, move, year) - _saved(resolved, None, self._year)
-            for resolved in driver.cases
-        )
+        return _net_at(self.option, driver, value)
 
-    def flip(self, driver: Driver) -> float | None:
-        """The value at which the first-year net changes sign, if this input alone can do that."""
+    def _best_rival(self, driver: Driver, value: float) -> tuple[float, Option | None]:
+        """A rival that makes the same assumption moves with it. Doing nothing nets nothing."""
+        own_cost = driver.which in (CashInput.ONE_OFF, CashInput.UPKEEP)
+        nets: list[tuple[float, Option | None]] = [(0.0, None)]
+        for rival in self._rivals:
+            nets.append((rival.known_net if own_cost else _net_at(rival, driver, value), rival))
+        return max(nets, key=lambda pair: pair[0])
 
-        def flipped(value: float) -> bool:
-            return (self.net_at(driver, value) > 0) != (self._net > 0)
+    @cached_property
+    def _rivals(self) -> list[Option]:
+        """Only the advised options stand in the way of one that is passed over."""
+        if not self.option.work:
+            return []
+        advised = [option.name for option in self.appraisal.advised]
+        rivals = self.appraisal.rivals(self.option)
+        if advised[:1] == [self.option.name]:
+            return rivals
+        if self.option.name not in advised:
+            return [rival for rival in rivals if rival.name in advised]
+        return [rival for rival in rivals if rival.known_net < self.option.known_net]
 
-        near = driver.value
-        far = next(filter(flipped, (driver.low, driver.high, *driver.limits)), None)
+    def flip(self, driver: Driver) -> Flip | None:
+        """Finds the value that changes the advice, if this input alone can do that."""
+
+        def lead(value: float) -> float:
+            return self.net_at(driver, value) - self._best_rival(driver, value)[0]
+
+        ahead = lead(driver.value) > 0
+        ends = (driver.low, driver.high, *driver.limits)
+        far = next((end for end in ends if (lead(end) > 0) != ahead), None)
         if far is None:
             return None
-        # Most inputs act in a straight line. A minimum's step or traffic's curve needs a search.
-        straight = near + (far - near) * self._net / (self._net - self.net_at(driver, far))
-        straight = min(max(straight, min(near, far)), max(near, far))
-        if straight != far and abs(self.net_at(driver, straight)) < _HALF_A_CENT:
-            return straight
-        for _ in range(_HALVINGS):
-            by_ratio = driver.which is Input.REQUESTS_PER_DAY
-            middle = math.sqrt(near * far) if by_ratio else (near + far) / 2
-            near, far = (near, middle) if flipped(middle) else (middle, far)
-        return far
+        value = _crossing(lead, driver.value, far)
+        return Flip(value, self._best_rival(driver, value)[1])
 
-    def spread(self, outcomes: Sequence[WorkloadCost]) -> Spread | None:
-        typed = [one for one in self.drivers if one.typed]
+    @cached_property
+    def leading_flip(self) -> Flip | None:
+        """This is the flip of the input that matters most."""
+        return self.flip(self.swings[0].driver) if self.swings else None
+
+    @cached_property
+    def spread(self) -> Spread | None:
+        typed = [driver for driver in self.drivers if driver.typed]
         if not typed:
             return None
-        ranges: dict[ResolvedWorkload, tuple[Range, ...]] = {one.resolved: () for one in outcomes}
-        for driver in typed:
-            if isinstance(driver.which, Input):
-                span = Range(input=driver.which, low=driver.low, high=driver.high)
-                for resolved in driver.cases:
-                    ranges[resolved] += (span,)
+        inputs = [driver for driver in typed if isinstance(driver.which, Input)]
+        possible = [possible_gains(gain, inputs) for gain in self.option.gains]
 
-        def cash_at(proposal: Proposal, *, best: bool) -> Cash:
-            multiples = traffic_multiples(proposal)
-            ends = (extreme(*one, multiples[:MONTHS_A_YEAR], best=best) for one in ranges.items())
-            return Cash.of((monthly_savings(one, multiples) for one in ends), proposal)
+        def extreme(*, best: bool) -> Option:
+            pick, option, growths = max if best else min, self.option, [self.option.monthly_growth]
+            for driver in typed:
+                if driver.which is CashInput.GROWTH:
+                    # Growth multiplies a loss as it does a gain, so either end may be the worst.
+                    growths = [driver.low, driver.high]
+                elif isinstance(driver.which, CashInput):
+                    cost = driver.low if best else driver.high
+                    option = _with_cash_input(option, driver.which, cost)
 
-        def cash(*, best: bool) -> Cash:
-            costs = (one for one in typed if one.which in COSTS)
-            proposal = self._proposal.but(**{x.which: x.low if best else x.high for x in costs})
-            # Growth multiplies a loss as it does a saving, so either end may be the worst.
-            span = proposal.growth_range
-            growths = (span.low, span.high) if span else (proposal.monthly_growth,)
-            found = (cash_at(proposal.but(monthly_growth=one), best=best) for one in growths)
-            return (max if best else min)(found, key=lambda one: one.first_year_net)
+            def at_growth(growth: float) -> Option:
+                grown = replace(option, monthly_growth=growth)
+                gains = (
+                    pick(each, key=lambda gain: _first_year_gain(grown, [gain]))
+                    for each in possible
+                )
+                return replace(grown, gains=tuple(gains))
 
-        def saving(*, best: bool) -> float:
-            return sum(extreme(*one, (1.0,), best=best).saving_per_day for one in ranges.items())
+            return pick(map(at_growth, growths), key=lambda each: each.known_net)
 
-        return Spread(cash(best=False), cash(best=True), saving(best=False), saving(best=True))
+        least, most = (sum(pick(g.gain for g in each) for each in possible) for pick in (min, max))
+        return Spread(extreme(best=False), extreme(best=True), least, most)

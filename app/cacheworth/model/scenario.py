@@ -121,6 +121,8 @@ class Work(Frozen):
     monthly_upkeep: Money = 0
     owner: Annotated[str, Field(max_length=200)] = ""
     weeks_to_ship: Annotated[float, Field(ge=0, le=260), NUMBER] = 0
+    up_to: bool = False
+    """A log could not show that the prompts repeat, so the gain is the most that it could be."""
     one_off_range: CostRange | None = None
     upkeep_range: CostRange | None = None
 

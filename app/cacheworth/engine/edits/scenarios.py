@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from cacheworth.engine.edits.inputs import make_true_today, set_fields
+from cacheworth.engine.edits.inputs import make_true_today
 from cacheworth.engine.edits.names import appended, replaced
 from cacheworth.engine.evaluation import Focus
+from cacheworth.engine.grid import change_on
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
-from cacheworth.model.scenario import Scenario, Work
+from cacheworth.model.scenario import Change, Scenario, Work
 
 
 def add_scenario(plan: Plan, scenario: Scenario) -> Plan:
@@ -55,19 +56,26 @@ def combine(plan: Plan, names: Iterable[str]) -> Plan:
         monthly_upkeep=sum(work.monthly_upkeep for work in works),
         owner=", ".join(dict.fromkeys(work.owner for work in works if work.owner))[:200],
         weeks_to_ship=max(work.weeks_to_ship for work in works),
+        up_to=any(work.up_to for work in works),
     )
     combined = Scenario.checked(name="Combined", work=work, changes=changes)
     name = " + ".join(scenario.name for scenario in scenarios)
     return add_scenario(plan, combined.but(name=name) if len(name) <= 60 else combined)
 
 
-def add_mixed(plan: Plan, contracts: Mapping[str, str], name: str = "Mixed") -> Plan:
-    """Adds a scenario that puts each named workload on the given contract."""
-    moves = {key: to for key, to in contracts.items() if plan.workload(key).contract != to}
+def add_mixed(plan: Plan, contracts: Mapping[str, str], base_name: str | None = None) -> Plan:
+    """Adds a scenario that puts each named workload on a contract, on top of any base scenario."""
+    base = plan.scenario(base_name) if base_name else Scenario(name="Mixed")
+    changes, moves = {change.workload: change for change in base.changes}, []
+    for name, contract in contracts.items():
+        old = changes.get(name) or Change(workload=name)
+        if (new := change_on(plan.contract(contract), plan.workload(name), old)) is not old:
+            changes[name] = new
+            moves.append(f"{name} to {contract}")
     if not moves:
         raise InputError("Every workload is already on the contract that you picked")
-    summary = "; ".join(f"{workload} to {contract}" for workload, contract in moves.items())
-    plan = add_scenario(plan, Scenario.checked(name=name, work=Work(summary=f"Move {summary}.")))
-    for workload, contract in moves.items():
-        plan = set_fields(plan, Focus(plan.scenarios[-1].name, workload), contract=contract)
-    return plan
+    summary = f"Move {'; '.join(moves)}."
+    summary += f" The rest is as in “{base_name}”." if base_name else ""
+    kept = [change for change in changes.values() if change.fields]
+    work = Work.checked(summary=summary, up_to=bool(base.work and base.work.up_to))
+    return add_scenario(plan, Scenario.checked(name="Mixed", work=work, changes=kept))

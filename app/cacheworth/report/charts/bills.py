@@ -1,4 +1,4 @@
-"""Stacked bars: the three bills by bucket, and the tokens of one request."""
+"""Charts bills by bucket, and the tokens of one request, as stacked bars."""
 
 from collections.abc import Callable, Sequence
 
@@ -35,7 +35,7 @@ def _stacked(
             if size > total * 1e-9:
                 note = f"{name}\n{words} {write(size)}, {formats.percent(size / total)} of it"
                 chart.areas.append(Area(box(left, left + size, bottom, top), tone, "solid", note))
-                # Under its own piece or, where that is taken, a little further along.
+                # The label goes under its piece or, if that place is taken, further along.
                 anchors = [(left + size / 2 + total * n / 100, bottom) for n in range(0, 60, 2)]
                 text = f"{words} {write(size)}\N{EN SPACE}"
                 chart.labels.append(Label(text, anchors, tone, ("s",)))
@@ -44,7 +44,7 @@ def _stacked(
 
 
 def bills_chart(
-    result: Evaluation, formats: Formats, *, without_this: bool = False, with_today: bool = True
+    evaluation: Evaluation, formats: Formats, *, without_this: bool = False, with_today: bool = True
 ) -> Chart:
     def pieces(bill: Bill) -> list[Piece]:
         return [
@@ -55,21 +55,23 @@ def bills_chart(
             ("Other", bill.storage + bill.keep_alive + bill.other, Tone.CAUTION),
         ]
 
-    this, reference = result.cost, result.today if with_today else None
+    this, today = evaluation.cost, evaluation.today
     rows = [(NO_CACHE, pieces(this.uncached))]
-    if reference and not reference.resolved.caching:
-        before = (result.plan.today, pieces(reference.bill))
-        same = reference.bill == this.uncached
-        rows = [before] if same else [before, (f"{result.name}, no cache", pieces(this.uncached))]
-    elif reference and result.focus.scenario:
-        rows.append((result.plan.today, pieces(reference.bill)))
+    if evaluation.scenario:
+        before = (evaluation.plan.today, pieces(today.bill))
+        if today.resolved.caching:
+            rows.append(before)
+        elif today.bill == this.uncached:
+            rows = [before]
+        else:
+            rows = [before, (f"{evaluation.name}, no cache", pieces(this.uncached))]
     if this.resolved.caching and not without_this:
-        rows.append((result.name if reference else "With the cache", pieces(this.bill)))
+        rows.append((evaluation.name, pieces(this.bill)))
     return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period, formats)
 
 
-def request_chart(result: Evaluation, formats: Formats) -> Chart:
-    resolved = result.resolved
+def request_chart(evaluation: Evaluation, formats: Formats) -> Chart:
+    resolved = evaluation.resolved
     prefix = round(resolved.prefix_tokens)
     sent = [
         ("Prefix, can be reused:", prefix, Tone.GOOD),

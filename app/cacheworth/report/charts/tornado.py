@@ -1,32 +1,30 @@
-"""What moves the first-year net most, and who can move it."""
+"""Charts what moves a scenario's first-year net most, and who can move it."""
 
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.engine.sensitivity import Swing
+from cacheworth.engine.sensitivity import Sensitivity, Swing
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, Line, box, fitted_axis
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.uncertainty import driver_name, driver_value
-from cacheworth.report.text import Tone
+from cacheworth.report.proposal.uncertainty import driver_name, driver_value, net_name
+from cacheworth.report.text import Tone, shortened
 
 TITLE = "What matters"
 MOST_BARS = 6
 
 _GROUPS = {True: ("ENGINEERING", Tone.ACCENT), False: ("CONTRACT OR PRODUCT", Tone.OTHER)}
-_NAME_CHARACTERS, _NOTE_CHARACTERS = 12, 40
+_NAME_CHARACTERS, _NOTE_CHARACTERS = 15, 40
 # The share of the axis kept free on each side, for the bars' labels.
 _LABEL_ROOM = 0.2
 
 
-def _subtitle(swings: list[Swing]) -> str:
-    typed = {one.driver.typed for one in swings}
-    if typed == {True}:
-        return "First-year net, on typed ranges"
-    if True in typed:
-        return "First-year net; outlines are suggested ranges"
-    return "First-year net, on suggested ranges"
+def _subtitle(sensitivity: Sensitivity, swings: list[Swing]) -> str:
+    typed = {swing.driver.typed for swing in swings}
+    start = f"{shortened(sensitivity.option.name)}: {net_name(sensitivity.option)}"
+    if len(typed) > 1:
+        return f"{start}; outlines are suggested ranges"
+    return f"{start}, on {'typed' if True in typed else 'suggested'} ranges"
 
 
 def _money_axis(amounts: list[float], formats: Formats) -> Axis:
-    """Close around the bars. It need not reach zero, since they do not grow from there."""
+    """The axis fits the bars closely. It need not reach zero, since they do not start there."""
     low, high = min(amounts), max(amounts)
     room = max(high - low, 0.1 * abs(high), 0.1) * _LABEL_ROOM / (1 - 2 * _LABEL_ROOM)
     low, high = low - room, high + room
@@ -36,13 +34,13 @@ def _money_axis(amounts: list[float], formats: Formats) -> Axis:
     return Axis(low, high, ticks, grid=True)
 
 
-def tornado_chart(case: BusinessCase, formats: Formats) -> Chart:
-    swings, net = case.sensitivity.swings[:MOST_BARS], case.cash.first_year_net
-    mixed = len({one.driver.typed for one in swings}) > 1
+def tornado_chart(sensitivity: Sensitivity, formats: Formats) -> Chart:
+    swings, net = sensitivity.swings[:MOST_BARS], sensitivity.option.known_net
+    mixed = len({swing.driver.typed for swing in swings}) > 1
     areas, lines, labels, names = [], [], [], []
     level = 0.0
     # The group with the largest swing comes first.
-    for engineering in dict.fromkeys(one.driver.engineering_moves_it for one in swings):
+    for engineering in dict.fromkeys(swing.driver.engineering_moves_it for swing in swings):
         heading, tone = _GROUPS[engineering]
         level -= 1
         names.append((level, heading))
@@ -50,9 +48,9 @@ def tornado_chart(case: BusinessCase, formats: Formats) -> Chart:
             if driver.engineering_moves_it != engineering:
                 continue
             level -= 1
-            names.append((level, driver_name(case, driver, _NAME_CHARACTERS)))
+            names.append((level, driver_name(sensitivity, driver, _NAME_CHARACTERS)))
             bar = box(at_low, at_high, level - 0.32, level + 0.32)
-            note = driver_name(case, driver, _NOTE_CHARACTERS) + "".join(
+            note = driver_name(sensitivity, driver, _NOTE_CHARACTERS) + "".join(
                 f"\nAt {driver_value(driver, value, formats, tight=True)}: {formats.money(amount)}"
                 for value, amount in ((driver.low, at_low), (driver.high, at_high))
             )
@@ -68,9 +66,9 @@ def tornado_chart(case: BusinessCase, formats: Formats) -> Chart:
     bottom = min(level, -2) - 0.6
     lines.append(Line([(net, bottom), (net, -1.35)], Tone.INK, "thin"))
     labels.append(Label(f"Now {formats.money(net)}", [(net, -1.5)], sides=("n",), bold=True))
-    x = _money_axis([net, *(end for one in swings for end in one[1:])], formats)
+    x = _money_axis([net, *(end for swing in swings for end in swing[1:])], formats)
     if x.low < 0 < x.high:
         # As a line of the chart, zero is kept clear of the labels.
         lines.append(Line([(0, bottom), (0, -1.35)], Tone.BAD, "dotted"))
     y = Axis(bottom, -0.5, tuple(names))
-    return Chart(TITLE, _subtitle(swings), x, y, areas, lines, labels=labels)
+    return Chart(TITLE, _subtitle(sensitivity, swings), x, y, areas, lines, labels=labels)

@@ -1,1 +1,1 @@
-"""A proposal as words and tables, a memo and a workbook."""
+"""Puts an appraisal into words and tables, for the window, the memo and the command line."""

@@ -1,48 +1,56 @@
-"""A business case as plain text, and what its reader should know before trusting it."""
+"""Gives an appraisal as plain text, for the command line and the clipboard."""
 
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.engine.payback import follows_traffic
+from cacheworth.engine.appraisal import Appraisal, Option
+from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.report.formats import Formats
-from cacheworth.report.inputs import rates_line
-from cacheworth.report.proposal import grid, uncertainty, verdict
-from cacheworth.report.text import plain, quoted
+from cacheworth.report.inputs import provenance
+from cacheworth.report.proposal import tables, uncertainty, verdict
+from cacheworth.report.proposal.caveats import cautions
+from cacheworth.report.text import plain
 
 
-def cautions(case: BusinessCase, formats: Formats) -> list[str]:
-    found = []
-    if estimated := [one.case.workload.name for one in case.outcomes if follows_traffic(one)]:
-        found.append(f"The hit rate of {quoted(estimated)} is an estimate from traffic.")
-    if not case.total.ceiling_known:
-        found.append("Some totals do not reveal the prefix, so no ceiling is claimed.")
-    reference = case.invoice.reference.case if case.invoice else None
-    if reference and reference.workload.batch and reference.contract.batch is None:
-        found.append(f"{quoted([reference.name])} is at full price: its batch price is unknown.")
-    for driver in case.sensitivity.drivers:
-        if not driver.low - 1e-9 <= driver.value <= driver.high + 1e-9:
-            now = uncertainty.driver_value(driver, driver.value, formats)
-            found.append(f"{uncertainty.driver_name(case, driver)} is {now}, outside its range.")
-    return found
+def rates_note(appraisal: Appraisal) -> str:
+    """Says where the prices come from, for the contracts that Today or a scenario uses."""
+    changed = (gain.changed for option in appraisal.options for gain in option.gains)
+    used = {c.resolved.contract.name: c.resolved.contract for c in (*appraisal.today_costs, *changed)}
+    sources = list(dict.fromkeys(map(provenance, used.values())))
+    more = [f"{len(sources) - 2} more sources"] if len(sources) > 3 else []
+    return "; ".join(sources[:2] + more if more else sources)
 
 
-def proposal_caption(case: BusinessCase) -> str:
-    workloads = quoted([one.case.workload.name for one in case.outcomes])
-    return f"{workloads} on “{case.column.name}”  ·  {rates_line(case.outcomes[0])}"
+def proposal_caption(appraisal: Appraisal) -> str:
+    provisional = ["Provisional"] if appraisal.provisional else []
+    return "  ·  ".join(filter(None, (appraisal.plan.name, *provisional, rates_note(appraisal))))
 
 
-def proposal_summary(case: BusinessCase, formats: Formats) -> str:
-    columns = case.grid.columns
-    spread, loss = uncertainty.range_words(case, formats)
+def growth_sentence(appraisal: Appraisal, formats: Formats) -> str:
+    if not (growth := appraisal.plan.monthly_growth):
+        return "Traffic is taken to be flat."
+    moves = "grows" if growth > 0 else "shrinks"
+    return f"Traffic {moves} {formats.percent(abs(growth), short=True)} a month."
+
+
+def proposal_summary(appraisal: Appraisal, formats: Formats, option: Option | None = None) -> str:
+    """It opens one scenario into its workloads: the one that is given, or the leading one."""
+    option = option or appraisal.leading
     paragraphs = [
-        [plain(verdict.headline(case, formats)), verdict.detail(case, formats)],
-        [verdict.costs_sentence(case, formats), verdict.payback_table(case, formats).as_text()],
-        [grid.grid_table(case.grid, columns, case.column, formats).as_text()],
-        [
-            grid.ranking(case.grid, formats),
-            grid.overtaking_note(case.grid, formats),
-            grid.mix_note(case.grid, case.column, formats),
-            *grid.gap_notes(case.grid),
-            grid.edits_note(case.grid),
-        ],
-        [uncertainty.flip_sentence(case, formats), spread, loss.text, *cautions(case, formats)],
+        [plain(verdict.headline(appraisal, formats)), verdict.detail(appraisal, formats)],
+        [plain(advice.words) for advice in verdict.advice(appraisal, formats)],
+        [tables.options_table(appraisal, formats).as_text()],
+        [verdict.GAIN_MEANS, verdict.LOSS_MEANS, growth_sentence(appraisal, formats)],
+        [f"{appraisal.plan.today}:", tables.today_table(appraisal, formats).as_text()],
     ]
+    notes = cautions(appraisal, option, formats)
+    if option:
+        sensitivity = Sensitivity(appraisal, option)
+        summary = option.work.summary if option.work else ""
+        work = " ".join(filter(None, (summary, verdict.work_sentence(option, formats))))
+        workloads = tables.workloads_table(appraisal, option, formats).as_text()
+        flip = uncertainty.flip_sentence(sensitivity, formats)
+        paragraphs.append([f"{option.name}: {work}", workloads])
+        paragraphs.append([flip, plain(uncertainty.range_words(sensitivity, formats))])
+        notes += uncertainty.outside_ranges(sensitivity, formats)
+    for workload in appraisal.plan.workloads:
+        notes += [f"{workload.name}: {text}" for text in workload.caveats if workload.included]
+    paragraphs.append([*notes, rates_note(appraisal)])
     return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in paragraphs)))

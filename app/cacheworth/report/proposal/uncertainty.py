@@ -1,19 +1,27 @@
-"""Ranges and the point where the decision flips, in words."""
+"""Puts ranges, and the point where the decision flips, into words."""
 
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.engine.drivers import Driver
+from cacheworth.engine.appraisal import Option
+from cacheworth.engine.drivers import CashInput, Driver
+from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.model.inputs import Input
-from cacheworth.model.proposal import Work
 from cacheworth.report.formats import CURRENCY_SIGNS, Formats
-from cacheworth.report.proposal.verdict import net_words
 from cacheworth.report.text import Span, Table, Tone, Words, shortened
 from cacheworth.report.typed import Unit
 
+_PER = {Input.REQUESTS_PER_DAY: " requests a day", CashInput.GROWTH: " a month"}
 
-def unit_of(which: Input | Work) -> Unit:
+
+def unit_of(which: Input | CashInput) -> Unit:
     if isinstance(which, Input):
         return Unit.of(which)
-    return Unit.PERCENT if which is Work.GROWTH else Unit.MONEY
+    return Unit.PERCENT if which is CashInput.GROWTH else Unit.MONEY
+
+
+def net_name(option: Option) -> str:
+    """A what-if, or work of unknown cost, has no first-year net to speak of."""
+    if option.work is None:
+        return "first-year gain"
+    return "first-year net" if option.cost_known else "first-year net before its cost"
 
 
 def driver_value(driver: Driver, value: float, formats: Formats, *, tight: bool = False) -> str:
@@ -28,76 +36,70 @@ def driver_value(driver: Driver, value: float, formats: Formats, *, tight: bool 
     return formats.input(which, value) if isinstance(which, Input) else formats.money(value)
 
 
-def driver_name(case: BusinessCase, driver: Driver, most: int = 80) -> str:
-    if driver.workload is None or len(case.outcomes) == 1:
-        return driver.label
-    return f"{driver.label}, {shortened(driver.workload, most)}"
+def driver_name(sensitivity: Sensitivity, driver: Driver, most_characters: int = 80) -> str:
+    """Names the workload or the contract too, unless the plan has only one workload."""
+    label = "Volume" if driver.which is Input.REQUESTS_PER_DAY else driver.which.label
+    if not driver.workloads or len(sensitivity.appraisal.today_costs) == 1:
+        return label
+    return f"{label} of {shortened(driver.contract or driver.workloads[0], most_characters)}"
 
 
-def flip_sentence(case: BusinessCase, formats: Formats) -> str:
-    sensitivity = case.sensitivity
+def flip_sentence(sensitivity: Sensitivity, formats: Formats) -> str:
+    option = sensitivity.option
     if not sensitivity.swings:
-        return "No input moves the first-year net within its range."
-    driver, pays = sensitivity.swings[0].driver, case.cash.first_year_net > 0
-    name = "Volume" if driver.which is Input.REQUESTS_PER_DAY else driver.label
-    if driver.workload and len(case.outcomes) > 1:
-        name += f" of {shortened(driver.workload)}"
-    start = f"{name} matters most"
-    flip = sensitivity.flip(driver)
+        return f"No input moves the {net_name(option)} within its range."
+    driver, flip = sensitivity.swings[0].driver, sensitivity.leading_flip
+    start = f"{driver_name(sensitivity, driver, 30)} matters most"
     if flip is None:
-        return (
-            f"{start}, but no value of it alone makes the first year {'lose' if pays else 'pay'}."
-        )
-    side = "below" if flip < driver.value else "above"
-    at, now = (driver_value(driver, value, formats) for value in (flip, driver.value))
-    at += " requests a day" if driver.which is Input.REQUESTS_PER_DAY else ""
-    at += " a month" if driver.which is Work.GROWTH else ""
-    turn = "loses money" if pays else "pays"
-    return f"{start}. The decision flips at {at} (now {now}): {side} that, the first year {turn}."
+        return f"{start}, but no value of it alone changes the answer."
+    side = "below" if flip.value < driver.value else "above"
+    at, now = (driver_value(driver, value, formats) for value in (flip.value, driver.value))
+    advised = any(each.name == option.name for each in sensitivity.appraisal.advised)
+    if flip.rival:
+        rival = f"“{shortened(flip.rival.name, 30)}”"
+        turn = f"{rival} nets more" if advised else f"it nets more than {rival}"
+    elif option.work is None:
+        turn = "it loses money" if option.known_net > 0 else "it gains"
+    else:
+        turn = "the first year " + ("loses money" if advised else "pays")
+    at += _PER.get(driver.which, "")
+    return f"{start}. The decision flips at {at} (now {now}): {side} that, {turn}."
 
 
-def range_words(case: BusinessCase, formats: Formats) -> tuple[str, Span]:
-    """The resulting range, and whether it includes a loss."""
-    spread = case.spread
-    if spread is None:
-        return "", Span("")
-    least, most = spread.least_saving_per_day, spread.most_saving_per_day
-    worst, best = spread.worst.first_year_net, spread.best.first_year_net
-    text = (
-        f"Within the ranges, the saving is {formats.for_period(least)} to {formats.a_period(most)} "
-        f"and the first-year net {formats.money(worst)} to {formats.money(best)}."
-    )
-    if least < 0:
-        return text, Span("That includes a loss from caching itself.", Tone.BAD, bold=True)
-    if worst < 0:
-        return text, Span("That includes a first-year loss.", Tone.BAD, bold=True)
-    if case.cash.first_year_net < 0:
-        return text, Span("Today’s figures lie outside it, and lose.", Tone.BAD, bold=True)
-    return text, Span("That includes no loss.", Tone.GOOD, bold=True)
+def range_words(sensitivity: Sensitivity, formats: Formats) -> list[Span]:
+    """Gives the range that the typed ranges lead to, and says whether it includes a loss."""
+    if (spread := sensitivity.spread) is None:
+        return []
+    gains = f"{formats.for_period(spread.least_gain)} to {formats.a_period(spread.most_gain)}"
+    nets = " to ".join(formats.money(end.known_net) for end in (spread.worst, spread.best))
+    text = f"Within the ranges, the gain is {gains} and the {net_name(sensitivity.option)} {nets}. "
+    if spread.worst.known_net < 0:
+        return [Span(text), Span("That includes a first-year loss.", Tone.BAD, bold=True)]
+    if sensitivity.option.known_net < 0:
+        return [Span(text), Span("The plan’s figures lie outside it, and lose.", Tone.BAD, True)]
+    return [Span(text), Span("That includes no loss.", Tone.GOOD, bold=True)]
 
 
-def range_table(case: BusinessCase, formats: Formats) -> Table:
-    spread = case.spread
-    if spread is None:
-        return Table([], [])
-    savings = (spread.least_saving_per_day, spread.most_saving_per_day)
-    lines = {
-        f"Saving a {formats.period.word}": [one * formats.period.days for one in savings],
-        "First-year net": [spread.worst.first_year_net, spread.best.first_year_net],
-    }
-    return Table([], [[name, *(net_words(one, formats) for one in lines[name])] for name in lines])
+def outside_ranges(sensitivity: Sensitivity, formats: Formats) -> list[str]:
+    return [
+        f"{driver_name(sensitivity, driver)} is {driver_value(driver, driver.value, formats)}, "
+        "outside its range."
+        for driver in sensitivity.drivers
+        if not driver.low - 1e-9 <= driver.value <= driver.high + 1e-9
+    ]
 
 
-def swings_table(case: BusinessCase, formats: Formats, most: int) -> Table:
+def swings_table(sensitivity: Sensitivity, formats: Formats, most_rows: int) -> Table:
     rows: list[list[Words]] = []
-    for driver, at_low, at_high in case.sensitivity.swings[:most]:
+    for driver, at_low, at_high in sensitivity.swings[:most_rows]:
         low, high = (driver_value(driver, end, formats) for end in (driver.low, driver.high))
         rows.append(
             [
-                driver_name(case, driver),
+                driver_name(sensitivity, driver),
                 "engineering" if driver.engineering_moves_it else "contract or product",
                 f"{low} to {high}{'' if driver.typed else ' (suggested)'}",
                 f"{formats.money(at_low)} to {formats.money(at_high)}",
             ]
         )
-    return Table(["Input", "Moved by", "Range", "First-year net"], rows, text_columns=3)
+    header = ["Input", "Moved by", "Range", net_name(sensitivity.option).capitalize()]
+    return Table(header, rows, text_columns=3)

@@ -1,169 +1,203 @@
-"""A business case's answer in words: the headline, the recommendation, payback and the bills."""
+"""Says what to do: the recommendation in one sentence, and the advice that goes with it."""
 
-from cacheworth.engine.business_case import BusinessCase, Verdict
-from cacheworth.engine.cost import change_between, saving_of
-from cacheworth.engine.grid import same_money
-from cacheworth.engine.payback import HORIZON_YEARS, Cash
+from typing import Literal, NamedTuple
+
+from cacheworth.engine.appraisal import Appraisal, Option
+from cacheworth.engine.cost import WorkloadCost, change_between
+from cacheworth.engine.payback import HORIZON_YEARS
 from cacheworth.report.formats import Formats
-from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
-from cacheworth.report.verdict import AGAINST_OWN, NO_CACHE
+from cacheworth.report.proposal.caveats import provisional_reasons
+from cacheworth.report.text import Span, Tone, Words, quoted, shortened
 
-AGAINST_NO_CACHE = "Against no cache"
-BY_THE_INVOICE = "By the invoice"
-PERFECT_CACHE = "Perfect cache"
+GAIN_MEANS = "Gain is what a scenario takes off Today’s bill once any losing cache is off."
+LOSS_MEANS = "A loss to stop is what a cache costs over having none; stopping it is free."
 NOT_REPAID = f"not in {HORIZON_YEARS} years"
+
+_NAME_CHARACTERS = 36
+
+
+class Advice(NamedTuple):
+    """One more thing to do or to know, beside the recommendation."""
+
+    kind: Literal["switch off", "also", "provisional"]
+    words: Words
+    names: tuple[str, ...] = ()
+    """These are the workloads to switch off, or the scenarios to combine."""
 
 
 def duration(months: float | None, formats: Formats) -> str:
     if months is None:
         return NOT_REPAID
-    if months < 0.05:
-        return "at once"
-    return f"{formats.number(months, 1)} months"
+    return "at once" if months < 0.05 else f"{formats.number(months, 1)} months"
 
 
 def net_words(amount: float, formats: Formats) -> Span:
-    return Span(formats.money(amount), Tone.of_saving(amount))
+    return Span(formats.money(amount), Tone.of_saving(amount), value=amount)
 
 
-def _on_contract(resolved: BusinessCase) -> str:
-    return f" on {shortened(resolved.column.name, 30)}" if len(resolved.grid.columns) > 1 else ""
+def _named(name: str) -> str:
+    return f"“{shortened(name, _NAME_CHARACTERS)}”"
 
 
-def headline(resolved: BusinessCase, formats: Formats) -> Words:
-    subject, total, verdict = f"Caching{_on_contract(resolved)}", resolved.total, resolved.verdict
-    months, net = resolved.cash.payback_months, resolved.cash.first_year_net
-    payback = duration(months, formats)
-    if verdict is Verdict.PAYS_IN_A_YEAR:
-        gain = [net_words(net, formats), Span(" in the first year.")]
-        if not months:
-            return [Span(f"{subject} nets "), *gain]
-        start = f"{subject} pays back {'' if payback == 'at once' else 'in '}"
-        return [Span(start), Span(payback, Tone.GOOD), Span(" and nets "), *gain]
-    if verdict is Verdict.PAYS_LATER:
-        end = f" to pay back; the first year nets {formats.money(net)}."
-        return [Span(f"{subject} takes "), Span(payback, Tone.CAUTION), Span(end)]
-    if verdict is Verdict.CANNOT_PAY:
-        start = f"Even a perfect cache{_on_contract(resolved)} "
-        if total.ceiling < 0:
-            loss = Span(f"loses {formats.a_period(-total.ceiling_per_day)}", Tone.BAD)
-            return [Span(start), loss, Span(".")]
-        if total.ceiling == 0:
-            return [Span(start), Span("saves nothing", Tone.BAD), Span(".")]
-        end = f" in {HORIZON_YEARS} years: it saves {formats.a_period(total.ceiling_per_day)}."
-        return [Span(start), Span("cannot repay the work", Tone.BAD), Span(end)]
-    if not any(one.resolved.caching for one in resolved.outcomes):
-        return "Caching is off here, so there is no saving to propose."
-    if total.saving < 0:
-        loss = Span(formats.a_period(-total.saving_per_day), Tone.BAD)
-        return [Span(f"{subject} loses "), loss, Span(", so it repays nothing.")]
-    overtaken = (
-        months is not None or resolved.proposal.monthly_upkeep >= resolved.cash.gains[-1] > 0
-    )
-    end = ": upkeep overtakes the saving." if overtaken else f" in {HORIZON_YEARS} years."
-    return [Span(f"{subject} "), Span("does not repay the work", Tone.BAD), Span(end)]
+def _up_to(option: Option) -> str:
+    return "up to " if option.work and option.work.up_to else ""
 
 
-def saving_sentence(resolved: BusinessCase, formats: Formats) -> str:
-    total = resolved.total
-    money, share = formats.a_period(abs(total.saving_per_day)), formats.percent(abs(total.saving))
-    if not total.saving:
-        return f"The bill stays {formats.a_period(total.bill)}, the same as with no cache."
-    if total.saving < 0:
-        return f"Against no cache it adds {money}, {share} of the bill."
-    return f"Against no cache it saves {money}, {share} of the bill."
+def _repayment(option: Option, formats: Formats) -> list[Span]:
+    """Ends a sentence about an option that repays: `pays back in … and nets …`."""
+    net = [Span(f"nets {_up_to(option)}"), net_words(option.known_net, formats)]
+    net.append(Span(" in the first year."))
+    if not (option.work and option.work.one_off_cost) or _up_to(option):
+        return net
+    payback = duration(option.payback_months, formats)
+    start = "pays back " if payback == "at once" else "pays back in "
+    return [Span(start), Span(payback, Tone.GOOD), Span(" and "), *net]
 
 
-def invoice_sentence(resolved: BusinessCase, formats: Formats) -> str:
-    invoice, reference = resolved.invoice, resolved.result.reference
-    assert reference is not None
-    name = shortened(reference.resolved.name, 40)
-    if invoice is None:
-        return f"The workload of {name} is left out, so there is no invoice change."
-    if same_money(resolved.total.bill, invoice.before.bill):
-        return f"The invoice is the same as {name}."
-    fall = invoice.cash.gain_per_day
-    text = f"From {name}, the invoice {'falls' if fall > 0 else 'rises'} "
-    text += formats.a_period(abs(fall))
-    if change := change_between(invoice.before.bill, resolved.total.bill):
-        text += f" ({formats.percent(abs(change))})"
-    if len(resolved.outcomes) > 1:
-        return f"{text}, if the other workloads have no cache today."
-    if saving_of(invoice.proposed.uncached.total, reference.uncached.total):
-        return f"{text}, not all by caching: the workload or prices differ."
-    return f"{text}."
+def _switch_off_headline(appraisal: Appraisal, formats: Formats) -> list[Span]:
+    losing, loss = appraisal.losing, Span(formats.a_period(appraisal.loss_to_stop), Tone.BAD)
+    if len(losing) > 1:
+        start = f"switch off {formats.count(len(losing))} caches: they lose "
+    else:
+        start = f"switch off the cache of {_named(losing[0].resolved.workload.name)}: it loses "
+    return [Span(start), loss, Span(".")]
 
 
-def detail(resolved: BusinessCase, formats: Formats) -> str:
-    included, listed = len(resolved.outcomes), len(resolved.grid.rows)
-    scope = f"This covers {included} of {listed} workloads." if included < listed else ""
-    invoice = invoice_sentence(resolved, formats) if resolved.result.reference else ""
-    return " ".join(filter(None, (scope, saving_sentence(resolved, formats), invoice)))
-
-
-def costs_sentence(resolved: BusinessCase, formats: Formats) -> str:
-    proposal = resolved.proposal
-    costs = [
-        f"{formats.exact_money(amount)} {words}"
-        for amount, words in (
-            (proposal.one_off_cost, "once"),
-            (proposal.monthly_upkeep, "a month to keep up"),
-        )
-        if amount
-    ]
-    text = f"The work costs {' and '.join(costs)}" if costs else "No cost is entered for the work"
-    if growth := proposal.monthly_growth:
-        moves = "grows" if growth > 0 else "shrinks"
-        return f"{text}; traffic {moves} {formats.percent(abs(growth), short=True)} a month."
-    return f"{text}; traffic is flat."
-
-
-def recommendation(resolved: BusinessCase) -> Span:
-    verdict, spread = resolved.verdict, resolved.spread
-    if verdict is Verdict.PAYS_IN_A_YEAR:
-        if resolved.invoice and resolved.invoice.cash.first_year_net < 0:
-            text = "Caching pays on these terms, but moving to them loses money in the first year."
-        elif spread and spread.worst.first_year_net < 0:
-            text = "Go ahead once the ranges are narrowed."
-        elif all(one is not resolved.column for one in resolved.grid.winners):
-            text = "Go ahead, but another contract is cheaper."
+def headline(appraisal: Appraisal, formats: Formats) -> Words:
+    """Gives the recommendation in one sentence."""
+    if appraisal.advised:
+        best = appraisal.advised[0]
+        if best.cost_known:
+            words = [Span(f"do {_named(best.name)}: it "), *_repayment(best, formats)]
         else:
-            return Span("Go ahead.", Tone.GOOD, bold=True)
-        return Span(text, Tone.CAUTION, bold=True)
-    if verdict is Verdict.PAYS_LATER:
-        text = "Go ahead only if these prices and this traffic will last."
-        return Span(text, Tone.CAUTION, bold=True)
-    text = "Do not go ahead" + ("." if verdict is Verdict.CANNOT_PAY else " as planned.")
-    return Span(text, Tone.BAD, bold=True)
+            start = f"{_named(best.name)} is worth doing if it costs under "
+            end = ", at best." if _up_to(best) else "."
+            words = [Span(start), net_words(best.known_net, formats), Span(end)]
+    elif appraisal.losing:
+        words = _switch_off_headline(appraisal, formats)
+    elif contender := appraisal.contender:
+        return f"It takes traffic or a log to tell whether {_named(contender.name)} is worth doing."
+    elif any(option.work for option in appraisal.options):
+        return "Stay as it is: no scenario repays its work in the first year."
+    elif any(option.gain > 0 for option in appraisal.options):
+        best = max(appraisal.options, key=lambda option: option.gain)
+        gain = Span(formats.a_period(best.gain), Tone.GOOD)
+        return [Span(f"{_named(best.name)} would gain "), gain, Span(", but it has no work yet.")]
+    else:
+        return "Stay as it is: no cache loses money, and no scenario gains."
+    first = words[0].text
+    if appraisal.provisional:
+        return [Span("Provisionally, ", Tone.CAUTION), *words]
+    return [Span(first[0].upper() + first[1:]), *words[1:]]
 
 
-def payback_table(resolved: BusinessCase, formats: Formats) -> Table:
-    """The case is the first row; the others stand beside it."""
+def invoice_sentence(appraisal: Appraisal, option: Option, formats: Formats) -> str:
+    before, after = appraisal.today.bill, option.total.bill
+    change = change_between(before, after)
+    if change == 0:
+        return f"The invoice stays at {formats.a_period(before)}."
+    text = f"The invoice {'falls' if after < before else 'rises'} "
+    text += formats.a_period(abs(after - before))
+    text += f" ({formats.percent(abs(change))})" if change else ""
+    stopped = option.loss_stopped
+    if stopped and option.gain > 0 and change_between(before - after, option.gain + stopped) == 0:
+        gain, loss = formats.for_period(option.gain), formats.for_period(stopped)
+        return f"{text}: {gain} is gain, and {loss} is a loss stopped."
+    if after < before and change_between(before - after, option.gain) == 0:
+        return f"{text}, all of it gain."
+    return f"{text}; the gain is {formats.for_period(option.gain)}."
 
-    def line(name: str, cash: Cash) -> list[Words]:
-        gain, months = formats.for_period(cash.gain_per_day), cash.payback_months
-        return [name, gain, duration(months, formats), net_words(cash.first_year_net, formats)]
 
-    rows = [line(AGAINST_NO_CACHE, resolved.cash)]
-    if resolved.invoice:
-        rows.append(line(BY_THE_INVOICE, resolved.invoice.cash))
-    if resolved.perfect_cash:
-        rows.append(line(PERFECT_CACHE, resolved.perfect_cash))
-    header = ["", f"Saved a {formats.period.word}", "Payback", "First-year net"]
-    return Table(header, rows, highlighted_row=0)
+def detail(appraisal: Appraisal, formats: Formats) -> str:
+    """Gives the line under the headline."""
+    if appraisal.advised:
+        return invoice_sentence(appraisal, appraisal.advised[0], formats)
+    text, nearest = f"The bill is {formats.a_period(appraisal.today.bill)}.", appraisal.leading
+    if stopper := appraisal.recommended:
+        return f"{text} No scenario nets a gain; {_named(stopper.name)} only stops the loss."
+    if nearest is None:
+        return f"{text} Add a scenario on Explore, or pick contracts here, to weigh a change."
+    if nearest.work is None:
+        return f"{text} A scenario with no work is a what-if, and is never recommended."
+    net = f"nets {formats.money(nearest.known_net)} in the first year"
+    if (months := nearest.payback_months) is not None:
+        net += f" and takes {duration(months, formats)} to pay back"
+    return f"{text} The nearest scenario, {_named(nearest.name)}, {net}."
 
 
-def bills_table(resolved: BusinessCase, formats: Formats) -> Table:
-    total, invoice = resolved.total, resolved.invoice
-    rows: list[list[Words]] = [[NO_CACHE, formats.for_period(total.uncached), ""]]
-    if invoice:
-        # Like every scenario, the reference is set against its own no-cache bill.
-        change = change_words(-invoice.before.saving, formats)
-        name = invoice.reference.resolved.name + (
-            ", others uncached" if len(resolved.outcomes) > 1 else ""
-        )
-        rows.append([name, formats.for_period(invoice.before.bill), change])
-    rows.append(["Proposed", formats.for_period(total.bill), change_words(-total.saving, formats)])
-    apart = invoice and not same_money(invoice.before.uncached, total.uncached)
-    header = ["", f"Bill a {formats.period.word}", AGAINST_OWN if apart else AGAINST_NO_CACHE]
-    return Table(header, rows, highlighted_row=len(rows) - 1)
+def work_sentence(option: Option, formats: Formats) -> str:
+    """Says what the work costs, who owns it and when it ships, as far as that is known."""
+    if (work := option.work) is None:
+        return "This is a what-if: it has no work."
+    cost = work.one_off_cost
+    text = "Its one-off cost is not yet known"
+    if cost is not None:
+        text = f"It costs {formats.exact_money(cost)} once" if cost else "It has no one-off cost"
+    if work.monthly_upkeep:
+        text += f", and upkeep is {formats.exact_money(work.monthly_upkeep)} a month"
+    sentences = [f"{text}."]
+    if work.weeks_to_ship:
+        weeks = formats.plural(work.weeks_to_ship, "week")
+        sentences.append(f"It ships in {weeks}, and gains start then.")
+    if work.owner.strip():
+        sentences.append(f"The owner is {work.owner.strip().rstrip('.')}.")
+    return " ".join(sentences)
+
+
+def _switch_off_advice(appraisal: Appraisal, cost: WorkloadCost, formats: Formats) -> Advice:
+    name = cost.resolved.workload.name
+    until = f" until {_named(mender.name)} ships" if (mender := appraisal.mender(name)) else ""
+    loss = Span(formats.a_period(cost.loss_per_day), Tone.BAD)
+    words = [Span(f"Switch off the cache of {_named(name)}{until}: it loses "), loss, Span(".")]
+    return Advice("switch off", words, (name,))
+
+
+def _also_advice(appraisal: Appraisal, option: Option, formats: Formats) -> Advice:
+    start = f"{_named(option.name)} is also worth doing"
+    if option.cost_known:
+        start += ", provisionally" if option.provisional else ""
+        words = [Span(f"{start}: it "), *_repayment(option, formats)]
+    else:
+        most = net_words(option.known_net, formats)
+        words = [Span(f"{start} if it costs under "), most, Span(".")]
+    return Advice("also", words, tuple(each.name for each in appraisal.advised))
+
+
+def advice(appraisal: Appraisal, formats: Formats) -> list[Advice]:
+    """Lists why the answer is provisional, the caches to switch off, and what else repays."""
+    reasons = provisional_reasons(appraisal, formats)
+    return [
+        *(Advice("provisional", Span(reason, Tone.CAUTION)) for reason in reasons),
+        *(_switch_off_advice(appraisal, cost, formats) for cost in appraisal.losing),
+        *(_also_advice(appraisal, option, formats) for option in appraisal.also_worth_doing),
+    ]
+
+
+def why_passed_over(appraisal: Appraisal, option: Option, formats: Formats) -> str:
+    """Gives the reason that an option is not advised, as a sentence."""
+    net = formats.money(abs(option.known_net))
+    if option.work is None:
+        return "It is a what-if, with no work to price."
+    if not option.gains:
+        return "It changes nothing that is counted."
+    if option.only_stops_losses:
+        return "It only stops a loss, which is free and so counts as no gain."
+    if option.repays:
+        better = [each for each in appraisal.advised if each.workload_names & option.workload_names]
+        shared = quoted(sorted(better[0].workload_names & option.workload_names), 2)
+        less = better[0].known_net - option.known_net
+        gap = f"{formats.money(less)} less than" if less >= 0.005 else "the same as"
+        nets = f"It nets {net}" + ("" if option.cost_known else " before its cost")
+        return f"{nets}, {gap} {_named(better[0].name)}, which also changes {shared}."
+    low_end = " That is at the low end of its hit rate’s bounds." if option.bounded else ""
+    if option.gain < 0:
+        more = formats.a_period(-option.gain)
+        off = " with losing caches off" if any(g.today.loss_per_day for g in option.gains) else ""
+        return f"It costs {more} more than Today{off}, before any work.{low_end}"
+    if not option.gain:
+        return f"It gains nothing.{low_end}"
+    if (months := option.payback_months) is not None:
+        return f"It takes {duration(months, formats)} to pay back; the first year loses {net}."
+    if option.cash.falls_from_month is not None:
+        return f"Upkeep overtakes its gain, and the first year loses {net}."
+    return f"Its gain does not cover its work: the first year loses {net}.{low_end}"

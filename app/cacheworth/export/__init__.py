@@ -1,0 +1,1 @@
+"""Writes an appraisal as a memo or a workbook."""
