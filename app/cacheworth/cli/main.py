@@ -19,6 +19,7 @@ from cacheworth.errors import InputError
 # and give it a line below. Only the chosen one is imported, so none loads another's libraries.
 COMMANDS = {
     "calc": "break-even, ceiling and bills of a plan's scenarios",
+    "propose": "a plan's scenarios against Today, and which to do",
     "rank": "one workload priced on every listed model",
     "rates": "list prices and caching terms of matching models",
     "usage": "what usage logs cost, with and without the cache",

@@ -90,7 +90,7 @@ class Driver:
 def _agree(one: ResolvedWorkload, other: ResolvedWorkload, which: Input) -> bool:
     """Two versions of a workload make the same assumption about this input."""
     if which is Input.OUTPUT_SHARE:
-        return one.output_tokens == other.output_tokens
+        return one.workload.output_tokens == other.workload.output_tokens
     if which in TERMS and one.contract.name != other.contract.name:
         return False
     return isclose(one.value(which), other.value(which), rel_tol=1e-12)

@@ -133,6 +133,7 @@ def change_on(contract: Contract, workload: Workload, change: Change) -> Change:
         writes=change.writes if allowed else contract.write_modes[0],
         read_discount=None,
         write_multiplier=None,
+        token_factor=None,
     )
 
 

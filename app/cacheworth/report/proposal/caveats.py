@@ -103,7 +103,8 @@ def _option_cautions(option: Option, formats: Formats) -> list[str]:
                 and cost.resolved.hit_rate > cost.resolved.most_hit_rate + 1e-9
             ),
             "The volume of {} changes, so its gain is against Today at the new volume.": (
-                gain.changed for gain in option.gains
+                gain.changed
+                for gain in option.gains
                 if gain.today.resolved.requests_per_day != gain.changed.resolved.requests_per_day
             ),
         }

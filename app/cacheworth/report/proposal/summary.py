@@ -12,7 +12,9 @@ from cacheworth.report.text import plain
 def rates_note(appraisal: Appraisal) -> str:
     """Says where the prices come from, for the contracts that Today or a scenario uses."""
     changed = (gain.changed for option in appraisal.options for gain in option.gains)
-    used = {c.resolved.contract.name: c.resolved.contract for c in (*appraisal.today_costs, *changed)}
+    used = {
+        c.resolved.contract.name: c.resolved.contract for c in (*appraisal.today_costs, *changed)
+    }
     sources = list(dict.fromkeys(map(provenance, used.values())))
     more = [f"{len(sources) - 2} more sources"] if len(sources) > 3 else []
     return "; ".join(sources[:2] + more if more else sources)

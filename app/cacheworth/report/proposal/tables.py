@@ -38,10 +38,11 @@ def _work_cells(option: Option, formats: Formats) -> list[Words]:
         net = net_words(option.known_net, formats)
         less = net._replace(text=f"{net.text} less its cost")
         return [Span(UNKNOWN + upkeep, Tone.CAUTION), Span(UNKNOWN, Tone.MUTED), less]
+    cost = formats.exact_money(work.one_off_cost) if work.one_off_cost else formats.money(0)
     months = option.payback_months
     payback = "none" if months is None else duration(months, formats)
     return [
-        Span(formats.exact_money(work.one_off_cost) + upkeep, value=work.one_off_cost),
+        Span(cost + upkeep, value=work.one_off_cost),
         Span(payback, value=math.inf if months is None else months),
         net_words(option.known_net, formats),
     ]
