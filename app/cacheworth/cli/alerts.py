@@ -1,61 +1,94 @@
-"""`cacheworth alerts`: a plan's four watches, back-tested over any logs that are given."""
+"""`cacheworth alerts` lists each workload's watches, and tests them on any logs that are given."""
 
 import argparse
+from pathlib import Path
 
-from cacheworth.cli.log_arguments import add_reading, add_scenario, open_log
-from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json, scenario_named
-from cacheworth.engine.evaluation import Evaluation
+from cacheworth.cli.log_arguments import (
+    add_filters,
+    add_reading,
+    add_scenario,
+    open_log,
+    selection_of,
+    watched_by,
+)
+from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json
+from cacheworth.errors import InputError
+from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Watch
+from cacheworth.logs.ledger.backtest import backtest
 from cacheworth.logs.ledger.figures import Pricing
-from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, bill, times
+from cacheworth.report.logs.prometheus import METRICS, rules_text
 from cacheworth.report.logs.watch_rules import watch_rules
+from cacheworth.storage.files import write_whole
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("plan", metavar="PLAN", help=PLAN_HELP)
     parser.add_argument("paths", nargs="*", metavar="PATH", help="log files or folders")
     add_scenario(parser)
+    parser.add_argument("--prometheus", type=Path, metavar="FILE", help="write the rules to this")
+    parser.add_argument(
+        "--metrics", choices=METRICS, default="litellm", help="whose metrics the rules read"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="let --prometheus replace any file")
     add_json(parser)
+    add_filters(parser)
     add_reading(parser)
 
 
-def _watch_json(test: Backtest, limits: Limits, rule: str) -> dict[str, object]:
-    return {
-        "name": test.watch.value,
-        "threshold": limits.threshold(test.watch),
-        "fired": [{"start": times.iso(start), "end": times.iso(end)} for start, end in test.fired],
-        "rule": rule,
-        "cannot_fire": alerts.silence(test),
-        "judged_windows": len(test.readings),
-        "quiet_windows": test.quiet_windows,
-    }
+def _watches_json(limits: Limits, found: Backtests | None, formats: Formats) -> list[object]:
+    name = limits.workload.name
+    tests = found.of(name) if found else [Backtest(name, watch) for watch in Watch]
+    return [
+        {
+            "name": test.watch.value,
+            "workload": name,
+            "threshold": limits.threshold(test.watch),
+            "fired": [{"start": times.iso(start), "end": times.iso(end)} for start, end in test.fired],
+            "rule": rule,
+            "cannot_fire": alerts.silence(test),
+            "judged_windows": len(test.readings),
+            "quiet_windows": test.quiet_windows,
+        }
+        for test, (_, rule) in zip(tests, watch_rules(limits, formats), strict=True)
+    ]
+
+
+def _write_rules(text: str, target: Path, *, overwrite: bool) -> None:
+    """Replaces an earlier set of rules, but no other file, such as a log named by mistake."""
+    if target.is_file() and not overwrite and target.suffix.lower() not in (".yml", ".yaml", ".rules"):
+        raise InputError(f"{target} already exists. Choose another name, or add --overwrite")
+    write_whole(target, text.encode())
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plan = open_plan(arguments.plan)
-    result = Evaluation.of(plan, scenario_named(plan, arguments.scenario))
-    limits, formats = Limits.of(result), Formats().opening(plan)
-    tests = summary = None
+    plan, selection = open_plan(arguments.plan), selection_of(arguments)
+    watched, formats = watched_by(plan, arguments), Formats().opening(plan)
+    found = summary = None
     if arguments.paths:
-        desk, pricing = (
-            open_log(arguments.paths, arguments),
-            Pricing.of(plan, result.resolved.contract),
-        )
-        tests, summary = desk.backtest(pricing, limits), desk.summary(pricing)
+        log = open_log(arguments.paths, arguments)
+        pricing = Pricing.of(plan)
+        found, summary = backtest(log, pricing, selection, watched), log.summary(pricing, selection)
+    if target := arguments.prometheus:
+        text = rules_text(watched.limits(), METRICS[arguments.metrics])
+        _write_rules(text, target, overwrite=arguments.overwrite)
     if arguments.json:
-        ruled = zip(tests or map(Backtest, Watch), watch_rules(result, formats), strict=True)
+        watches = (_watches_json(limits, found, formats) for limits in watched.limits())
         print_json(
             {
-                "alerts": [_watch_json(test, limits, rule) for test, (_, rule) in ruled],
-                "scenario": result.resolved.name,
+                "alerts": [watch for own in watches for watch in own],
+                "scenario": watched.name,
                 "currency": plan.currency,
                 "incomplete": summary and summary.incomplete,
                 "rejected": summary and summary.rejected,
+                "unmatched_records": found and found.unmatched_records,
             }
         )
     else:
-        print(alerts.as_text(tests, result, formats))
+        print(alerts.as_text(found, watched, formats))
         if summary and (summary.incomplete or summary.rejected):
             print(f"\n{bill.record_table(summary, formats).as_text()}")
-    return 1 if alerts.paged(tests or ()) else 0
+        if target:
+            print(f"\nWrote the rules to {target}.")
+    return 1 if found and found.paged else 0

@@ -1,11 +1,15 @@
 """Holds what a plan keeps from the Measure page."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AwareDatetime, Field, model_validator
 
 from cacheworth.model.base import NUMBER, Frozen, Money, Name, Notes, Share, Tokens
 from cacheworth.model.contract import Price
+from cacheworth.model.logged import Label, LabelValue
+
+MAX_LOGS = 20
 
 Tally = Annotated[float, Field(ge=0, le=1e15), NUMBER]
 Verdict = Literal["adopt", "inspect", "provisional"]
@@ -20,6 +24,9 @@ class Thresholds(Frozen):
     prefix_share: Share | None = None
     least_requests: Annotated[float, Field(ge=1, le=1e12), NUMBER] = 30
     """An hour with fewer requests is not judged."""
+
+    def scaled(self, factor: float) -> Self:
+        return self.but(effective_price=self.effective_price and self.effective_price * factor)
 
 
 class Margins(Frozen):
@@ -123,13 +130,38 @@ class Comparison(Frozen):
         return getattr(self.from_logs, question) if own is None else own
 
 
+class RememberedLog(Frozen):
+    """Says how a log was read, filtered and priced, so that it can be read again."""
+
+    paths: Annotated[tuple[Notes, ...], Field(min_length=1, max_length=10_000)]
+    route: Name | None = None
+    columns: Annotated[Mapping[Name, Notes], Field(max_length=100)] = {}
+    input_includes_cache: bool | None = None
+    day_first: bool | None = None
+    decimal_mark: Literal[".", ","] | None = None
+    by: Label | None = None
+    where: Annotated[tuple[tuple[Label, LabelValue], ...], Field(max_length=1000)] = ()
+    since: AwareDatetime | None = None
+    until: AwareDatetime | None = None
+    contract: Name | None = None
+    invoice: Money | None = None
+    invoice_currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] = "USD"
+
+
 class Findings(Frozen):
     """Gathers all that the Measure page saves with a plan."""
 
     thresholds: Thresholds = Thresholds()
+    """These apply to each workload that has no limits of its own."""
     comparison: Comparison | None = None
+    logs: Annotated[tuple[RememberedLog, ...], Field(max_length=MAX_LOGS)] = ()
+
+    def remembering(self, log: RememberedLog | None) -> Self:
+        if log is None:
+            return self
+        others = [old for old in self.logs if (old.paths, old.where) != (log.paths, log.where)]
+        return self.but(logs=[*others, log][-MAX_LOGS:])
 
     def scaled(self, factor: float) -> Self:
-        """Converts the amounts that are in the plan's currency. A comparison names its own."""
-        limit = self.thresholds.effective_price
-        return self.but(thresholds=self.thresholds.but(effective_price=limit and limit * factor))
+        """Converts the amounts that are in the plan's currency. The others name their own."""
+        return self.but(thresholds=self.thresholds.scaled(factor))

@@ -132,6 +132,8 @@ class Scenario(Frozen):
 
     name: Name
     notes: Notes = ""
+    fix: Name | None = None
+    """A log suggested this fix, so reading the log again brings the changes up to date."""
     work: Work | None = None
     changes: Annotated[tuple[Change, ...], Field(max_length=MAX_ITEMS)] = ()
 

@@ -8,6 +8,8 @@ from pydantic import Field, model_validator
 
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, Tokens
 from cacheworth.model.contract import Factor, WriteMode, WriteMultiplier, Writes
+from cacheworth.model.findings import Thresholds
+from cacheworth.model.logged import LoggedAs
 from cacheworth.model.inputs import Ranges
 from cacheworth.model.prompt import (
     MAX_SIZE_CLASSES,
@@ -111,6 +113,9 @@ class Workload(Frozen):
     """This names the log or invoice behind the figures. It is empty when they are assumed."""
     replayed_hit_rates: Annotated[Mapping[Name, Share], Field(max_length=8)] = {}
     """A replay of the log gave these rates, by the lifetime's name."""
+    logged_as: LoggedAs | None = None
+    thresholds: Thresholds | None = None
+    """Without alert limits of its own, a workload has the plan's."""
     provisional: bool = False
     """The volume is an estimate that the user has not yet confirmed."""
     caveats: Annotated[tuple[Notes, ...], Field(max_length=50)] = ()

@@ -4,6 +4,8 @@ from typing import Literal
 
 from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.verdict import change, change_interval
+from cacheworth.logs.ledger.promise import Delivery
+from cacheworth.report.logs.promise import OUTCOMES
 from cacheworth.model.findings import Comparison
 from cacheworth.report.charts.marks import Area, Axis, Chart, Dot, Label, Line, box, fitted_axis
 from cacheworth.report.formats import Formats
@@ -67,4 +69,26 @@ def change_chart(comparison: Comparison, formats: Formats) -> Chart | None:
         chart.areas.append(Area(outline, tone, style, f"{name}\n{text}"))
         chart.lines.append(Line(outline[1:3], tone))
         chart.labels.append(Label(text, [(max(start, end), -place)], tone, ("e",), bold=True))
+    return chart
+
+
+def promise_chart(delivery: Delivery, formats: Formats) -> Chart:
+    """Sets the bill that came, with its interval, under Today's and the promised one."""
+    today = sum(each.today_bill for each in delivery.workloads)
+    most, least = (today - fall for fall in delivery.fall_interval)
+    bars = (
+        ("Today", today, Tone.MUTED),
+        ("Promised", today - delivery.promised_fall, Tone.ACCENT),
+        ("Came", today - delivery.fall, OUTCOMES[delivery.outcome].tone or Tone.INK),
+    )
+    x = Axis(0, 1.2 * max(most, *(bill for _, bill, _ in bars)) or 1)
+    y = Axis(0.5 - len(bars), 0.5, tuple((-place, bar[0]) for place, bar in enumerate(bars)))
+    chart = Chart("Promised and came", "The bill that was promised, and the one that came", x, y)
+    for place, (name, bill, tone) in enumerate(bars):
+        text, outline = formats.a_period(bill), box(0, bill, -place - 0.28, 0.28 - place)
+        end = most if name == "Came" else bill
+        chart.areas.append(Area(outline, tone, "tint", f"{name}\n{text}"))
+        chart.lines.append(Line(outline[1:3], tone))
+        chart.labels.append(Label(text, [(end, -place)], tone, ("e",), bold=True))
+    chart.lines.append(Line([(max(least, 0), -2), (most, -2)], Tone.INK, "thin"))
     return chart

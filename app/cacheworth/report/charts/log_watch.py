@@ -1,8 +1,8 @@
-"""One watch over a log: its readings, its limit and the times at which it fired."""
+"""Draws one watch over a log: its readings, its limit and the times at which it fired."""
 
 from collections.abc import Iterable
 
-from cacheworth.logs.ledger.watches import Backtest, Reading, Watch
+from cacheworth.logs.ledger.alerts import Backtest, Reading, Watch
 from cacheworth.report.charts.marks import (
     Area,
     Axis,
@@ -36,23 +36,23 @@ _MOST_WIDE_POINTS = 400
 def _stretches(readings: Iterable[Reading], finest: float) -> list[list[Reading]]:
     """A line breaks over the windows that were not judged."""
     stretches: list[list[Reading]] = []
-    for one in readings:
-        if not stretches or one.start - stretches[-1][-1].end > finest:
+    for reading in readings:
+        if not stretches or reading.start - stretches[-1][-1].end > finest:
             stretches.append([])
-        stretches[-1].append(one)
+        stretches[-1].append(reading)
     return stretches
 
 
-def _middle(one: Reading, value: float) -> Point:
-    return (one.start + one.end) / 2, value
+def _middle(reading: Reading, value: float) -> Point:
+    return (reading.start + reading.end) / 2, value
 
 
 def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
     if not test.readings:
         return None
     money = test.watch is Watch.EFFECTIVE_PRICE
-    limits = [_middle(one, one.limit) for one in test.readings if one.limit and one.limit > 0]
-    values = [one.value for one in test.readings] + [limit for _, limit in limits]
+    limits = [_middle(reading, reading.limit) for reading in test.readings if reading.limit and reading.limit > 0]
+    values = [reading.value for reading in test.readings] + [limit for _, limit in limits]
     write = formats.compact_money if money else percent_tick(formats)
     x = Axis(test.readings[0].start, test.readings[-1].end, dates=True)
     y = fitted_axis(values, write, _MEASURES[test.watch], headroom=0.2)
@@ -64,7 +64,7 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
     chart.traces.append(Trace("Limit", dict(limits).get, exact))
     finest = (x.high - x.low) * _FINEST
 
-    for stretch in _stretches((Reading(*run, 0, None) for run in test.fired), finest):
+    for stretch in _stretches((Reading(*run, 0, 0) for run in test.fired), finest):
         start, end = stretch[0].start, max(stretch[-1].end, stretch[0].start + finest)
         chart.areas.append(Area(box(start, end, y.low, y.high), Tone.BAD, "hatched"))
     if test.fired:
@@ -81,7 +81,7 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
         chart.labels.append(Label(text, [line[-1]], Tone.INK, ("nw",) if money else ("sw", "nw")))
     many = len(test.readings) > _MOST_WIDE_POINTS
     for stretch in _stretches(test.readings, finest):
-        points = [_middle(one, one.value) for one in stretch]
+        points = [_middle(reading, reading.value) for reading in stretch]
         chart.lines.append(Line(points, Tone.ACCENT, "thin" if many else "solid"))
         if len(points) == 1 or not (test.watch.pages or many):
             chart.dots.extend(Dot(point, Tone.ACCENT) for point in points)

@@ -1,15 +1,15 @@
-"""What a back-test of the four watches found, in words."""
+"""Puts what a back-test of the watches found into words."""
 
 from collections.abc import Sequence
 
-from cacheworth.engine.evaluation import Evaluation
-from cacheworth.logs.ledger.watches import Backtest, Limits, Silence, Watch
+from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Silence, Watch, Watched
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.watch_rules import watch_rules
-from cacheworth.report.text import Span, Tone, Words, plain
+from cacheworth.report.text import Span, Table, Tone, Words, plain, quoted
 
 _SILENCES = {
+    Silence.NO_RECORDS: "no record is this workload’s",
     Silence.NO_TIMES: "the log has no times",
     Silence.COARSE_ROWS: "each row covers too long a time",
     Silence.NO_COUNTERS: "no record has the counters",
@@ -19,16 +19,13 @@ _SILENCES = {
     Silence.NO_LIMIT: "it has no limit",
     Silence.NO_PREFIX: "the log hides the prefix",
 }
+_MOST_RUNS_LISTED = 10
 
 
 def shown_limit(limits: Limits, field: str) -> float | None:
-    """A price is shown to three digits, as in its rule."""
-    value: float | None = getattr(limits, field)
-    return float(f"{value:.3g}") if value and field == "effective_price" else value
-
-
-def paged(tests: Sequence[Backtest]) -> list[Backtest]:
-    return [one for one in tests if one.fired and one.watch.pages]
+    """Gives the value for a field of `Thresholds`. A price has three digits, as in its rule."""
+    value: float | None = getattr(limits if field in Watch else limits.typed, field)
+    return float(f"{value:.3g}") if value and field == Watch.EFFECTIVE_PRICE else value
 
 
 def silence(test: Backtest) -> str | None:
@@ -37,7 +34,7 @@ def silence(test: Backtest) -> str | None:
 
 def status(test: Backtest, formats: Formats) -> Span:
     if test.silence:
-        return Span(silence(test) or "", Tone.CAUTION)
+        return Span(silence(test) or "", Tone.MUTED)
     unit = "hour" if test.watch.pages else "week"
     if not test.fired:
         return Span(f"Quiet in {formats.plural(len(test.readings), unit)}", Tone.GOOD)
@@ -45,43 +42,64 @@ def status(test: Backtest, formats: Formats) -> Span:
         return Span(f"Low from {times.day(test.fired[-1][0])}", Tone.CAUTION)
     if len(test.fired) == 1:
         return Span(f"Fired {times.between(*test.fired[0])}", Tone.BAD)
-    return Span(f"Fired {len(test.fired)} times, last {times.when(test.fired[-1][0])}", Tone.BAD)
+    return Span(f"Fired {len(test.fired)} times from {times.when(test.fired[0][0])}", Tone.BAD)
 
 
-def headline(tests: Sequence[Backtest] | None, result: Evaluation, formats: Formats) -> Words:
-    if tests is None:
-        return f"Four alerts to set for “{result.case.name}”."
-    able = [one for one in tests if one.watch.pages and not one.silence]
-    if fired := paged(tests):
-        last = max(run for one in fired for run in one.fired)
+def workload_table(watched: Sequence[Limits], found: Backtests | None) -> Table:
+    def verdict(tests: list[Backtest]) -> Span:
+        paging = [test for test in tests if test.watch.pages]
+        if starts := [test.fired[0][0] for test in paging if test.fired]:
+            return Span(times.when(min(starts)), Tone.BAD, value=min(starts))
+        if any(not test.silence for test in paging):
+            return Span("never", Tone.GOOD)
+        return Span("not judged" if tests else "", Tone.MUTED)
+
+    names = [limits.workload.name for limits in watched]
+    rows: list[list[Words]] = [[name, verdict(found.of(name) if found else [])] for name in names]
+    return Table(["Workload", "First fired" if found else ""], rows)
+
+
+def headline(found: Backtests | None, watched: Watched) -> Words:
+    if found is None:
+        return f"Four alerts to set for each workload of “{watched.name}”."
+    if fired := found.paged:
+        names = list(dict.fromkeys(test.workload for test in fired))
+        if len(found.tests) > len(Watch):
+            return [Span("Alerts would have fired for "), Span(quoted(names), Tone.BAD), Span(".")]
+        last = max(run for test in fired for run in test.fired)
         return [
             Span(f"{len(fired)} of the alerts", Tone.BAD),
             Span(f" would have fired, last on {times.between(*last)}."),
         ]
-    if not able:
+    if all(test.silence for test in found.tests if test.watch.pages):
         return "No alert can fire on this log."
     return [Span("No alert", Tone.GOOD), Span(" would have fired on this log.")]
 
 
-def detail(tests: Sequence[Backtest] | None, result: Evaluation, formats: Formats) -> str:
-    if tests is None:
-        return "Their limits follow the scenario. Give a log to see when they would have fired."
-    said = f"Limits and prices are those of “{result.case.name}”."
-    if any(one.from_billed for one in tests):
-        said = f"Limits are those of “{result.case.name}”; prices are as billed."
-    if quiet := next(one.quiet_windows for one in tests if one.watch is Watch.CACHED_SHARE):
-        least = formats.plural(result.plan.findings.thresholds.least_requests, "request")
-        said += f" Not judged: {formats.plural(quiet, 'hour')} with under {least}."
+def detail(found: Backtests | None, watched: Watched, formats: Formats) -> str:
+    if found is None:
+        return "Their limits follow the plan. Give a log to see when they would have fired."
+    said = f"The limits are those of “{watched.name}”, widened by what chance allows in each hour."
+    if found.unmatched_records:
+        return f"{said} No workload has {formats.plural(found.unmatched_records, 'record')}."
+    if any(test.from_billed for test in found.tests):
+        said += " Prices are as billed."
     return said
 
 
-def as_text(tests: Sequence[Backtest] | None, result: Evaluation, formats: Formats) -> str:
-    paragraphs = [f"{plain(headline(tests, result, formats))}\n{detail(tests, result, formats)}"]
-    for place, (title, rule) in enumerate(watch_rules(result, formats)):
-        lines = [f"{title}: {rule}"]
-        if tests:
-            fired = tests[place].fired
-            lines.append(f"  {status(tests[place], formats).text}")
-            lines += [f"    {times.between(*run)}" for run in fired[-10:] if len(fired) > 1]
+def as_text(found: Backtests | None, watched: Watched, formats: Formats) -> str:
+    paragraphs = [f"{plain(headline(found, watched))}\n{detail(found, watched, formats)}"]
+    for limits in watched.limits():
+        tests, lines = found.of(limits.workload.name) if found else [], [limits.workload.name]
+        for place, (title, rule) in enumerate(watch_rules(limits, formats)):
+            lines.append(f"  {title}: {rule}")
+            if tests:
+                runs = tests[place].fired[-_MOST_RUNS_LISTED:]
+                lines.append(f"    {status(tests[place], formats).text}")
+                lines += [f"      {times.between(*run)}" for run in runs if len(runs) > 1]
+        if tests and tests[0].quiet_windows:
+            hours = formats.plural(tests[0].quiet_windows, "hour")
+            least = formats.plural(limits.typed.least_requests, "request")
+            lines.append(f"  Not judged: {hours} with under {least}.")
         paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs) + ("\n\nTimes are UTC." if tests else "")
+    return "\n\n".join(paragraphs) + ("\n\nTimes are UTC." if found else "")

@@ -1,7 +1,6 @@
-"""The alerts to set for a scenario, each as one sentence."""
+"""Says each alert to set for a workload in one sentence."""
 
-from cacheworth.engine.evaluation import Evaluation
-from cacheworth.logs.ledger.watches import HOURS_RUNNING, MEDIAN_DAYS, Limits, Watch
+from cacheworth.logs.ledger.alerts import HOURS_RUNNING, MEDIAN_DAYS, Limits, Watch
 from cacheworth.report.formats import Formats
 
 TITLES = {
@@ -12,13 +11,12 @@ TITLES = {
 }
 
 
-def watch_rules(result: Evaluation, formats: Formats) -> list[tuple[str, str]]:
-    """Each watch's title and rule, with the plan's own limits where it has them."""
-    limits = Limits.of(result)
+def watch_rules(limits: Limits, formats: Formats) -> list[tuple[str, str]]:
+    """Gives each watch's title and rule."""
     rules = (
         _cached_share(limits, formats),
-        _break_even(result, limits, formats),
-        f"Input costs over {formats.money(limits.effective_price or 0)} a million tokens "
+        _break_even(limits, formats),
+        f"Input costs over {formats.money(limits.effective_price)} a million tokens "
         f"for {HOURS_RUNNING} hours running.",
         _prefix_share(limits, formats),
     )
@@ -26,24 +24,25 @@ def watch_rules(result: Evaluation, formats: Formats) -> list[tuple[str, str]]:
 
 
 def _cached_share(limits: Limits, formats: Formats) -> str:
-    points = formats.plural(limits.cached_share_drop * 100, "point")
-    rule = f"An hour’s token hit rate is more than {points} under its {MEDIAN_DAYS}-day median"
+    points = formats.plural(limits.typed.cached_share_drop * 100, "point")
+    rule = f"An hour’s token hit rate is over {points} under its {MEDIAN_DAYS}-day median"
     if limits.cached_share is None:
-        return f"{rule}; this scenario’s is too low to fall that far."
+        return f"{rule}. It is too low to fall that far."
     return f"{rule}: below about {formats.percent(limits.cached_share)}."
 
 
-def _break_even(result: Evaluation, limits: Limits, formats: Formats) -> str:
+def _break_even(limits: Limits, formats: Formats) -> str:
     if limits.break_even:
         limit = formats.percent(limits.break_even)
         return f"An hour’s hit rate, measured against the plan’s prefix, is under {limit}."
-    if not result.case.ceiling_known:
-        return "No limit: the scenario’s prefix is not known."
+    if not limits.has_prefix:
+        caches = limits.cost.resolved.caching and limits.cost.cacheable_share
+        return "No limit: the prefix is not known." if caches else "No limit: nothing is cached."
     if limits.break_even is None:
-        return "No limit: this scenario does not pay at any hit rate."
-    if result.plan.findings.thresholds.break_even == 0:
+        return "No limit: this cache does not pay at any hit rate."
+    if limits.typed.break_even == 0:
         return "No limit: it is set to 0%."
-    return "No limit: this scenario loses no money at any hit rate."
+    return "No limit: this cache loses no money at any hit rate."
 
 
 def _prefix_share(limits: Limits, formats: Formats) -> str:

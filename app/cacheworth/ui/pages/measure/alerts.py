@@ -1,23 +1,28 @@
-"""The four watches: their limits, and when they would have fired."""
+"""Shows each workload's four watches: their limits, and when they would have fired."""
 
 from functools import partial
+from pathlib import Path
 
-from cacheworth.logs.ledger.figures import Pricing
-from cacheworth.logs.ledger.loaded import LoadedLog
-from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
+from cacheworth.engine.edits.names import replaced
+from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Watch, Watched
+from cacheworth.logs.ledger.backtest import backtest
 from cacheworth.model.findings import Thresholds
 from cacheworth.report.charts.log_watch import watch_chart
 from cacheworth.report.logs import alerts
+from cacheworth.report.logs.prometheus import METRICS, rules_text
 from cacheworth.report.logs.watch_rules import TITLES, watch_rules
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
-from cacheworth.ui import theme
+from cacheworth.storage.files import write_whole
 from cacheworth.ui.controls.buttons import Tabs, button
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, holding, row, sized
+from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text
+from cacheworth.ui.dialogs import CANCEL, ask, ask_save_path, file_name_for
 from cacheworth.ui.pages.measure.panel import (
     CHART_MARGINS,
+    TABLE_MARGINS,
     ChartOrReason,
     Panel,
     Shown,
@@ -26,7 +31,7 @@ from cacheworth.ui.pages.measure.panel import (
 )
 from cacheworth.ui.pages.measure.session import Session
 
-# Each watch's field of `Thresholds` and `Limits`, with what the field is called.
+# Each watch has a field in `Thresholds`, and a name for that field.
 _FIELDS = {
     Watch.CACHED_SHARE: ("cached_share_drop", "Drop in cached share"),
     Watch.BREAK_EVEN: ("break_even", "Lowest hit rate"),
@@ -36,6 +41,8 @@ _FIELDS = {
 
 
 class AlertsPanel(Panel):
+    """Picking a workload here opens it in the whole window."""
+
     needs_a_log = False
 
     def __init__(self, session: Session) -> None:
@@ -45,60 +52,98 @@ class AlertsPanel(Panel):
         self._back_test = holding(column(row(self._tabs, STRETCH), (self._chart, 1), gap=4))
         invitation = centred("Drop a usage log here to see when these would have fired.")
         self._invitation = holding(column(STRETCH, invitation, ways_in(session), STRETCH, gap=14))
+        self._workloads = TableView("Watched workloads", 26, select="rows", scrolls=True)
+        self._workloads.picked.connect(self._pick)
+        self._workload_card = sized(card(self._workloads, margins=TABLE_MARGINS), 330)
+
         self._fields: dict[str, NumberField] = {}
-        self._rules = [Text(pixels=theme.SMALL, tone=Tone.MUTED) for _ in Watch]
-        self._statuses = [sized(Text(" ", 13, right=True), 250, 18) for _ in Watch]
+        self._rules = [Text(tone=Tone.MUTED) for _ in Watch]
+        self._statuses = [sized(Text(" ", right=True), 250, 20) for _ in Watch]
         lines = []
         for watch, rule, status in zip(Watch, self._rules, self._statuses, strict=True):
             unit = Unit.MONEY if watch is Watch.EFFECTIVE_PRICE else Unit.PERCENT
-            words = column(Text(TITLES[watch], bold=True), rule, gap=0)
-            lines.append(row(self._field(*_FIELDS[watch], unit), (words, 1), status, gap=12))
+            words = column(row(Text(TITLES[watch], bold=True), STRETCH, status), rule, gap=0)
+            lines.append(row(self._field(*_FIELDS[watch], unit), (words, 1), gap=12))
         least = self._field("least_requests", "Least requests an hour", Unit.COUNT)
-        self._reset = button("Reset the limits", lambda: self._keep(Thresholds()), "link")
         quiet = Text("requests, at least, before an hour is judged", tone=Tone.MUTED)
-        limits = card(*lines, row(least, quiet, STRETCH, self._reset, gap=12), gap=6)
+        self._reset = button("Reset the limits", lambda: self._keep(Thresholds()), "link")
+        export = button("Export to Prometheus…", self._export)
+        limits = card(*lines, row(least, quiet, STRETCH, self._reset, export, gap=12), gap=6)
         chart = card(self._back_test, self._invitation, margins=CHART_MARGINS)
-        self.setLayout(column((chart, 1), limits, gap=GAP))
+        top = row(self._workload_card, (chart, 1), gap=GAP)
+        self.setLayout(column((top, 1), limits, gap=GAP))
+
+    @property
+    def _watched(self) -> Watched:
+        return Watched(self.session.document.plan, self.session.document.focus)
+
+    @property
+    def _limits(self) -> Limits:
+        return Limits.of(self.session.document.plan, self.session.document.evaluation.cost)
 
     def _field(self, key: str, name: str, unit: Unit) -> NumberField:
-        usual = getattr(Thresholds(), key)
-        edit = partial(self._edit, key)
+        usual, edit = getattr(Thresholds(), key), partial(self._edit, key)
         self._fields[key] = NumberField(
             name, unit, edit, clear=lambda: edit(usual), placeholder="none", width=76
         )
         return self._fields[key]
 
     def _edit(self, key: str, value: float | None) -> None:
-        self._keep(self.session.document.plan.findings.thresholds.but(**{key: value}))
+        self._keep(self._limits.typed.but(**{key: value}))
 
     def _keep(self, thresholds: Thresholds) -> None:
         document = self.session.document
-        findings = document.plan.findings.but(thresholds=thresholds)
-        document.apply(document.plan.but(findings=findings), "Alert limit")
+        plan, name = document.plan, document.focus.workload
+        own = None if thresholds == plan.findings.thresholds else thresholds
+        workloads = replaced(plan.workloads, name, plan.workload(name).but(thresholds=own))
+        document.apply(plan.but(workloads=workloads), "Alert limit")
 
-    def refresh(self) -> Shown:
-        log, document = self.session.log, self.session.document
-        result, formats = document.result, document.formats
-        limits = Limits.of(result)
+    def _pick(self, place: int, _column: int) -> None:
+        document = self.session.document
+        name = self._watched.limits()[place].workload.name
+        document.select(document.focus._replace(workload=name))
+
+    def _export(self) -> None:
+        document, by_title = self.session.document, {each.title: each for each in METRICS.values()}
+        question = "The rules read token counters. Which software exports yours?"
+        title = ask(self, "Export to Prometheus", question, [CANCEL, *reversed(by_title)])
+        suggestion = Path.cwd() / file_name_for(f"{document.plan.name} alerts", ".yml")
+        if title and (path := ask_save_path(self, "Save the rules", suggestion, "Rules")):
+            write_whole(path, rules_text(self._watched.limits(), by_title[title]).encode())
+            document.announced.emit(f"Saved the rules as {path.name}")
+
+    def _show_limits(self, tests: list[Backtest]) -> None:
+        limits, formats = self._limits, self.session.document.formats
         for key, field in self._fields.items():
             field.show_value(alerts.shown_limit(limits, key), formats)
-        self._reset.setVisible(result.plan.findings.thresholds != Thresholds())
-        for label, (_, rule) in zip(self._rules, watch_rules(result, formats), strict=True):
+        self._reset.setVisible(limits.typed != Thresholds())
+        for label, (_, rule) in zip(self._rules, watch_rules(limits, formats), strict=True):
             label.show_words(rule)
-
-        pricing = Pricing.of(result.plan, result.case.contract)
-        tests: list[Backtest] | None = log.answer(LoadedLog.backtest, pricing, limits)
         for place, label in enumerate(self._statuses):
             label.show_words(alerts.status(tests[place], formats) if tests else "")
-        self._invitation.setVisible(log.source is None)
-        self._back_test.setVisible(log.source is not None)
+
+    def _show_workloads(self, found: Backtests | None) -> None:
+        watched = self._watched.limits()
+        self._workload_card.setVisible(len(watched) > 1)
+        self._workloads.show_table(alerts.workload_table(watched, found))
+        names = [limits.workload.name for limits in watched]
+        self._workloads.pick(names.index(self.session.document.focus.workload))
+
+    def refresh(self) -> Shown:
+        session, watched = self.session, self._watched
+        formats = session.document.formats
+        found = session.log.answer(backtest, session.pricing, session.selection, watched)
+        tests = found.of(watched.focus.workload) if found else []
+        self._show_limits(tests)
+        self._show_workloads(found)
+        self._invitation.setVisible(session.log.source is None)
+        self._back_test.setVisible(session.log.source is not None)
         test = tests[list(TITLES.values()).index(self._tabs.current)] if tests else None
-        self._chart.show_chart(
-            watch_chart(test, formats) if test else None, f"{alerts.silence(test)}." if test else ""
-        )
+        reason = f"{alerts.silence(test)}." if test else ""
+        self._chart.show_chart(watch_chart(test, formats) if test else None, reason)
         return Shown(
-            alerts.headline(tests, result, formats),
-            alerts.detail(tests, result, formats),
-            lambda: alerts.as_text(tests, result, formats),
+            alerts.headline(found, watched),
+            alerts.detail(found, watched, formats),
+            lambda: alerts.as_text(found, watched, formats),
             own_prices=True,
         )

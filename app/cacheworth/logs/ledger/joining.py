@@ -1,0 +1,157 @@
+"""Puts a log's workloads and scenarios into a plan, without counting any traffic twice."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cacheworth.engine.edits.names import free_name
+from cacheworth.errors import InputError
+from cacheworth.logs.ledger.figures import Pricing
+from cacheworth.model.contract import Contract
+from cacheworth.model.findings import Findings, RememberedLog
+from cacheworth.model.plan import Plan
+from cacheworth.model.scenario import Change, Scenario
+from cacheworth.model.workload import Workload
+
+
+class FromLog(NamedTuple):
+    """Holds what a log brings to a plan. Each workload comes with its contract."""
+
+    name: str
+    pricing: Pricing
+    workloads: Sequence[tuple[Workload, Contract]]
+    scenarios: Sequence[Scenario]
+    remembered: RememberedLog | None
+
+
+def same_traffic(old: Workload, new: Workload) -> bool:
+    """Two workloads overlap if they share a record, or a model under the same labels."""
+    first, second = old.logged_as, new.logged_as
+    if first is None or second is None or not set(first.models) & set(second.models):
+        return False
+    shared_labels = first.labels.keys() & second.labels.keys()
+    if any(first.labels[label] != second.labels[label] for label in shared_labels):
+        return False
+    shared_records = set(first.fingerprint.split()) & set(second.fingerprint.split())
+    same_files = old.measured_from == new.measured_from and first.labels != second.labels
+    return bool(shared_records or same_files or (shared_labels and first.tier == second.tier))
+
+
+def overlapping(plan: Plan, found: FromLog) -> list[str]:
+    """Names the plan's workloads whose traffic this log measures again."""
+    return [
+        old.name
+        for old in plan.workloads
+        if any(same_traffic(old, new) for new, _ in found.workloads)
+    ]
+
+
+def new_plan(found: FromLog) -> Plan:
+    """Makes a plan that holds nothing but the log."""
+    contracts: list[Contract] = []
+    workloads = [
+        workload.but(contract=_kept(contract, contracts)) for workload, contract in found.workloads
+    ]
+    pricing = found.pricing
+    return Plan.checked(
+        name=found.name,
+        currency=pricing.currency,
+        currency_per_usd=None if pricing.currency == "USD" else pricing.currency_per_usd,
+        contracts=contracts,
+        workloads=workloads,
+        scenarios=found.scenarios,
+        findings=Findings(logs=(found.remembered,) if found.remembered else ()),
+    )
+
+
+def replacing(plan: Plan, found: FromLog) -> Plan:
+    """Makes the log all of Today. Only a plan that was measured before has anything to keep."""
+    if not any(workload.logged_as for workload in plan.workloads):
+        return new_plan(found)
+    forgetful = plan.but(findings=plan.findings.but(logs=()))
+    return joined(forgetful, found, [workload.name for workload in plan.workloads])
+
+
+def joined(plan: Plan, found: FromLog, gone: Sequence[str]) -> Plan:
+    """Adds the log's workloads in place of those named in `gone`.
+
+    A workload that is measured again keeps its name and its alert limits, and so the user's
+    scenarios for it stay. A fix that is found again keeps the work that was typed for it.
+    """
+    if found.pricing.currency != plan.currency:
+        raise InputError(
+            f"List prices are in dollars. First give the plan its {plan.currency} to a dollar, "
+            "or price the log by one of its contracts"
+        )
+    workloads = [old for old in plan.workloads if old.name not in gone]
+    staying, contracts = {old.name for old in workloads}, list(plan.contracts)
+    heirs = _heirs([old for old in plan.workloads if old.name in gone], found)
+    taken, names = [*staying, *(old.name for old in heirs.values())], {}
+    for workload, contract in found.workloads:
+        old = heirs.get(workload.name)
+        names[workload.name] = name = old.name if old else free_name(workload.name, taken)
+        taken.append(name)
+        own = {"thresholds": old.thresholds, "notes": old.notes} if old else {}
+        workloads.append(workload.but(name=name, contract=_kept(contract, contracts), **own))
+
+    lasting = staying | {old.name for old in heirs.values()}
+    scenarios = _scenarios(plan, found, names, lasting, staying)
+    used = {workload.contract for workload in workloads}
+    used |= {change.contract or "" for scenario in scenarios for change in scenario.changes}
+    outdated = {old.contract for old in plan.workloads if old.name in gone} - used
+    return plan.but(
+        workloads=workloads,
+        contracts=[contract for contract in contracts if contract.name not in outdated],
+        scenarios=scenarios,
+        opens_first=None,
+        findings=plan.findings.remembering(found.remembered),
+    )
+
+
+def _heirs(leaving: list[Workload], found: FromLog) -> dict[str, Workload]:
+    """Pairs each new workload, by name, with the old one that had its labels and model."""
+    heirs: dict[str, Workload] = {}
+    for new, _ in found.workloads:
+        for old in leaving:
+            before, now = old.logged_as, new.logged_as
+            if before and now and before.labels == now.labels and {*before.models} & {*now.models}:
+                heirs[new.name] = old
+                leaving = [other for other in leaving if other is not old]
+                break
+    return heirs
+
+
+def _scenarios(
+    plan: Plan, found: FromLog, names: dict[str, str], lasting: set[str], staying: set[str]
+) -> list[Scenario]:
+    def renamed(change: Change) -> Change:
+        return change.but(workload=names[change.workload])
+
+    def targets(scenario: Scenario) -> set[str]:
+        return {change.workload for change in scenario.changes}
+
+    fresh = [fix.but(changes=list(map(renamed, fix.changes))) for fix in found.scenarios]
+    scenarios: list[Scenario] = []
+    for old in plan.scenarios:
+        again = (fix for fix in fresh if fix.fix == old.fix and targets(fix) & targets(old) & lasting)
+        if fix := next(again, None):
+            fresh.remove(fix)
+            work = old.work and fix.work and old.work.but(up_to=fix.work.up_to)
+            scenarios.append(old.but(changes=fix.changes, work=work))
+            continue
+        # A fix that the new log no longer finds has been made, so it goes.
+        kept = [each for each in old.changes if each.workload in (staying if old.fix else lasting)]
+        if kept or not old.changes:
+            scenarios.append(old.but(changes=kept))
+    for fix in fresh:
+        taken = [plan.today, *(scenario.name for scenario in scenarios)]
+        scenarios.append(fix.but(name=free_name(fix.name, taken)))
+    return scenarios
+
+
+def _kept(contract: Contract, contracts: list[Contract]) -> str:
+    """Adds the contract to the list unless its twin is there, and gives its name in the list."""
+    for known in contracts:
+        if known.name.startswith(contract.name[:60]) and known.but(name=contract.name) == contract:
+            return known.name
+    contracts.append(contract.but(name=free_name(contract.name, (each.name for each in contracts))))
+    return contracts[-1].name

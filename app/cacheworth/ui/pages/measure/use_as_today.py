@@ -1,0 +1,85 @@
+"""Makes the plan from the log, asking only what the log and the plan leave open."""
+
+from PySide6.QtWidgets import QWidget
+
+from cacheworth.engine.evaluation import Focus
+from cacheworth.logs.ledger.joining import joined, new_plan, overlapping, replacing
+from cacheworth.logs.ledger.measurement import Measurement
+from cacheworth.model.plan import Plan
+from cacheworth.report.formats import Formats
+from cacheworth.report.logs import today
+from cacheworth.report.text import Tone, quoted
+from cacheworth.report.typed import Unit
+from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
+from cacheworth.ui.controls.buttons import tick_box
+from cacheworth.ui.controls.fields import NumberField
+from cacheworth.ui.controls.layout import STRETCH, column, row
+from cacheworth.ui.controls.text import Text, paragraph
+from cacheworth.ui.dialogs import CANCEL, Dialog
+from cacheworth.ui.pages.measure.session import Session
+
+USE, ADD, REPLACE = "Use as Today", "Add to Today", "Replace Today"
+
+
+class _VolumeForm(QWidget):
+    """Lets the user confirm or correct a volume that the log can only estimate."""
+
+    def __init__(self, estimate: Measurement, formats: Formats) -> None:
+        super().__init__()
+        self._estimate, self._formats, self.measurement = estimate, formats, estimate
+        self._field = NumberField("Requests a day", Unit.COUNT, self._confirm, width=130)
+        self._tick = tick_box("This volume is right", self._ticked)
+        line = row(Text("Requests a day"), self._field, STRETCH, self._tick, gap=12)
+        until = paragraph("Until you confirm it, the proposal is provisional.", tone=Tone.MUTED)
+        self.setLayout(column(paragraph(today.volume_caveat(estimate, formats)), line, until))
+        self._field.setEnabled(estimate.requests_per_day is not None)
+        self._show(estimate)
+
+    def _confirm(self, requests_per_day: float | None) -> None:
+        self._show(self._estimate.with_volume(requests_per_day))
+
+    def _ticked(self, right: bool) -> None:
+        self._show(self._estimate.with_volume(None) if right else self._estimate)
+
+    def _show(self, measurement: Measurement) -> None:
+        self.measurement = measurement
+        self._field.show_value(measurement.requests_per_day, self._formats)
+        self._tick.setChecked(measurement.confirmed)
+
+
+def _is_an_example(plan: Plan) -> bool:
+    return any(plan == load_plan(example_path(name)) for name in EXAMPLES)
+
+
+def _choices(plan: Plan, repeated: list[str], formats: Formats) -> str:
+    has = formats.plural(len(plan.workloads), "workload")
+    measured = any(workload.logged_as for workload in plan.workloads)
+    kept = "Scenarios stay for those that are measured again." if measured else "Its scenarios go too."
+    added = "Add keeps them beside the log’s."
+    if repeated:
+        added = f"Add keeps them, except that the log has the same traffic as {quoted(repeated)} and takes its place."
+    return f"The plan already has {has}.\n\nReplace removes them. {kept}\n\n{added}"
+
+
+def use_as_today(parent: QWidget, session: Session, measurement: Measurement) -> bool:
+    """Returns False if the user cancels. The change is one undo step."""
+    document, formats, read_by = session.document, session.formats, session.remembered()
+    plan, found = document.plan, today.for_plan(measurement, formats, read_by)
+    own_plan, answer = not _is_an_example(plan), None
+    if own_plan or measurement.provisional:
+        volume = _VolumeForm(measurement, formats) if measurement.provisional else None
+        choices = paragraph(_choices(plan, overlapping(plan, found), formats)) if own_plan else None
+        body = column(*filter(None, (volume, choices)), gap=16)
+        answers = [CANCEL, ADD, REPLACE] if own_plan else [CANCEL, USE]
+        answer = Dialog(parent, "Use this log as Today", body, answers, width=560).run()
+        if answer is None:
+            return False
+        measurement = volume.measurement if volume else measurement
+        found = today.for_plan(measurement, formats, read_by)
+    if answer == ADD:
+        made = joined(plan, found, overlapping(plan, found))
+    else:
+        made = replacing(plan, found) if own_plan else new_plan(found)
+    document.apply(made, USE, Focus.of(made, None))
+    document.announced.emit(today.announcement(measurement, formats))
+    return True
