@@ -47,6 +47,9 @@ def show_refusal(message: str) -> None:
 
 def run_window(plan: Plan, path: Path, content: bytes) -> int:
     """Shows the plan, and returns the exit status when the window closes."""
+    # These spare start-up the collector's passes, and numpy's threads, which charts never use.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app = application()
     window = Window(plan, path, content)
     sys.excepthook = lambda _kind, error, _trace: _report_fault(window, error)
@@ -61,6 +64,7 @@ def run_window(plan: Plan, path: Path, content: bytes) -> int:
     QTimer.singleShot(0, window, window.recovery.offer)
     # Objects made at start-up live until exit. Frames stay even if the collector skips them.
     gc.freeze()
+    gc.enable()
     return app.exec()
 
 

@@ -45,9 +45,9 @@ class Hover:
             for line, place in zip(self._lines, self.reading.at, strict=True):
                 line.setPen(pg.mkPen(colour, width=marks.look.density, dash=[3, 3]))
                 line.setPos(place)
-            self._box.update()
         for item in (*self._lines, self._box):
             item.setVisible(self.reading is not None)
+        self._plot.viewport().update()
 
     def _paint(self, painter: QPainter) -> None:
         marks, reading = self._plot.chart_painter(), self.reading

@@ -66,7 +66,8 @@ class ChartPlot(pg.GraphicsView):
         self._marks: MarkPainter | None = None
         super().__init__(background=None)
         self.setCentralItem(None)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # The scene reports its changes late, which would paint some frames twice.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.view_box = _ViewBox()
         self.addItem(self.view_box)

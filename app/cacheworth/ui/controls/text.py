@@ -34,11 +34,12 @@ def draw_words(
     *,
     bold: bool = False,
     right: bool = False,
+    shrink: bool = True,
 ) -> None:
     """One line, centred on the area's height. To fit, it first shrinks and then is elided."""
     left, room, middle = area.left(), area.width(), area.center().y()
     width = width_of(words, pixels, bold)
-    if width > room + 0.5:
+    if shrink and width > room + 0.5:
         shrunk = int(pixels * max(room / width, _SMALLEST_SHRINK))
         pixels = max(shrunk, min(pixels, _SMALLEST_PIXELS))
         width = width_of(words, pixels, bold)
