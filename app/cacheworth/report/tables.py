@@ -19,6 +19,8 @@ _NOTHING = re.compile(r"the same|saves nothing|at once", re.IGNORECASE)
 _BLANKS = ("", UNKNOWN, "–", "—")
 _HOLDS_FIGURE = re.compile(r"(?<![\w.-])\d")
 _PLAIN_NUMBER = re.compile(rf"[−+-]?[{_SIGNS}]?\d[\d.,\s]*%?")
+_AMOUNT = re.compile(rf"[{_SIGNS}]\d|\d[%×]")
+_LONGEST_AMOUNT = 24
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -30,8 +32,11 @@ class Sorting(NamedTuple):
 
 
 def is_figure(text: str, *, among_names: bool) -> bool:
-    """A figure is never cut short. In a column of names, only a bare number counts as one."""
-    return bool(_PLAIN_NUMBER.fullmatch(text) if among_names else _HOLDS_FIGURE.search(text))
+    """A figure is never cut short. In a column of names, it is a number or a short amount."""
+    if not among_names:
+        return bool(_HOLDS_FIGURE.search(text))
+    short_amount = len(text) <= _LONGEST_AMOUNT and _AMOUNT.search(text)
+    return bool(short_amount or _PLAIN_NUMBER.fullmatch(text))
 
 
 @cache
@@ -70,7 +75,7 @@ def _sorted(table: Table, rows: list[int], sorting: Sorting, formats: Formats) -
     for row in rows:
         cell = table.rows[row][sorting.column]
         text, given = plain(cell), any(span.value is not None for span in spans(cell))
-        counts = given or sorting.column >= table.text_columns or is_figure(text, among_names=True)
+        counts = given or sorting.column >= table.text_columns or _PLAIN_NUMBER.fullmatch(text)
         if counts and (value := value_of(cell, formats)) is not None:
             values[row] = value
         elif text.strip().casefold() in _BLANKS:

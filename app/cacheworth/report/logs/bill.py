@@ -115,7 +115,12 @@ def bucket_table(totals: Totals, formats: Formats) -> Table:
     rows.append([whole[0], whole[1], "", whole[3], ""])
     uncached = line(NO_CACHE, None, totals.uncached.total)
     header = ["", "Tokens", "Share", "Cost", "Share"]
-    return Table(header, [*rows, [*uncached[:4], ""]], highlighted_row=len(rows) - 1)
+    return Table(
+        header,
+        [*rows, [*uncached[:4], ""]],
+        highlighted_row=len(rows) - 1,
+        total_rows=(len(rows) - 1, len(rows)),
+    )
 
 
 def hit_rate_table(totals: Totals, formats: Formats) -> Table:
@@ -289,7 +294,12 @@ def specimen_tables(specimen: Specimen, formats: Formats) -> tuple[Table, Table]
     cost = UNKNOWN if specimen.cost is None else formats.exact_money(specimen.cost)
     return (
         Table(["Original counter", ""], counters),
-        Table(["Bucket", ""], [*buckets, ["Cost", cost]], highlighted_row=len(buckets)),
+        Table(
+            ["Bucket", ""],
+            [*buckets, ["Cost", cost]],
+            highlighted_row=len(buckets),
+            total_rows=(len(buckets),),
+        ),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.reading import Reading, spoken_figures, spoken_labels
@@ -40,6 +40,10 @@ class ChartView(ChartPlot):
         self.setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 90)
+
+    def close(self) -> bool:
+        """pyqtgraph would destroy the plot here, though a closed widget can be shown again."""
+        return QWidget.close(self)
 
     def sizeHint(self) -> QSize:
         return QSize(self.minimumSize())

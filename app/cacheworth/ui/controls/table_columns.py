@@ -46,8 +46,10 @@ def fit_columns(table: Table, room: float, pixels: int, scale: float) -> Columns
     if sum(needs) <= room:
         return Columns([need + (room - sum(needs)) / count for need in needs], size)
 
+    # A lone column holds workings and not names.
+    name_columns = table.text_columns if count > 1 else 0
     figures = [
-        [text for text in texts if is_figure(text, among_names=column < table.text_columns)]
+        [text for text in texts if is_figure(text, among_names=column < name_columns)]
         for column, texts in enumerate(cells)
     ]
     while True:

@@ -41,7 +41,7 @@ class TickedTable(QWidget):
         self._tick = tick
         self._ticks: list[QCheckBox] = []
         self._first_line = 1
-        self._table = TableView("Workloads and contracts", _ROW_HEIGHT)
+        self._table = TableView("Workloads and contracts", _ROW_HEIGHT, sortable=False)
         self._gutter = sized(QWidget(), _TICK_WIDTH)
         self.setLayout(row(self._gutter, (self._table, 1), gap=0))
 
@@ -93,7 +93,9 @@ class GridCard(QWidget):
         self._scroll = scrolling(self._table)
         self._scroll.setAccessibleName("Grid")
         # The same table again, cut to its header and total, stays in view as the rows scroll.
-        self._top_lines = sized(TableView("Header and total", _ROW_HEIGHT), height=2 * _ROW_HEIGHT)
+        self._top_lines = sized(
+            TableView("Header and total", _ROW_HEIGHT, sortable=False), height=2 * _ROW_HEIGHT
+        )
         self._pinned = holding(row(self._top_lines, margins=(_TICK_WIDTH, 0, 0, 0)), "pinned")
         self._scroll.viewport().setLayout(column(self._pinned, STRETCH))
         self._notes = paragraph(pixels=theme.SMALL, tone=Tone.MUTED)
