@@ -66,6 +66,8 @@ class Label(NamedTuple):
     tone: Tone = Tone.INK
     sides: Sequence[Side] = ("nw", "se", "ne", "sw", "n", "s", "e", "w")
     bold: bool = False
+    clings: bool = False
+    """Where curves crowd it, it sits on its anchor, since further off it would name another."""
 
 
 class Trace(NamedTuple):
@@ -141,7 +143,7 @@ def add_curve(chart: Chart, name: str, line: Line, write: Callable[[float], str]
     left, right = line.points[0][0], line.points[-1][0]
     anchors = along(line.points, *(left + (right - left) * share for share in _LABEL_SPOTS))
     chart.lines.append(line)
-    chart.labels.append(Label(name, anchors, line.tone))
+    chart.labels.append(Label(name, anchors, line.tone, clings=True))
     chart.traces.append(Trace(name, partial(height_on, line.points), write, line.tone))
 
 

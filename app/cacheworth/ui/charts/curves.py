@@ -13,7 +13,7 @@ from cacheworth.report.text import Tone
 from cacheworth.ui.charts.look import Look, curve_pen
 
 _GAP = (math.nan, math.nan)
-_MOST_JOINED_POINTS = 120
+_MOST_JOINED_POINTS, _MOST_WIDE_POINTS = 120, 600
 
 
 class Curve(pg.PlotCurveItem):
@@ -65,7 +65,8 @@ class Curves:
                 grouped.setdefault((line.tone, line.style), []).extend((_GAP, *line.points))
         while len(self._curves) < len(grouped):
             self._curves.append(Curve(self._view_box))
-        for curve, (stroke, points) in zip(self._curves, grouped.items(), strict=False):
-            curve.show_points(points[1:], curve_pen(look, *stroke))
+        for curve, ((tone, style), points) in zip(self._curves, grouped.items(), strict=False):
+            dense = style == "solid" and len(points) > _MOST_WIDE_POINTS
+            curve.show_points(points[1:], curve_pen(look, tone, "thin" if dense else style))
         for index, curve in enumerate(self._curves):
             curve.setVisible(index < len(grouped))

@@ -1,17 +1,19 @@
 """Finds each label a place that is clear of the other labels, the dots and the curves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cacheworth.report.charts.marks import Point, Side
 
 Segment = tuple[float, float, float, float]
 
-# Tried in turn, as multiples of the usual distance from the anchor.
+# A label tries these multiples of the usual distance from its anchor, in turn.
 _REACHES = (1, 2.6, 4.5)
 
 
 class Box(NamedTuple):
+    """A rectangle in pixels. It is quicker to compare than Qt's."""
+
     left: float
     top: float
     right: float
@@ -61,29 +63,40 @@ def _beside(anchor: Point, size: Point, side: Side, distance: float) -> Box:
 
 
 class Placer:
-    """All in pixels. Segments run left to right."""
+    """Places labels one after another. It works in pixels, and segments run left to right."""
 
     def __init__(self, room: Box, dots: list[Box], segments: list[Segment], gap: float) -> None:
         self._room, self._taken, self._segments, self._gap = room, list(dots), segments, gap
 
     def place(
-        self, size: Point, anchors: Sequence[Point], sides: Sequence[Side]
+        self, size: Point, anchors: Sequence[Point], sides: Sequence[Side], *, clings: bool = False
     ) -> tuple[Box, bool] | None:
-        """The box and whether a curve runs through it, or None when there is no room at all."""
+        """Returns the box and whether a curve runs through it, or None if there is no room."""
         crossed = None
-        for nudged, reach in ((nudged, reach) for reach in _REACHES for nudged in (False, True)):
-            for anchor in anchors:
-                for side in sides:
-                    box = _beside(anchor, size, side, self._gap * reach)
-                    if self._room.holds(box) == nudged:
-                        continue
-                    box = box.pushed_into(self._room)
-                    if not self._room.holds(box) or any(map(box.overlaps, self._taken)):
-                        continue
-                    if not box.is_crossed_by(self._segments):
-                        return self._take(box), False
-                    crossed = crossed or box
+        for reach in _REACHES[:1] if clings else _REACHES:
+            for box in self._free_boxes(size, anchors, sides, self._gap * reach):
+                if not box.is_crossed_by(self._segments):
+                    return self._take(box), False
+                crossed = crossed or box
+        if clings:
+            crossed = next(self._free_boxes(size, anchors, ("w", "e"), 0), crossed)
         return (self._take(crossed), True) if crossed else None
+
+    def _free_boxes(
+        self, size: Point, anchors: Sequence[Point], sides: Sequence[Side], distance: float
+    ) -> Iterator[Box]:
+        """Boxes that fit as they are come first, and then those that must be pushed in."""
+        outside = []
+        for anchor in anchors:
+            for side in sides:
+                box = _beside(anchor, size, side, distance)
+                if not self._room.holds(box):
+                    outside.append(box)
+                elif not any(map(box.overlaps, self._taken)):
+                    yield box
+        for box in (box.pushed_into(self._room) for box in outside):
+            if self._room.holds(box) and not any(map(box.overlaps, self._taken)):
+                yield box
 
     def _take(self, box: Box) -> Box:
         margin = self._gap / 2

@@ -136,7 +136,7 @@ class MarkPainter:
             width = max([theme.typeset(text, pixels, label.bold)[1] for text in lines])
             size = (width, pixels * _LEADING * len(lines))
             anchors = [self.pinned(point) for point in self._anchors(label)]
-            place = placer.place(size, anchors, label.sides)
+            place = placer.place(size, anchors, label.sides, clings=label.clings)
             if place := place or placer.place(size, anchors[:1], get_args(Side)):
                 placed.append((label, *place))
         return placed

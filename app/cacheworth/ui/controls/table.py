@@ -75,7 +75,7 @@ class TableView(QTableView):
         self.setSelectionMode(modes.NoSelection if select == "none" else modes.SingleSelection)
         self.setSelectionBehavior(units.SelectRows if select == "rows" else units.SelectItems)
         policy = QSizePolicy.Policy
-        self.setSizePolicy(policy.Ignored, policy.Expanding if scrolls else policy.Minimum)
+        self.setSizePolicy(policy.Preferred, policy.Expanding if scrolls else policy.Minimum)
         if not scrolls:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # By itself, Qt would also select a column whose heading is pressed.
