@@ -1,6 +1,7 @@
 """A slider's mouse move to the painted frame, beside the same charts in blitted matplotlib."""
 
 import statistics
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -25,9 +26,9 @@ def drag(user, which, after_each=lambda: None, frames=FRAMES):
     timing.settle()
     times = []
     for x in places:
-        before = user.document.result
+        before = user.document.plan
         took = timing.painted_ms(lambda x=x: QTest.mouseMove(slider, QPoint(x, 10)))
-        if user.document.result is not before:
+        if user.document.plan is not before:
             times.append(took)
             after_each()
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(places[-1], 10))
@@ -86,12 +87,15 @@ class Blitted:
 
 def against_matplotlib(user):
     views = [view for view in user.window.findChildren(ChartView) if view.isVisible()]
-    ours, frames = [], []
+    ours, theirs, frames = [], [], []
+    # The two take turns, so that a change in the machine's load falls on both.
     for which in SLIDERS:
+        frames.clear()
         ours += drag(user, which, lambda: frames.append([view.chart for view in views]))
-    blitted = Blitted(views)
-    theirs = [timing.painted_ms(lambda charts=charts: blitted.show(charts)) for charts in frames]
-    blitted.canvas.close()
+        blitted = Blitted(views)
+        theirs += [timing.painted_ms(partial(blitted.show, charts)) for charts in frames]
+        blitted.canvas.close()
+        timing.shown(user.window)
     figures = [(statistics.median(times), timing.p95(times)) for times in (ours, theirs)]
     timing.print_table(
         "A frame, all five sliders, 1280×720",

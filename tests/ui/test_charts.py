@@ -8,9 +8,20 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from cacheworth.report.charts.marks import Area, Axis, Chart, Dot, Label, Line, box
+from cacheworth.report.charts.marks import (
+    SERIES_LOOKS,
+    Area,
+    Axis,
+    Chart,
+    Dot,
+    Label,
+    Line,
+    add_curve,
+    box,
+)
 from cacheworth.report.text import Tone
 from cacheworth.ui import theme
+from cacheworth.ui.charts.labels import Box
 from cacheworth.ui.charts.picture import paint_chart
 from cacheworth.ui.charts.view import ChartView
 from tests.ui.user import LEFT, User
@@ -119,6 +130,17 @@ def test_dragging_the_marker_moves_its_slider_as_one_undo_step(user, document_qa
     assert user.find(f"{label} value").text() == "50.0%"
     user.press("Ctrl+Z")
     assert user.document.plan == document_qa
+
+
+def test_each_of_many_close_curves_keeps_its_label_beside_it(timeline):
+    chart = Chart("Scenarios", "", Axis(0, 1), Axis(0, 12))
+    for slope, look in enumerate(SERIES_LOOKS, 1):
+        add_curve(chart, f"Scenario {slope}", Line([(0, 0), (1, slope)], *look), str)
+    timeline.show_chart(chart)
+    marks = timeline.chart_painter()
+    for line, place in zip(chart.lines, timeline.label_boxes(), strict=True):
+        near = Box(place.left - 7, place.top - 5, place.right + 7, place.bottom + 5)
+        assert near.is_crossed_by([marks.pixel(line.points[0]) + marks.pixel(line.points[1])])
 
 
 def test_only_timelines_zoom(user):

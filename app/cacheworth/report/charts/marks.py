@@ -118,7 +118,7 @@ SERIES_LOOKS: tuple[tuple[Tone, LineStyle], ...] = (
 """Curves laid over one another take these in turn, so that they differ without colour too."""
 
 _SHARE_STOPS = tuple(n / 200 for n in range(201))
-_LABEL_SPOTS = (0.95, 0.8, 0.65, 0.5, 0.35, 0.2)
+_LABEL_SPOTS = (0.95, 0.85, 0.75, 0.65, 0.55)
 
 
 def box(left: float, right: float, bottom: float, top: float) -> list[Point]:

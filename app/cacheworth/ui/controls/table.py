@@ -58,8 +58,9 @@ class TableView(QTableView):
         self._row_height, self._pixels, self._scrolls = row_height, pixels, scrolls
         self._select, self._columns = select, Columns([], pixels)
         self._choice: tuple[int, int] | None = None
-        self._arranging = False
+        self._arranging = self._too_wide = False
         self._model = TableModel(self)
+        self._model.modelReset.connect(self._forget_columns)
         self._header = TableHeader(self._model, name, sortable=sortable)
         self.setHorizontalHeader(self._header)
         self._header.setSectionsClickable(sortable)
@@ -145,6 +146,10 @@ class TableView(QTableView):
             replace(shown, rows=shown.rows[:_MOST_SPOKEN_LINES]).as_text()
         )
 
+    def _forget_columns(self) -> None:
+        """A reset puts Qt's columns back to their default width."""
+        self._columns = Columns([], self._pixels)
+
     def _fit(self) -> None:
         height, header = self._line_height(), self._header
         if header.isHidden() == bool(self.table.header) or header.maximumHeight() != height:
@@ -155,12 +160,14 @@ class TableView(QTableView):
         room, was = self.viewport().width(), self._columns
         self._columns = fit_columns(self.table, room, self._pixels, scale_of(self))
         edges = [0, *map(round, accumulate(self._columns.widths))]
+        if was == self._columns and self._too_wide == (edges[-1] > room):
+            return
         for column, (left, right) in enumerate(pairwise(edges)):
             header.resizeSection(column, right - left)
-        if was != self._columns:
-            self.viewport().update()
-            if (round(sum(was.widths)) > room) != (edges[-1] > room):
-                self.updateGeometry()
+        self.viewport().update()
+        if self._too_wide != (edges[-1] > room):
+            self._too_wide = not self._too_wide
+            self.updateGeometry()
 
     def _line_height(self) -> int:
         return round(self._row_height * scale_of(self))
@@ -169,8 +176,7 @@ class TableView(QTableView):
         return len(self._model.lines) + bool(self.table.header)
 
     def sizeHint(self) -> QSize:
-        too_wide = round(sum(self._columns.widths)) > self.viewport().width()
-        bar = self.horizontalScrollBar().sizeHint().height() if too_wide else 0
+        bar = self.horizontalScrollBar().sizeHint().height() if self._too_wide else 0
         lines = _LEAST_SCROLLED_LINES if self._scrolls else self._line_count()
         return QSize(0, lines * self._line_height() + bar)
 
