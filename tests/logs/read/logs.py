@@ -46,3 +46,9 @@ def write_csv(path, rows, encoding="utf-8", delimiter=","):
 def buckets(log):
     """Ordinary, written, read and output tokens."""
     return tuple(int(column.sum()) for column in (log.ordinary, log.write, log.read, log.output))
+
+
+def named(log, label):
+    """Each row's name for a label, or None."""
+    codes, names = log.label(label)
+    return [names[code] if code >= 0 else None for code in codes]

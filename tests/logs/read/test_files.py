@@ -11,9 +11,8 @@ import pytest
 import xlsxwriter
 
 from cacheworth.errors import InputError
-from cacheworth.logs.read import limits
-from cacheworth.logs.read.files import json_files, source
 from cacheworth.logs.read.reading import read_logs
+from cacheworth.logs.records import limits
 from tests.benchmarks import logs
 from tests.logs.read.logs import CASES, buckets, chat, record, write_csv, write_lines
 
@@ -68,8 +67,7 @@ def test_cut_array_and_cut_gzip_keep_what_came_first(tmp_path):
 
 
 def test_streams_and_line_numbers_survive_the_cuts_between_pieces(tmp_path, monkeypatch):
-    for module in source, json_files, "cacheworth.logs.read.reading":
-        monkeypatch.setattr(f"{getattr(module, '__name__', module)}.CHUNK_BYTES", 1500)
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 1500)
     lines = []
     for number in range(40):
         start, delta, stop = record("anthropic-stream-cumulative")
@@ -88,7 +86,7 @@ def test_problems_are_capped_but_counted(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.jsonl", b"", "no usage record"),
+        ("a.jsonl", b"", "There is nothing in"),
         ("a.jsonl", b"{oops\n", "line 1: This is not valid JSON"),
         ("a.csv", b"1,2,3\n", "no header"),
         ("a.xlsx", b"PK\x03\x04 oops", "damaged"),
@@ -125,7 +123,7 @@ def test_huge_line_is_passed_over_without_being_held(tmp_path, monkeypatch, litt
 def test_bomb_is_refused(tmp_path, compress, filler, monkeypatch, little_memory):
     monkeypatch.setattr("cacheworth.logs.read.reading.WORKERS_FROM_BYTES", 2**40)
     (tmp_path / "log.json.gz").write_bytes(compress(filler * 2**22) * 2000)
-    with pytest.raises(InputError, match="expands to over"):
+    with pytest.raises(InputError, match=r"expands to over|nested too deeply"):
         read_logs([tmp_path])
 
 

@@ -3,16 +3,11 @@
 import pickle
 
 from cacheworth.logs.read.reading import read_logs
-from tests.logs.read.logs import record, write_lines
+from tests.logs.read.logs import named, record, write_lines
 
 
 def spend(request_id, **labels):
     return record("litellm-anthropic-names-inclusive", request_id=request_id, **labels)
-
-
-def named(log, label):
-    codes, names = log.label(label)
-    return [names[code] if code >= 0 else None for code in codes]
 
 
 def test_labels_join_across_files(tmp_path):

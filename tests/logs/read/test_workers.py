@@ -3,6 +3,7 @@
 import multiprocessing
 import subprocess
 import sys
+from multiprocessing.connection import wait
 
 import psutil
 import pytest
@@ -23,7 +24,8 @@ def large(tmp_path_factory):
 def always_workers(monkeypatch):
     monkeypatch.setattr(reading, "WORKERS_FROM_BYTES", 0)
     yield
-    assert not multiprocessing.active_children()
+    for worker in multiprocessing.active_children():
+        assert wait([worker.sentinel], 5)
 
 
 def test_workers_read_every_line_once_and_report_progress(large):

@@ -1,10 +1,12 @@
-"""One module a route. The first that recognises a record reads it, so look-alikes come first."""
+"""Each module reads one format. Within a family, the more particular format is listed first."""
 
 from cacheworth.logs.formats import (
     anthropic_messages,
     anthropic_usage,
     bedrock,
     claude_code,
+    codex,
+    containers,
     deepseek,
     digitalocean,
     gemini,
@@ -16,20 +18,21 @@ from cacheworth.logs.formats import (
     plain,
 )
 
-ROUTES = {
-    route.name: route
-    for route in (
-        claude_code.ROUTE,
-        anthropic_messages.ROUTE,
+FORMATS = {
+    log_format.name: log_format
+    for log_format in (
+        claude_code.FORMAT,
+        codex.FORMAT,
+        anthropic_messages.FORMAT,
         digitalocean.ANTHROPIC,
         digitalocean.HOSTED,
-        openrouter.ROUTE,
-        deepseek.ROUTE,
-        litellm.ROUTE,
-        openai_chat.ROUTE,
-        openai_responses.ROUTE,
-        gemini.ROUTE,
-        bedrock.ROUTE,
+        openrouter.FORMAT,
+        deepseek.FORMAT,
+        litellm.FORMAT,
+        openai_chat.FORMAT,
+        openai_responses.FORMAT,
+        gemini.FORMAT,
+        bedrock.FORMAT,
         litellm.SPEND_LOG,
         openrouter.ACTIVITY,
         openai_usage.API,
@@ -40,3 +43,8 @@ ROUTES = {
         plain.EXCLUSIVE,
     )
 }
+
+CONTAINERS = (
+    *containers.COMMON,
+    *(container for log_format in FORMATS.values() for container in log_format.containers),
+)

@@ -4,10 +4,12 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from cacheworth.logs.read.calls import AMOUNTS, Calls, Fields, under
-from cacheworth.logs.read.labels import Index, Mask
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, is_claude
+from cacheworth.logs.formats.writes import is_claude
+from cacheworth.logs.records.calls import Calls, Fields, under
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Index, Mask
+from cacheworth.logs.records.meanings import is_amount
+from cacheworth.logs.records.records import Records
 
 _COUNTERS: Fields = {
     "input": "input_tokens",
@@ -63,7 +65,7 @@ def _join_streams(calls: Calls) -> Index:
     delta = calls.label("event_label").among("message_delta")
     if not (start | delta).any():
         return rows
-    owner = np.where(delta, np.maximum.accumulate(np.where(start, rows, -1)), rows)
+    owner = np.where(delta, calls.latest(start), rows)
     calls.reject(owner < 0, "A message_delta has no message_start before it.")
     joined = delta & (owner >= 0)
     for row in [row for row in calls.causes if joined[row]]:
@@ -72,7 +74,7 @@ def _join_streams(calls: Calls) -> Index:
     calls.put("output", start, np.nan)
     for columns in calls.numbers, calls.originals:
         for meaning in columns.keys() - {"time"}:
-            said = joined & (columns[meaning] > 0 if meaning in AMOUNTS else columns[meaning] >= 0)
+            said = joined & (columns[meaning] > 0 if is_amount(meaning) else columns[meaning] >= 0)
             columns[meaning] = columns[meaning].copy()
             columns[meaning][owner[said]] = columns[meaning][said]
     for meaning in "stop_label", "refusal_label", "accepted":
@@ -87,7 +89,7 @@ def _join_streams(calls: Calls) -> Index:
 
 def _expand_iterations(calls: Calls, records: Records, prefix: str, owner: Index) -> Calls:
     """Replace a message that lists iterations by them: its own counters leave some out."""
-    items, source = records.items(prefix + "usage.iterations>")
+    items, source = records.items(prefix + "usage.iterations")
     if not len(items):
         return calls
     steps = Calls(source)
@@ -99,7 +101,7 @@ def _expand_iterations(calls: Calls, records: Records, prefix: str, owner: Index
     steps = steps.take(np.flatnonzero((source == latest[owner[source]]) & ~done))
     if not len(steps):
         return calls
-    parent = np.searchsorted(calls["row"], owner[steps.position])
+    parent = np.searchsorted(calls["row"], owner[steps.place])
     steps, parent = steps.take(np.argsort(parent, kind="stable")), np.sort(parent)
 
     count = np.bincount(parent, minlength=len(calls))
@@ -123,7 +125,7 @@ def _expand_iterations(calls: Calls, records: Records, prefix: str, owner: Index
     fell_back = np.isin(rows, rows[is_step & kind.among("fallback_message")])
     if fell_back.any():
         declined = fell_back & calls.flag("further") & kind.among("message", "fallback_message")
-        blocks, holder = records.items(prefix + "content>")
+        blocks, holder = records.items(prefix + "content")
         charged = holder[blocks.labels("trigger.category").among(*_CHARGED_REFUSALS)]
         calls.mark("refused", declined)
         calls.mark("charged", declined & np.isin(calls["row"], charged))
@@ -138,7 +140,7 @@ def _recognises(records: Records) -> Mask:
     return ((typed & usage) | named | bare) & ~records.has(*_OTHER_SHAPES)
 
 
-ROUTE = Route(
+FORMAT = Format(
     name="anthropic-messages",
     title="Anthropic Messages",
     rule="Input leaves out reads and writes.",
@@ -149,10 +151,7 @@ ROUTE = Route(
         "refusal_label": tuple(f"{at}stop_details.category" for at in ("", "message.", "delta.")),
     },
     input_includes_cache=False,
-    marks=(
-        *("type", "object", "id", "model", "usage.input_tokens", "usage.output_tokens"),
-        *("message.usage.input_tokens", *_CACHE_COUNTERS, *_OTHER_SHAPES),
-    ),
+    family="responses",
     recognises=_recognises,
     ignores=lambda records: records.labels("type").test(
         lambda name: name.startswith("content_block_") or name in ("ping", "message_stop")

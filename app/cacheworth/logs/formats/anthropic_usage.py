@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from cacheworth.logs.read.calls import Calls, Fields
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route
+from cacheworth.logs.records.calls import Calls, Fields
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.records import Records
 
 _SHARED: Fields = {
     "speed": "speed",
@@ -26,7 +26,7 @@ def _refine(calls: Calls, _: Records) -> Calls:
     return calls
 
 
-API = Route(
+API = Format(
     name="anthropic-admin-usage",
     title="Anthropic usage API",
     rule="Input leaves out reads and writes. A row is the total of many requests.",

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from cacheworth.logs.read.calls import Calls, under, zero_if_absent
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, is_claude
+from cacheworth.logs.formats.writes import is_claude
+from cacheworth.logs.records.calls import Calls, under, zero_if_absent
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.records import Records
 
-_PLACES = ("", "metadata>")
-_MARKS = ("usage.inputTokens", "metadata>usage.inputTokens")
+_PLACES = ("", "metadata.")
+_MARKS = ("usage.inputTokens", "metadata.usage.inputTokens")
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
     calls.relabel("provider", calls.label("provider").among(""), "aws")
     calls.mark("lifetime_expected", calls.label("model").test(lambda m: not m or is_claude(m)))
     for place in _PLACES:
-        _read_lifetimes(calls, records, place + "usage.cacheDetails>")
+        _read_lifetimes(calls, records, place + "usage.cacheDetails")
     calls.fill("write", calls["write_5m"] + calls["write_1h"])
     # The total counts cache tokens, so it tells what the missing counters hold.
     cached = zero_if_absent(calls["read"]) + zero_if_absent(calls["write"])
@@ -38,14 +39,14 @@ def _read_lifetimes(calls: Calls, records: Records, path: str) -> None:
     details.read(items, {"ttl_label": "ttl", "tokens": "inputTokens"})
     calls.causes |= {int(rows[row]): cause for row, cause in details.causes.items()}
     listed = np.bincount(rows, minlength=len(calls)) > 0
-    for lifetime in ROUTE.lifetimes:
+    for lifetime in FORMAT.lifetimes:
         tokens = zero_if_absent(details["tokens"]) * details.label("ttl_label").among(lifetime)
         added = np.bincount(rows, tokens, len(calls)).astype(np.float64)
         calls.put(f"write_{lifetime}", listed, added)
         calls.originals[f"usage.cacheDetails.{lifetime}"] = calls[f"write_{lifetime}"]
 
 
-ROUTE: Route = Route(
+FORMAT: Format = Format(
     name="bedrock-converse",
     title="Bedrock Converse",
     rule="Input leaves out reads and writes; the total counts them.",
@@ -66,7 +67,6 @@ ROUTE: Route = Route(
         ),
     },
     input_includes_cache=False,
-    marks=_MARKS,
     recognises=lambda records: records.has(*_MARKS),
     refine=_refine,
     lifetimes=("5m", "1h"),

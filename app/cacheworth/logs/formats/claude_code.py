@@ -1,10 +1,10 @@
 """Claude Code's transcripts. One call fills several lines, which share its message id."""
 
 from cacheworth.logs.formats.anthropic_messages import MESSAGE, settle_messages
-from cacheworth.logs.read.calls import Calls, under
-from cacheworth.logs.read.labels import Mask
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route
+from cacheworth.logs.records.calls import Calls, under
+from cacheworth.logs.records.format import Format, Layer
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.records import Records
 
 
 def _recognises(records: Records) -> Mask:
@@ -23,12 +23,12 @@ def _ignores(records: Records) -> Mask:
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
-    calls.mark("skipped", calls.label("model").among("<synthetic>"))
+    calls.mark("skipped", calls.label("model").among("<synthetic"))
     calls.mark("copy", calls.label("sidechain_label").among("true"))
     return settle_messages(calls, records, ("message.",))
 
 
-ROUTE = Route(
+FORMAT = Format(
     name="claude-code",
     title="Claude Code transcript",
     rule="Input leaves out reads and writes. Lines with one message id count once.",
@@ -41,7 +41,8 @@ ROUTE = Route(
         "sidechain_label": "isSidechain",
     },
     input_includes_cache=False,
-    marks=("type", "sessionId", "session_id", "message.usage", "message.usage.iterations>"),
+    layer=Layer.TOOL,
+    filler=(b'"type":"user","message":',),
     recognises=_recognises,
     ignores=_ignores,
     refine=_refine,

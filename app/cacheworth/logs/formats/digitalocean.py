@@ -1,9 +1,9 @@
 """DigitalOcean's chat API: one shape, but Anthropic's models keep Anthropic's arithmetic."""
 
 from cacheworth.logs.formats.openai_chat import CACHED, is_chat, look_alike, settle_chat
-from cacheworth.logs.read.calls import Calls, Fields
-from cacheworth.logs.read.labels import Mask
-from cacheworth.logs.read.records import Records
+from cacheworth.logs.records.calls import Calls, Fields
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.records import Records
 
 _CREATED = "usage.cache_created_input_tokens"
 _FIELDS: Fields = {
@@ -28,7 +28,6 @@ HOSTED = look_alike(
     title="DigitalOcean, hosted models",
     rule="Input includes reads and writes.",
     fields=_FIELDS,
-    marks=(_CREATED,),
     recognises=lambda records: records.has(_CREATED),
     refine=lambda calls, _: settle_chat(calls, "digitalocean"),
     lifetimes=("5m", "1h"),
@@ -40,7 +39,6 @@ ANTHROPIC = look_alike(
     rule="Input leaves out reads and writes.",
     fields=_FIELDS,
     input_includes_cache=False,
-    marks=("model",),
     recognises=_is_anthropic,
     refine=_refine_anthropic,
     lifetimes=("5m", "1h"),

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from cacheworth.logs.read.calls import Calls, zero_if_absent
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route
+from cacheworth.logs.records.calls import Calls, zero_if_absent
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.records import Records
 
 
 def _spellings(*paths: str) -> tuple[str, ...]:
@@ -16,11 +16,10 @@ def _spellings(*paths: str) -> tuple[str, ...]:
 
 
 _BY_MODALITY = {
-    "input": _spellings("usageMetadata.promptTokensDetails>"),
-    "read": _spellings("usageMetadata.cacheTokensDetails>"),
-    "output": _spellings("usageMetadata.candidatesTokensDetails>"),
+    "input": _spellings("usageMetadata.promptTokensDetails"),
+    "read": _spellings("usageMetadata.cacheTokensDetails"),
+    "output": _spellings("usageMetadata.candidatesTokensDetails"),
 }
-_MARKS = ("usageMetadata", "usage_metadata.prompt_token_count", "modelVersion", "responseId")
 _TRAFFIC_TYPE = _spellings("usageMetadata.trafficType")
 _VERTEX_WRITES_FROM = datetime(2027, 1, 12, tzinfo=UTC).timestamp()
 
@@ -57,7 +56,7 @@ def _skip_unfinished(calls: Calls, records: Records) -> None:
     """With no id to join a stream's snapshots by, only the chunk that finishes it counts."""
     unnamed = calls.ids == b""
     if unnamed.any():
-        candidates, rows = records.items("candidates>")
+        candidates, rows = records.items("candidates")
         finished = rows[candidates.has(*_spellings("finishReason"))]
         calls.mark(
             "skipped", unnamed & np.isin(np.arange(len(calls)), np.setdiff1d(rows, finished))
@@ -65,7 +64,6 @@ def _skip_unfinished(calls: Calls, records: Records) -> None:
 
 
 def _count_media(calls: Calls, records: Records) -> None:
-    records.load(path for paths in _BY_MODALITY.values() for path in paths)
     for side, paths in _BY_MODALITY.items():
         for path in paths:
             items, rows = records.items(path)
@@ -81,7 +79,7 @@ def _count_media(calls: Calls, records: Records) -> None:
                 calls[f"{media}_{side}"] = zero_if_absent(calls[f"{media}_{side}"]) + added
 
 
-ROUTE = Route(
+FORMAT = Format(
     name="gemini",
     title="Gemini and Vertex",
     rule="Input includes reads; tool results are added to it, and thoughts to output. "
@@ -99,7 +97,6 @@ ROUTE = Route(
         "total": _spellings("usageMetadata.totalTokenCount"),
     },
     input_includes_cache=True,
-    marks=_MARKS,
     recognises=lambda records: (
         records.has("usageMetadata", "usage_metadata.prompt_token_count")
         | (records.has("modelVersion") & records.has("responseId"))

@@ -1,10 +1,11 @@
 """LiteLLM's responses and spend logs: Anthropic's names, but OpenAI's arithmetic."""
 
 from cacheworth.logs.formats.openai_chat import is_chat, look_alike, settle_chat
-from cacheworth.logs.read.calls import Calls, Fields, under
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, settle_free_writes
-from cacheworth.logs.read.terms import LIFETIMES
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, Fields, under
+from cacheworth.logs.records.format import Format, Layer
+from cacheworth.logs.records.meanings import LIFETIMES
+from cacheworth.logs.records.records import Records
 
 _CACHE: Fields = {
     "read": ("cache_read_input_tokens", "prompt_tokens_details.cached_tokens"),
@@ -39,20 +40,19 @@ def _refine_spend(calls: Calls, _: Records) -> Calls:
     return calls
 
 
-ROUTE = look_alike(
+FORMAT = look_alike(
     name="litellm",
     title="LiteLLM response",
     rule="Input includes reads and writes, for Claude too.",
     fields=under(["usage."], _CACHE),
-    marks=_MARKS,
     recognises=lambda records: is_chat(records) & records.has(*_MARKS),
     refine=lambda calls, _: settle_chat(calls),
 )
 
-SPEND_LOG = Route(
+SPEND_LOG = Format(
     name="litellm-spend-log",
     title="LiteLLM spend log",
-    rule=ROUTE.rule,
+    rule=FORMAT.rule,
     fields={
         "id": "request_id",
         "model": "model",
@@ -62,19 +62,20 @@ SPEND_LOG = Route(
         "end_time": "endTime",
         "response_cache_label": "cache_hit",
         "conversation": "session_id",
-        "team": ("metadata>user_api_key_team_alias", "team_id"),
+        "team": ("metadata.user_api_key_team_alias", "team_id"),
         "key": "api_key",
-        "key_alias": "metadata>user_api_key_alias",
+        "key_alias": "metadata.user_api_key_alias",
         "user": ("user", "end_user"),
-        "project": "metadata>user_api_key_project_alias",
+        "project": "metadata.user_api_key_project_alias",
         "tag": "request_tags",
         "billed": "spend",
         "input": "prompt_tokens",
         "output": "completion_tokens",
-        **under(["metadata>additional_usage_values.", "metadata>usage_object."], _CACHE),
+        **under(["metadata.additional_usage_values.", "metadata.usage_object."], _CACHE),
     },
     input_includes_cache=True,
     marks=("request_id", "spend", "prompt_tokens"),
+    layer=Layer.TOOL,
     refine=_refine_spend,
     tabular=True,
 )

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from cacheworth.logs.read.calls import Calls, Fields
-from cacheworth.logs.read.labels import Mask
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, settle_free_writes
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, Fields
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.records import Records
 
 CACHED = "usage.prompt_tokens_details.cached_tokens"
 WRITTEN = "usage.prompt_tokens_details.cache_write_tokens"
@@ -36,7 +37,7 @@ def is_chat(records: Records) -> Mask:
 
 
 def settle_chat(calls: Calls, provider: str = "") -> Calls:
-    """What holds for every route of this shape."""
+    """What holds for every format of this shape."""
     if provider:
         calls.labels["provider"] = calls.label("provider").map(lambda _: provider)
     chunk = calls.label("object_label").among("chat.completion.chunk")
@@ -61,25 +62,25 @@ def name_provider(calls: Calls, on_azure: Mask) -> None:
 
 def _refine(calls: Calls, records: Records) -> Calls:
     settle_chat(calls)
-    name_provider(calls, records.has("prompt_filter_results>"))
+    name_provider(calls, records.has("prompt_filter_results"))
     # The endpoint offers OpenAI's models one lifetime.
     is_gpt = calls.label("model").test(lambda model: "gpt" in model.lower())
     calls.put("write_30m", is_gpt & (calls["write"] > 0), calls["write"])
     return calls
 
 
-ROUTE = Route(
+FORMAT = Format(
     name="openai-chat",
     title="OpenAI Chat Completions",
     rule="Input includes reads and writes.",
     fields=FIELDS,
     input_includes_cache=True,
-    marks=("object", "usage.prompt_tokens", "prompt_filter_results>"),
+    family="chat",
     recognises=is_chat,
     refine=_refine,
 )
 
 
-def look_alike(fields: Fields, marks: tuple[str, ...], **differences: Any) -> Route:
-    """A route of this shape, given how it differs."""
-    return replace(ROUTE, fields={**FIELDS, **fields}, marks=ROUTE.marks + marks, **differences)
+def look_alike(fields: Fields, **differences: Any) -> Format:
+    """A format of this shape, given how it differs."""
+    return replace(FORMAT, fields={**FIELDS, **fields}, **differences)

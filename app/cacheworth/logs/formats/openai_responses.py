@@ -1,38 +1,41 @@
 """OpenAI Responses, Azure's too. A stream's events wrap the same object."""
 
 from cacheworth.logs.formats.openai_chat import name_provider
-from cacheworth.logs.read.calls import Calls
-from cacheworth.logs.read.labels import Mask
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, settle_free_writes
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.records import Records
 
 _DETAILS = "usage.input_tokens_details."
 
 
 def _ignores(records: Records) -> Mask:
     event = records.labels("type").test(lambda name: name.startswith("response."))
-    return event & ~records.has("response>")
+    return event & ~records.has("response")
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
-    name_provider(calls, records.has("content_filters>"))
+    name_provider(calls, records.has("content_filters"))
     running = calls.label("status_label").among("in_progress", "queued")
     calls.mark("interim", running & ~calls.known("input"))
     # The split outranks the request's ttl, which a breakpoint can override.
     no_split = ~calls.known("write_30m") & ~calls.known("write_12h")
-    for lifetime in ROUTE.lifetimes:
+    for lifetime in FORMAT.lifetimes:
         asked = calls.label("ttl_label").among(lifetime)
         calls.put(f"write_{lifetime}", no_split & asked, calls["write"])
     settle_free_writes(calls)
     return calls
 
 
-ROUTE: Route = Route(
+FORMAT: Format = Format(
     name="openai-responses",
     title="OpenAI Responses",
     rule="Input includes reads and writes.",
     fields={
         "id": "id",
+        "conversation": "conversation.id",
+        "follows": "previous_response_id",
         "model": "model",
         "time": "created_at",
         "tier": "service_tier",
@@ -47,7 +50,7 @@ ROUTE: Route = Route(
         "reasoning": "usage.output_tokens_details.reasoning_tokens",
     },
     input_includes_cache=True,
-    marks=("object", "type", "response>", "usage.input_tokens", "content_filters>"),
+    family="responses",
     recognises=lambda records: (
         records.labels("object").among("response")
         # A batch's own summary repeats the usage of its lines.

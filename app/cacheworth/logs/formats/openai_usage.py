@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cacheworth.logs.read.calls import Calls, zero_if_absent
-from cacheworth.logs.read.labels import is_yes
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, settle_free_writes
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, zero_if_absent
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.records import Records
+from cacheworth.logs.records.text import is_yes
 
 
 def _refine(calls: Calls, _: Records) -> Calls:
@@ -30,7 +31,7 @@ def _refine(calls: Calls, _: Records) -> Calls:
     return calls
 
 
-API = Route(
+API = Format(
     name="openai-usage-api",
     title="OpenAI usage API",
     rule="Input includes reads and writes. A row is the total of many requests.",
@@ -60,7 +61,7 @@ API = Route(
         "image_output": "output_image_tokens",
     },
     input_includes_cache=True,
-    marks=("num_model_requests", "input_tokens", "object"),
+    family="openai-usage",
     recognises=lambda records: (
         records.labels("object").among("organization.usage.completions.result")
         | (records.has("num_model_requests") & records.has("input_tokens"))

@@ -3,10 +3,12 @@
 import numpy as np
 
 from cacheworth.logs.formats.openai_chat import is_chat, look_alike, settle_chat
-from cacheworth.logs.read.calls import Calls, zero_if_absent
-from cacheworth.logs.read.labels import Mask, as_ids
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, settle_free_writes
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, zero_if_absent
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.ids import as_ids
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.records import Records
 
 
 def _recognises(records: Records) -> Mask:
@@ -38,7 +40,7 @@ def _refine_activity(calls: Calls, _: Records) -> Calls:
     return calls
 
 
-ROUTE = look_alike(
+FORMAT = look_alike(
     name="openrouter",
     title="OpenRouter",
     rule="Input includes reads and writes, for Claude too. No lifetime is reported.",
@@ -48,12 +50,11 @@ ROUTE = look_alike(
         "own_key_label": "usage.is_byok",
         "web_searches": "usage.server_tool_use_details.web_search_requests",
     },
-    marks=("id", "model", "usage.cost", "usage.is_byok"),
     recognises=_recognises,
     refine=_refine,
 )
 
-ACTIVITY = Route(
+ACTIVITY = Format(
     name="openrouter-activity",
     title="OpenRouter activity export",
     rule="Input includes reads and writes. There is no write column.",

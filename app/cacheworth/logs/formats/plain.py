@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from cacheworth.errors import InputError
-from cacheworth.logs.read.buckets import WRITES
-from cacheworth.logs.read.calls import Calls, Fields
-from cacheworth.logs.read.labels import mixed
-from cacheworth.logs.read.mapping import FIELDS
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import Route, settle_free_writes
-from cacheworth.logs.read.spelling import DAY_SECONDS
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, Fields
+from cacheworth.logs.records.format import Format, Layer
+from cacheworth.logs.records.ids import mixed
+from cacheworth.logs.records.meanings import TABLE_FIELDS, WRITES
+from cacheworth.logs.records.records import Records
+from cacheworth.logs.records.spelling import DAY_SECONDS
 
 _LONG_REQUEST_TOKENS = 200_000
 _LONGEST_REQUEST_TOKENS = 2**21
@@ -23,10 +23,12 @@ def _meaning(column: str) -> str:
 
 
 _FIELDS: Fields = {
-    **{_meaning(column): column for column in FIELDS},
+    **{_meaning(column): column for column in TABLE_FIELDS},
     "read": ("cache_read_tokens", "cache_read_input_tokens", "cached_tokens", "read_tokens"),
     "write": ("cache_write_tokens", "cache_creation_input_tokens", "write_tokens"),
     "id": ("id", "request_id"),
+    "kind": ("task_kind", "kind"),
+    "conversation": ("conversation", "conversation_id", "session_id"),
     "time": ("time", "timestamp", "date"),
 }
 
@@ -54,13 +56,15 @@ def _refine(calls: Calls, _: Records) -> Calls:
     return calls
 
 
-INCLUSIVE = Route(
+INCLUSIVE = Format(
     name="table-inclusive",
     title="Table, input includes cached tokens",
     rule="Input includes reads and writes.",
     fields={**_FIELDS, "input": "total_input_tokens"},
     input_includes_cache=True,
     marks=("total_input_tokens",),
+    layer=Layer.USER,
+    family="table",
     refine=_refine,
     tabular=True,
 )
@@ -76,10 +80,12 @@ EXCLUSIVE = replace(
 )
 
 
-def mapped(columns: Mapping[str, str], input_includes_cache: bool) -> Route:
-    """The route for a user's columns. A field that is not mapped is sought by its plain name."""
-    if strange := sorted(columns.keys() - FIELDS.keys()):
-        raise InputError(f"A column cannot be mapped to {strange[0]}. Use: {', '.join(FIELDS)}.")
+def mapped(columns: Mapping[str, str], input_includes_cache: bool) -> Format:
+    """The format for a user's columns. A field that is not mapped is sought by its plain name."""
+    if strange := sorted(columns.keys() - TABLE_FIELDS.keys()):
+        raise InputError(
+            f"A column cannot be mapped to {strange[0]}. Use: {', '.join(TABLE_FIELDS)}."
+        )
     chosen = {_meaning(field): header for field, header in columns.items() if header}
     return replace(
         INCLUSIVE if input_includes_cache else EXCLUSIVE,

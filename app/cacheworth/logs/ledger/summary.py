@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cacheworth.logs.formats import ROUTES
+from cacheworth.logs.formats import FORMATS
 from cacheworth.logs.ledger.columns import Amounts, Groups, Mask, is_blank, known_sum, share
 from cacheworth.logs.ledger.figures import (
     DAY,
@@ -110,7 +110,7 @@ def summarise(priced: Priced) -> Summary:
         models={name: totals for name, totals in ranked if totals.records},
         span=priced.span,
         routes=tuple(
-            (ROUTES[name].title if name in ROUTES else name, rule) for name, rule in log.routes
+            (FORMATS[name].title if name in FORMATS else name, rule) for name, rule in log.routes
         ),
         files=len(log.files),
         duplicates=log.duplicates,

@@ -1,31 +1,25 @@
-"""Counters to buckets: the one place where a route's rule becomes arithmetic."""
+"""Counters become buckets here, the one place where a format's rule is turned into arithmetic."""
 
 import numpy as np
 
-from cacheworth.logs.read.calls import Calls, zero_if_absent
-from cacheworth.logs.read.labels import Mask
-from cacheworth.logs.read.route import Route
-from cacheworth.logs.read.spelling import Numbers
-from cacheworth.logs.read.terms import LIFETIMES, Unknown
-
-WRITES = (*(f"write_{lifetime}" for lifetime in LIFETIMES), "write_no_lifetime")
-BUCKETS = ("ordinary", *WRITES, "read", "output", "unsplit")
+from cacheworth.logs.read.terms import Unknown
+from cacheworth.logs.records.calls import Calls, zero_if_absent
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.meanings import WRITES
+from cacheworth.logs.records.spelling import Numbers
 
 
-def settle(calls: Calls, route: Route) -> None:
-    """Give the calls their `BUCKETS` and `unknown`, and reject those that cannot be true.
-
-    Flags that a route may set: `other_kind` (this record's own total shows that its input counter
-    is not of the route's kind), `unbilled`, `lifetime_expected` and `split_may_lag`.
-    """
+def settle(calls: Calls, log_format: Format) -> None:
+    """Give the calls their buckets and `unknown`, and reject those that cannot be true."""
     if calls.flag("unbilled").any():
         for meaning in "input", "write", "read", "output", *WRITES:
             calls.put(meaning, calls.flag("unbilled"), 0)
-    inclusive = calls.flag("other_kind") != route.input_includes_cache
+    inclusive = calls.flag("other_kind") != log_format.input_includes_cache
     if inclusive.any():
         _divide_input(calls, inclusive)
     calls.put("ordinary", ~inclusive, calls["input"])
-    unknown = _divide_write(calls, route.lifetimes)
+    unknown = _divide_write(calls, log_format.lifetimes)
     for meaning in "ordinary", "write", "read", "output":
         unknown = unknown + np.isnan(calls[meaning]) * Unknown[meaning.upper()].value
     calls["unknown"] = unknown

@@ -8,21 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cacheworth.logs.read.names import Names
-from cacheworth.logs.read.terms import (
-    LABELS,
-    LIFETIMES,
-    NO_LIFETIME,
-    Problem,
-    Service,
-    SkippedFile,
-    Unknown,
-)
+from cacheworth.logs.read.terms import NO_LIFETIME, Overlap, Problem, Service, SkippedFile, Unknown
+from cacheworth.logs.records.meanings import LABELS, LIFETIMES
 
 __all__ = [
     "LABELS",
     "LIFETIMES",
     "NO_LIFETIME",
     "Log",
+    "Overlap",
     "Problem",
     "Service",
     "SkippedFile",
@@ -45,6 +39,7 @@ COLUMNS: dict[str, tuple[type[np.generic], float]] = {
     "output": (np.int64, 0),
     "unsplit": (np.int64, 0),
     "unknown": (np.uint8, 0),
+    "output_is_floor": (np.bool_, False),
     "requests": (np.float64, 1),
     "aggregate": (np.bool_, False),
     "time": (np.float64, np.nan),
@@ -94,6 +89,8 @@ class Log:
     """Input whose bucket the log does not reveal."""
     unknown: NDArray[np.uint8]
     """`Unknown` flags."""
+    output_is_floor: NDArray[np.bool_]
+    """The call was logged before it finished, so its real output is at least this."""
 
     requests: Amounts
     """1 for a request, 0 for a further call billed under one (compaction, an advisor), the count
@@ -163,6 +160,10 @@ class Log:
     pages_missing: bool = False
     """Whether every page of a usage API said that more follow."""
     problems: tuple[Problem, ...] = ()
+    overlaps: tuple[Overlap, ...] = ()
+    """Where totals and requests describe the same traffic, so that only one side is counted."""
+    uncounted: Log | None = None
+    """The rows of the sides that are not counted, to price and set against those that are."""
 
     @classmethod
     def of(cls, rows: int, **values: Any) -> Log:

@@ -1,37 +1,13 @@
-"""How a user describes a table that no route recognises."""
+"""How a user describes a table that no format recognises."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from cacheworth.errors import InputError
+from cacheworth.logs.records.meanings import TABLE_FIELDS as FIELDS
 
-# What a column can hold, with its label. A column with one of these names needs no mapping.
-FIELDS = {
-    "input_tokens": "Input tokens",
-    "cache_read_tokens": "Cache read tokens",
-    "cache_write_tokens": "Cache write tokens",
-    "output_tokens": "Output tokens",
-    "model": "Model",
-    "time": "Time",
-    "id": "Request id",
-    "requests": "Number of requests",
-    "cache_write_5m_tokens": "5-minute write tokens",
-    "cache_write_30m_tokens": "30-minute write tokens",
-    "cache_write_1h_tokens": "1-hour write tokens",
-    "cache_write_12h_tokens": "12-hour write tokens",
-    "provider": "Provider",
-    "tier": "Tier",
-    "billed": "Billed amount",
-    "other_charges": "Other charges",
-    "conversation": "Conversation",
-    "task": "Task",
-    "task_kind": "Kind of task",
-    "accepted": "Accepted",
-    "first_token_seconds": "Seconds to first token",
-    "request_seconds": "Seconds for the request",
-    "task_seconds": "Seconds for the task",
-}
+__all__ = ["FIELDS", "ColumnMapping", "NeedsMapping"]
 
 
 @dataclass(frozen=True)

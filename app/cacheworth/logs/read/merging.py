@@ -1,165 +1,194 @@
-"""Parts to one log."""
+"""Merges the rows of every extract into one log."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cacheworth.logs.read import limits
-from cacheworth.logs.read.labels import Hashes, Index
+from cacheworth.logs.formats import FORMATS
+from cacheworth.logs.read.columns import Columns, keep_rows
+from cacheworth.logs.read.extract import Extract
+from cacheworth.logs.read.files.finding import LogFile
 from cacheworth.logs.read.log import COLUMNS, Log, is_constant
 from cacheworth.logs.read.names import Names
-from cacheworth.logs.read.owners import in_use, unite
-from cacheworth.logs.read.parts import PART_COLUMNS, Identity, Part
-from cacheworth.logs.read.repeats import Columns, without_repeats
-from cacheworth.logs.read.spelling import DAY_SECONDS
-from cacheworth.logs.read.terms import LABELS, Problem, Service, SkippedFile
+from cacheworth.logs.read.outcome import problems_of, unused_files
+from cacheworth.logs.read.overlaps import count_one_side
+from cacheworth.logs.read.owners import Owners, in_use, unite
+from cacheworth.logs.read.repeats import without_repeats
+from cacheworth.logs.read.rows import ROW_COLUMNS, Identity, Rows
+from cacheworth.logs.read.terms import Service, SkippedFile
+from cacheworth.logs.records.calls import LINE_BITS, Calls
+from cacheworth.logs.records.ids import Hashes, find, roots
+from cacheworth.logs.records.meanings import LABELS
+from cacheworth.logs.records.spelling import DAY_SECONDS
 
-Name = TypeVar("Name", bound=Hashable)
+
+def merged(
+    extract: Extract,
+    files: Sequence[LogFile],
+    passed_over: Sequence[SkippedFile],
+    pause: Callable[[], None],
+) -> Log:
+    """Use up the extract. `pause` is called between steps, and may raise to stop them."""
+    _link(extract)
+    blocks, extract.rows = extract.rows, []
+    services, samples = _unite_services(blocks), _unite_samples(blocks)
+    owners = {label: _unite_owners(blocks, label) for label in (*LABELS, "follows")}
+    columns = _columns_of(blocks, pause)
+    del blocks
+    if extract.failures:
+        keep_rows(columns, np.flatnonzero(~np.isin(columns["file"], list(extract.failures))))
+    used = set(np.flatnonzero(np.bincount(columns["file"])).tolist())
+    pages_missing = bool(columns["more_pages"].any() and not columns["last_page"].any())
+    duplicates = 0
+    if used:
+        _end_periods(columns)
+        keep = without_repeats(columns)
+        pause()
+        dropped = ~keep & ~columns["further"]
+        extract.skipped += int((dropped & columns["interim"]).sum())
+        duplicates = int((dropped & ~columns["interim"]).sum())
+        if not keep.all():
+            keep_rows(columns, np.flatnonzero(keep))
+        owners["conversation"] = _chain(columns, owners["conversation"], owners["follows"])
+        columns["task"] = _numbered(columns["task"])
+        _place_notes(columns)
+    names = {}
+    for label in LABELS:
+        all_names = Names(owners[label].names)
+        columns[label], names[label] = in_use(columns[label], all_names, label != "conversation")
+    problems, rejected = problems_of(extract, files, used)
+    log = Log.of(
+        len(columns["line"]),
+        services=services,
+        names=names,
+        files=tuple(file.path for file in files),
+        samples=samples,
+        routes=tuple(extract.rules.items()),
+        **{name: columns[name] for name in COLUMNS},
+    )
+    return replace(
+        _without_idle_services(count_one_side(log)),
+        skipped_files=tuple(sorted([*passed_over, *unused_files(extract, files, used)])),
+        duplicates=duplicates,
+        rejected=rejected,
+        skipped=extract.skipped,
+        pages_missing=pages_missing,
+        problems=tuple(problems),
+    )
 
 
-class Merger:
-    """Takes parts in the order of their files and lines."""
+def _link(extract: Extract) -> None:
+    """Let each format that depends on other lines see all its calls, and make rows of them."""
+    blocks: defaultdict[str, list[Calls]] = defaultdict(list)
+    for name, calls in extract.unlinked:
+        blocks[name].append(calls)
+    extract.unlinked = []
+    for name in list(blocks):
+        log_format, calls = FORMATS[name], Calls.joined(blocks.pop(name))
+        assert log_format.link
+        log_format.link(calls)
+        extract.add_calls(calls, log_format, Counter())
 
-    def __init__(self, files: Sequence[str]) -> None:
-        self.files = tuple(files)
-        self.routes: dict[str, str] = {}
-        self.problems: list[Problem] = []
-        self._parts: list[Part] = []
-        self._services: dict[Service, int] = {}
-        self.skipped_files: list[SkippedFile] = []
-        self._samples: list[dict[str, float]] = []
-        self._skipped = self._rejected = 0
 
-    def add(self, part: Part, file: int, lines_before: int) -> None:
-        self._skipped += part.skipped
-        self._rejected += part.rejected
-        self.routes.update([part.route] if part.route else [])
-        self.problems += [
-            Problem(self.files[file], line and line + lines_before, cause)
-            for line, cause in part.problems[: limits.PROBLEMS - len(self.problems)]
-        ]
-        if not part.rows:
-            return
-        columns = part.columns
-        columns["file"] = np.int32(file)
-        columns["line"] = columns["line"] + lines_before
-        columns["service"] = _recoded(columns["service"], part.services, self._services)
-        if part.samples:
-            columns["sample"] = columns["sample"] + (columns["sample"] >= 0) * len(self._samples)
-            self._samples += part.samples
-        self._parts.append(part)
+def _unite_services(blocks: Sequence[Rows]) -> tuple[Service, ...]:
+    code_of: dict[Service, int] = {}
+    for rows in blocks:
+        codes = [code_of.setdefault(service, len(code_of)) for service in rows.services]
+        rows.columns["service"] = np.array(codes, np.int32)[rows.columns["service"]]
+    return tuple(code_of)
 
-    def log(self, pause: Callable[[], None]) -> Log:
-        """`pause` is called between steps, and may raise to stop them."""
-        columns: Columns = {}
-        duplicates, pages_missing = 0, False
-        names = {label: self._unite(label) for label in LABELS}
-        if self._parts:
-            for name in PART_COLUMNS:
-                columns[name] = self._joined(name)
-                pause()
-            place = columns["file"].astype(np.int64) << 40 | columns["line"]
-            if (place[1:] < place[:-1]).any():
-                _take(columns, np.argsort(place, kind="stable"))
-            del place
-            pages_missing = bool(columns["more_pages"].any() and not columns["last_page"].any())
-            _end_periods(columns)
-            keep = without_repeats(columns)
-            pause()
-            dropped = ~keep & ~columns["further"]
-            self._skipped += int((dropped & columns["interim"]).sum())
-            duplicates = int((dropped & ~columns["interim"]).sum())
-            if not keep.all():
-                _take(columns, np.flatnonzero(keep))
-            columns["task"] = _numbered(columns["task"])
-            for label in filter(names.get, LABELS):
-                columns[label], names[label] = in_use(columns[label], names[label], label == "key")
-            _place_notes(columns)
-        order = {name: at for at, name in enumerate(self.files)}
-        return Log.of(
-            len(columns.get("line", ())),
-            services=_in_use(columns, "service", tuple(self._services)),
-            names=names,
-            skipped_files=tuple(self.skipped_files),
-            files=self.files,
-            samples=tuple(self._samples),
-            routes=tuple(self.routes.items()),
-            duplicates=duplicates,
-            rejected=self._rejected,
-            skipped=self._skipped,
-            pages_missing=pages_missing,
-            problems=tuple(sorted(self.problems, key=lambda each: (order[each.file], each.line))),
-            **{name: columns[name] for name in columns.keys() & COLUMNS},
-        )
 
-    def _unite(self, label: str) -> Names:
-        parts = [part for part in self._parts if label in part.owners]
-        if not parts:
-            return Names.of(())
-        recoded, names = unite([part.owners.pop(label) for part in parts])
-        for part, codes in zip(parts, recoded, strict=True):
-            part.columns[label] = codes[part.columns[label]]
-        return names
+def _unite_samples(blocks: Sequence[Rows]) -> tuple[dict[str, float], ...]:
+    samples: list[dict[str, float]] = []
+    for rows in blocks:
+        codes = rows.columns["sample"]
+        rows.columns["sample"] = codes + (codes >= 0) * np.int32(len(samples))
+        samples += rows.samples
+    return tuple(samples)
 
-    def _joined(self, name: str) -> NDArray[Any]:
-        """One column of every part, which then let it go."""
-        dtype, default = PART_COLUMNS[name]
+
+def _unite_owners(blocks: Sequence[Rows], label: str) -> Owners:
+    labelled = [rows for rows in blocks if label in rows.owners]
+    if not labelled:
+        return Owners(np.zeros(0, np.uint64), np.zeros(0, "S1"))
+    recoded, owners = unite([rows.owners.pop(label) for rows in labelled])
+    for rows, codes in zip(labelled, recoded, strict=True):
+        rows.columns[label] = codes[rows.columns[label]]
+    return owners
+
+
+def _columns_of(blocks: Sequence[Rows], pause: Callable[[], None]) -> Columns:
+    """Join the blocks' columns, in the order of their files and lines."""
+    place = np.concatenate([np.zeros(0, np.intp), *(rows.place for rows in blocks)])
+    sizes = [len(rows.place) for rows in blocks]
+    order = np.argsort(place, kind="stable") if (place[1:] < place[:-1]).any() else None
+    columns: Columns = {"file": (place >> LINE_BITS).astype(np.int32), "line": place % 2**LINE_BITS}
+    del place
+    for name in ROW_COLUMNS.keys() - columns.keys():
+        dtype, default = ROW_COLUMNS[name]
         absent = dtype(default)
-        pieces = [part.columns.pop(name, absent) for part in self._parts]
-        rows = sum(part.rows for part in self._parts)
-        if not any(isinstance(piece, np.ndarray) and piece.ndim for piece in pieces):
-            distinct = np.unique(np.array(pieces, dtype))
-            if len(distinct) == 1:
-                return np.broadcast_to(distinct[0], rows)
-        column = np.empty(rows, dtype)
-        start = 0
-        for part, piece in zip(self._parts, pieces, strict=True):
-            column[start : start + part.rows] = piece
-            start += part.rows
-        return column
+        columns[name] = _joined([rows.columns.pop(name, absent) for rows in blocks], sizes, dtype)
+        pause()
+    if order is not None:
+        keep_rows(columns, order)
+    return columns
 
 
-def _recoded[Name: Hashable](codes: Any, names: list[Name], table: dict[Name, int]) -> Any:
-    """A part's codes as the log's. -1 stays -1."""
-    return np.array([*(table.setdefault(name, len(table)) for name in names), -1], np.int32)[codes]
+def _joined(blocks: Sequence[Any], sizes: Sequence[int], dtype: type[np.generic]) -> NDArray[Any]:
+    if not any(isinstance(block, np.ndarray) and block.ndim for block in blocks):
+        distinct = np.unique(np.array(blocks, dtype))
+        if len(distinct) == 1:
+            return np.broadcast_to(distinct[0], sum(sizes))
+    column = np.empty(sum(sizes), dtype)
+    start = 0
+    for block, size in zip(blocks, sizes, strict=True):
+        column[start : start + size] = block
+        start += size
+    return column
 
 
-def _in_use[Name: Hashable](
-    columns: Columns, name: str, table: tuple[Name, ...]
-) -> tuple[Name, ...]:
-    """The table without what only dropped rows used, with the column renumbered to suit."""
-    if not table:
-        return ()
-    used = np.zeros(len(table) + 1, np.bool_)
-    used[columns[name]] = True
-    if not used[:-1].all():
-        columns[name] = np.append(np.cumsum(used[:-1]) - 1, -1)[columns[name]]
-    return tuple(entry for entry, kept in zip(table, used, strict=False) if kept)
+def _without_idle_services(log: Log) -> Log:
+    """Drop the services that only dropped rows had, or they would be priced and reported."""
+    used = np.bincount(log.service, minlength=len(log.services)) > 0
+    if used.all():
+        return log
+    services = tuple(service for service, kept in zip(log.services, used, strict=True) if kept)
+    codes = (np.cumsum(used) - 1).astype(np.int32)[log.service]
+    return replace(log, services=services, service=np.broadcast_to(codes, len(log)))
 
 
-def _take(columns: Columns, rows: Index) -> None:
-    for name, column in columns.items():
-        columns[name] = (
-            np.broadcast_to(column[0], len(rows)) if is_constant(column) else column[rows]
-        )
+def _chain(columns: Columns, conversations: Owners, followed: Owners) -> Owners:
+    """Make a conversation of each chain of calls that name their previous call's id."""
+    if not len(followed.hashes):
+        return conversations
+    follows, conversation = columns["follows"], columns["conversation"]
+    row_of = find(followed.hashes, columns["id"])
+    first = roots(np.where(row_of < 0, -1, follows[row_of]))
+    # A chain takes its first call's conversation, or else that call's id as its name.
+    stated = np.where(row_of[first] < 0, -1, conversation[row_of[first]])
+    code_of = np.where(stated < 0, len(conversations.hashes) + first, stated)
+    link = np.where(follows < 0, find(columns["id"], followed.hashes), follows)
+    columns["conversation"] = np.where(
+        (conversation < 0) & (link >= 0), code_of[link], conversation
+    )
+    return Owners(*map(np.concatenate, zip(conversations, followed, strict=True)))
 
 
 def _numbered(hashes: Hashes) -> NDArray[np.int32]:
-    """Codes from 0 for hashes, and -1 for none."""
+    """Turn hashes into codes from 0, with -1 for none."""
     if is_constant(hashes):
         return np.broadcast_to(np.int32(0 if hashes[0] else -1), len(hashes))
-    # Neighbours are mostly equal, so only the start of each run is sorted.
-    starts = np.flatnonzero(np.append(True, hashes[1:] != hashes[:-1]))
-    distinct, codes = np.unique(hashes[starts], return_inverse=True)
-    codes = (codes - (distinct[0] == 0)).astype(np.int32)
-    return np.repeat(codes, np.diff(starts, append=len(hashes)))
+    distinct, codes = np.unique(hashes, return_inverse=True)
+    return np.array(codes - (distinct[0] == 0), np.int32)
 
 
 def _end_periods(columns: Columns) -> None:
     """An export that gives only starts is daily if they are all at midnight, and else hourly."""
-    open_ended = (columns["identity"] >= Identity.TABLE_ROW) & np.isnan(columns["period_end"])
+    open_ended = (columns["identity"] >= Identity.TABLE_TOTAL) & np.isnan(columns["period_end"])
     if open_ended.any():
         time, file = columns["time"], columns["file"]
         hourly = np.isin(file, np.unique(file[open_ended & (time % DAY_SECONDS != 0)]))
@@ -168,7 +197,7 @@ def _end_periods(columns: Columns) -> None:
 
 
 def _place_notes(columns: Columns) -> None:
-    """A note has no model: it goes with its task's last call, or else with the call before it."""
+    """A note has no model, so it goes with its task's last call, or else the call before it."""
     note = columns["note"]
     if not note.any() or note.all():
         return

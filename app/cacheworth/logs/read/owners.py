@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cacheworth.logs.read.labels import Hashes, Labels, are_names, as_ids, hashed, is_name
 from cacheworth.logs.read.names import Names
+from cacheworth.logs.records.ids import ID_BYTES, Hashes, as_ids, hashed
+from cacheworth.logs.records.labels import Labels
+from cacheworth.logs.records.text import are_names, is_name
 
 UNREADABLE = "(not a name)"
-_NAME_BYTES = 96
 _KEY_TAIL = 4
 
 
@@ -28,7 +29,7 @@ def shown(text: str) -> str:
 
 def owners_of(labels: Labels) -> Owners:
     ids = as_ids(labels.names)
-    if ids.itemsize < _NAME_BYTES and are_names(labels.names):
+    if ids.itemsize < ID_BYTES and are_names(labels.names):
         return Owners(hashed(ids), ids)
     return Owners(hashed(ids), Names.of(map(shown, labels.names)).packed)
 
@@ -36,7 +37,7 @@ def owners_of(labels: Labels) -> Owners:
 def key_owners(keys: Labels, aliases: Labels) -> tuple[Labels, Owners]:
     """Name each key by its alias, or else by its last characters. An alias alone is a key too."""
     names = [_tail(key) for key in keys.names]
-    named = np.flatnonzero(~aliases.among(""))
+    named = np.flatnonzero(aliases.said)
     codes, first = np.unique(keys.codes[named], return_index=True)
     for code, row in zip(codes.tolist(), named[first].tolist(), strict=True):
         names[code] = _alias(aliases.names[aliases.codes[row]])
@@ -53,7 +54,7 @@ def _alias(alias: str) -> str:
     return alias if is_name(alias) else _tail(alias)
 
 
-def unite(tables: Sequence[Owners]) -> tuple[list[NDArray[np.int32]], Names]:
+def unite(tables: Sequence[Owners]) -> tuple[list[NDArray[np.int32]], Owners]:
     """Number the owners of several blocks. Gives each block's new codes, then -1 for none."""
     hashes = np.concatenate([table.hashes for table in tables])
     names = np.concatenate([table.names for table in tables])
@@ -66,7 +67,7 @@ def unite(tables: Sequence[Owners]) -> tuple[list[NDArray[np.int32]], Names]:
     blank = int(len(distinct) > 0 and distinct[0] == 0)
     ends = np.cumsum([len(table.hashes) for table in tables])
     recoded = [np.append(part - blank, -1).astype(np.int32) for part in np.split(codes, ends[:-1])]
-    return recoded, Names(names[best[blank:]])
+    return recoded, Owners(distinct[blank:], names[best[blank:]])
 
 
 def in_use(codes: NDArray[Any], names: Names, numbered: bool) -> tuple[NDArray[Any], Names]:
@@ -76,7 +77,7 @@ def in_use(codes: NDArray[Any], names: Names, numbered: bool) -> tuple[NDArray[A
     if not used[:-1].all():
         codes = np.append(np.cumsum(used[:-1]) - 1, -1).astype(np.int32)[codes]
         names = Names(names.packed[used[:-1]])
-    if not numbered:
+    if not numbered or len(np.unique(names.packed)) == len(names):
         return codes, names
     seen: Counter[str] = Counter()
     distinct = []

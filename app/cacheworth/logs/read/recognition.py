@@ -1,141 +1,176 @@
-"""Sends each record of a block to its route."""
+"""Sends each record to its format, and opens the records that hold others."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import reduce
 from operator import and_
 
 import msgspec
 import numpy as np
 
-from cacheworth.logs.formats import ROUTES
-from cacheworth.logs.read import limits
-from cacheworth.logs.read.buckets import settle
-from cacheworth.logs.read.calls import Calls, aliases
-from cacheworth.logs.read.envelopes import ENVELOPES, NOTE
-from cacheworth.logs.read.labels import Mask, is_name
-from cacheworth.logs.read.parts import Part, part_of
-from cacheworth.logs.read.records import BLOCK_ROWS, NOT_JSON, JsonRecords, Records
-from cacheworth.logs.read.route import ANNOTATIONS, Route
+from cacheworth.logs.formats import CONTAINERS, FORMATS
+from cacheworth.logs.formats.containers import NOTE
+from cacheworth.logs.read.extract import Extract
+from cacheworth.logs.read.files.source import TOO_LONG, TOO_LONG_CAUSE
 from cacheworth.logs.read.terms import Service
+from cacheworth.logs.records import limits
+from cacheworth.logs.records.calls import Calls, aliases
+from cacheworth.logs.records.format import ANNOTATIONS, Format, Layer
+from cacheworth.logs.records.labels import Index, Mask
+from cacheworth.logs.records.meanings import LABELS
+from cacheworth.logs.records.records import JsonRecords, Records
+from cacheworth.logs.records.shapes import NOT_JSON, Shape, Text, is_object
+from cacheworth.logs.records.text import is_name
 
-_TOKEN_COUNT = re.compile(rb'(?i:tokens|token_?count)\w*"\s*:\s*"?\d')
-_ALL_MARKS = {mark for route in (*ROUTES.values(), NOTE) for mark in route.marks}
-_ALL_MARKS |= {envelope.path for envelope in ENVELOPES}
+_LAYERS = [[found for found in FORMATS.values() if found.layer is layer] for layer in Layer]
+_TOKEN_COUNT = re.compile(
+    rb'(?:[tT]oken(?:s|_?[cC]ount)|TOKENS)\w*"\s*:\s*"?\d|"(?:usage|tokens)\w*"\s*:\s*\{\s*"\w+"\s*:\s*\d'
+)
+_TOKEN_LIMIT = re.compile(rb'"(max|budget|thinking)\w*"')
 
 
-@dataclass
 class Recogniser:
-    """Reads blocks into parts, whose `line` column counts from the start of the block."""
+    """Reads blocks of records into its current extract."""
 
-    chosen: Route | None = None
-    """The user's route. It reads every record that has its input counter."""
-    sampled: Counter[Service] = field(default_factory=Counter)
+    def __init__(self, chosen: Format | None) -> None:
+        self.chosen = chosen
+        """The user's choice, which reads every record that has its input counter."""
+        self.extract = Extract()
+        self._shape = Shape()
+        self._sampled: Counter[Service] = Counter()
 
-    def read_table(self, records: Records, route: Route) -> Part:
-        return self._read(route, records, Calls(np.arange(len(records))))
+    def read_json(self, texts: Sequence[Text], places: Index) -> None:
+        objects, faults = self._shape.decode(texts)
+        records, calls = JsonRecords(objects, self._shape), Calls(places)
+        if faults or not all(map(is_object, set(map(type, objects)))):
+            faults |= {row: TOO_LONG_CAUSE for row in faults if texts[row] == TOO_LONG}
+            others = (row for row, value in enumerate(objects) if not is_object(type(value)))
+            faults |= dict.fromkeys(others, "This is JSON, but not an object.")
+            self.extract.reject(faults, places)
+            records, calls = _only(records, calls, ~np.isin(range(len(calls)), list(faults)))
+        self._sort(records, calls, depth=0)
 
-    def read_json(self, records: JsonRecords) -> Iterator[Part]:
-        return self._sort(records, Calls(np.arange(len(records))), 0)
-
-    def _read(self, route: Route, records: Records, calls: Calls) -> Part:
-        if route.annotated:
-            own = route.fields.keys() & {"provider", "tier", "billed"} if route.tabular else set()
-            calls.read(records, {key: at for key, at in ANNOTATIONS.items() if key not in own})
-        calls.read(records, route.fields)
+    def read_as(self, log_format: Format, records: Records, calls: Calls) -> None:
+        annotations = ANNOTATIONS if log_format.annotated else {}
+        # A user's word outranks the record's, except where the format knows the field better.
+        own = {*LABELS, "key_alias", *(("provider", "tier", "billed") * log_format.tabular)}
+        own &= log_format.fields.keys()
+        calls.read(records, {name: annotations[name] for name in annotations if name not in own})
+        calls.read(records, log_format.fields)
+        calls.read(records, {name: annotations[name] for name in own & {*LABELS} & {*annotations}})
         calls.reject_unreadable()
-        if route.refine:
-            calls = route.refine(calls, records)
-        settle(calls, route)
-        return part_of(calls, route, self.sampled)
+        if log_format.refine:
+            calls = log_format.refine(calls, records)
+        self.extract.rules[log_format.name] = log_format.rule
+        if log_format.link:
+            self.extract.unlinked.append((log_format.name, calls))
+        else:
+            self.extract.add_calls(calls, log_format, self._sampled)
 
-    def _sort(self, records: JsonRecords, calls: Calls, depth: int) -> Iterator[Part]:
-        """`calls` holds what the envelopes around the records have said."""
-        routes = [*filter(None, [self.chosen]), *ROUTES.values()]
-        records.load(routes[0].marks)
-        if records.faults:
-            yield Part.of_problems(
-                {int(calls.position[at]): why for at, why in records.faults.items()}
-            )
-            records, calls = _only(
-                records, calls, ~np.isin(range(len(calls)), list(records.faults))
-            )
-        for tried, route in enumerate(routes):
-            if not len(calls):
-                return
-            if tried == 1:
-                # A log of the first route alone never pays for the others' marks.
-                records.load(_ALL_MARKS)
-            mine = _recognised(route, records, chosen=tried == 0 and route is self.chosen)
-            if mine.any():
-                yield self._read(route, *_only(records, calls, mine))
-            if route.ignores and not mine.all():
-                ignored = route.ignores(records) & ~mine
-                yield Part(skipped=int(ignored.sum()))
-                mine = mine | ignored
+    def _sort(self, records: JsonRecords, calls: Calls, depth: int) -> None:
+        """`calls` holds what the containers around the records have said."""
+        if self.chosen and (mine := _claimed_by_choice(self.chosen, records)).any():
+            self.read_as(self.chosen, *_only(records, calls, mine))
             records, calls = _only(records, calls, ~mine)
+        for formats in _LAYERS:
+            if len(calls):
+                records, calls = self._read_layer(formats, records, calls)
+        if len(calls) and depth < limits.CONTAINERS:
+            records, calls = self._open_containers(records, calls, depth)
         if len(calls):
-            yield from self._open_envelopes(records, calls, depth)
+            self._account_for_the_rest(records, calls)
 
-    def _open_envelopes(self, records: JsonRecords, calls: Calls, depth: int) -> Iterator[Part]:
-        for envelope in ENVELOPES if depth < limits.ENVELOPES else ():
-            inner, rows = records.items(envelope.path)
+    def _read_layer(
+        self, formats: Sequence[Format], records: JsonRecords, calls: Calls
+    ) -> tuple[JsonRecords, Calls]:
+        """Read what these formats claim, and give back the rest."""
+        claims = list(_claims(formats, records))
+        claimants = sum((mine for _, mine in claims), np.zeros(len(calls), np.intp))
+        doubts = {}
+        for row in np.flatnonzero(claimants > 1).tolist():
+            names = " and ".join(claimant.name for claimant, mine in claims if mine[row])
+            doubts[row] = f"This fits the routes {names}. Choose one."
+        self.extract.reject(doubts, calls.place)
+        for log_format, mine in claims:
+            if (mine := mine & (claimants == 1)).any():
+                self.read_as(log_format, *_only(records, calls, mine))
+        rest = claimants == 0
+        for log_format in formats:
+            if log_format.ignores and rest.any():
+                rest &= ~log_format.ignores(records)
+        self.extract.skipped += int(((claimants == 0) & ~rest).sum())
+        return _only(records, calls, rest)
+
+    def _open_containers(
+        self, records: JsonRecords, calls: Calls, depth: int
+    ) -> tuple[JsonRecords, Calls]:
+        """Read the records inside others, and give back those that hold none."""
+        for container in CONTAINERS:
+            fits = container.recognises(records) if container.recognises else None
+            if fits is not None and not fits.any():
+                continue
+            inner, rows = records.items(container.path)
+            if fits is not None:
+                inner, rows = inner.take(np.flatnonzero(fits[rows])), rows[fits[rows]]
             if not len(rows):
                 continue
             holds = np.bincount(rows, minlength=len(calls)) > 0
             outer, said = _only(records, calls, holds)
-            said.read(outer, envelope.fields)
-            if envelope.refine:
-                envelope.refine(said, outer)
+            said.read(outer, container.fields)
+            if container.refine:
+                container.refine(said, outer)
             said = said.take((np.cumsum(holds) - 1)[rows])
-            # A wrapper's charges are for all that it holds.
+            # A wrapper's charges are for all that it holds, so only its first record takes them.
             later = np.append(False, rows[1:] == rows[:-1])
             for meaning in "billed", "other_charges":
                 said.put(meaning, later & said.known(meaning), 0)
-            # Blocks end between envelopes where they can, because one may hold a stream.
-            starts = np.flatnonzero(
-                ~later | (np.arange(len(rows)) - rows.searchsorted(rows) > 50_000)
-            )
-            starts = starts[np.unique(starts // BLOCK_ROWS, return_index=True)[1]]
-            for block in np.split(np.arange(len(rows)), starts[1:]):
-                yield from self._sort(inner.take(block), said.take(block), depth + 1)
+            self._sort(inner, said, depth + 1)
             records, calls = _only(records, calls, ~holds)
-        if len(calls):
-            yield from self._leftovers(records, calls)
+            if not len(calls):
+                break
+        return records, calls
 
-    def _leftovers(self, records: JsonRecords, calls: Calls) -> Iterator[Part]:
-        """Token counts that no route knows are a problem. Anything else is just not usage."""
-        strange = np.array([bool(_TOKEN_COUNT.search(bytes(text))) for text in records.texts])
-        # A request's own limit on tokens is not usage.
-        for row in np.flatnonzero(strange).tolist():
-            text = re.sub(rb'"(max|budget|thinking)\w*"', b"", bytes(records.texts[row]))
-            strange[row] = bool(_TOKEN_COUNT.search(text))
-        if strange.any():
+    def _account_for_the_rest(self, records: JsonRecords, calls: Calls) -> None:
+        """Token counts that no format knows are a problem. Anything else is just not usage."""
+        texts = list(map(_encoded, records.objects))
+        strange = np.array(list(map(_has_token_counts, texts)))
+        if len(rows := np.flatnonzero(strange).tolist()):
             cause = "This has token counts, but in a layout that no route knows."
-            part = Part.of_problems(dict.fromkeys(calls.position[strange].tolist(), cause))
-            part.strange_paths = _paths_in(bytes(records.texts[int(strange.argmax())]))
-            yield part
-        told = ~calls.label("task").among("") | calls.known("other_charges")
+            self.extract.reject(dict.fromkeys(rows, cause), calls.place)
+            if not self.extract.unknown_fields:
+                self.extract.unknown_fields[int(calls.file[rows[0]])] = _paths_in(texts[rows[0]])
+        told = calls.label("task").said | calls.known("other_charges")
         noted = ~strange & (records.has(*NOTE.marks) | told)
         if noted.any():
-            yield self._read(NOTE, *_only(records, calls, noted))
-        yield Part(skipped=int((~strange & ~noted).sum()))
+            self.read_as(NOTE, *_only(records, calls, noted))
+        self.extract.skipped += int((~strange & ~noted).sum())
 
 
-def _recognised(route: Route, records: Records, chosen: bool) -> Mask:
-    if chosen:
-        counters = aliases(route.fields["input"])
-        records.load(counters)
-        mine = records.has(*counters)
-        if route.recognises:
-            mine |= route.recognises(records)
-        return mine & ~route.ignores(records) if route.ignores else mine
-    if route.recognises:
-        return route.recognises(records)
-    return reduce(and_, map(records.has, route.marks))
+def _claims(formats: Sequence[Format], records: Records) -> Iterator[tuple[Format, Mask]]:
+    """Yield each format with the records that it recognises and no earlier relative does."""
+    taken: dict[str, Mask] = {}
+    for log_format in formats:
+        mine = _recognised(log_format, records)
+        if (family := log_format.family or log_format.name) in taken:
+            mine = mine & ~taken[family]
+        if mine.any():
+            taken[family] = mine | taken.get(family, False)
+            yield log_format, mine
+
+
+def _recognised(log_format: Format, records: Records) -> Mask:
+    if log_format.recognises:
+        return log_format.recognises(records)
+    return reduce(and_, map(records.has, log_format.marks))
+
+
+def _claimed_by_choice(chosen: Format, records: Records) -> Mask:
+    mine = records.has(*aliases(chosen.fields.get("input", ())))
+    if chosen.ignores:
+        mine = mine & ~chosen.ignores(records)
+    return mine | chosen.recognises(records) if chosen.recognises else mine
 
 
 def _only(records: JsonRecords, calls: Calls, mask: Mask) -> tuple[JsonRecords, Calls]:
@@ -145,13 +180,26 @@ def _only(records: JsonRecords, calls: Calls, mask: Mask) -> tuple[JsonRecords, 
     return records.take(rows), calls.take(rows)
 
 
+def _encoded(value: object) -> bytes:
+    with suppress(*NOT_JSON):
+        return msgspec.json.encode(value)
+    return b""
+
+
+def _has_token_counts(text: bytes) -> bool:
+    """A request's own limit on tokens is not usage."""
+    if not (b"oken" in text or b"usage" in text or b"TOKENS" in text):
+        return False
+    return bool(_TOKEN_COUNT.search(text) and _TOKEN_COUNT.search(_TOKEN_LIMIT.sub(b"", text)))
+
+
 def _paths_in(text: bytes) -> tuple[str, ...]:
-    """The fields of a record, for the user to map as if they were a table's columns."""
+    """List the fields of a record, for the user to map as if they were a table's columns."""
     paths: list[str] = []
     with suppress(*NOT_JSON):
         level = [("", msgspec.json.decode(text))]
         for _ in range(3):
-            found = [(at + key, value) for at, each in level for key, value in each.items()]
+            found = [(path + key, value) for path, inner in level for key, value in inner.items()]
             paths += [path for path, value in found if not isinstance(value, dict | list)]
             level = [(path + ".", value) for path, value in found if isinstance(value, dict)]
     return tuple(filter(is_name, paths[: limits.TABLE_COLUMNS]))

@@ -1,135 +1,186 @@
-"""Which rows repeat others: the same request seen twice, or exports that overlap."""
+"""Finds the rows that repeat others: a request that was logged twice, or exports that overlap.
 
-from typing import Any
+Every row gets a fingerprint that it shares with its repeats, and the fullest row of each
+fingerprint is kept.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cacheworth.logs.read.buckets import BUCKETS
-from cacheworth.logs.read.labels import Hashes, Index, Mask, mixed
-from cacheworth.logs.read.log import COLUMNS, added, is_constant
-from cacheworth.logs.read.parts import PART_COLUMNS, Identity
-from cacheworth.logs.read.spelling import DAY_SECONDS
-from cacheworth.logs.read.terms import LABELS
+from cacheworth.logs.read.columns import Columns, tokens_of
+from cacheworth.logs.read.log import COLUMNS, Counts, is_constant
+from cacheworth.logs.read.rows import ROW_COLUMNS, Identity
+from cacheworth.logs.records.ids import Hashes, find, mixed
+from cacheworth.logs.records.labels import Index, Mask
+from cacheworth.logs.records.meanings import BUCKETS, LABELS
+from cacheworth.logs.records.spelling import DAY_SECONDS
 
-Columns = dict[str, NDArray[Any]]
-
-# What one copy of a request may know and another not.
+# One record of a request may know these while another does not.
 _SHARED = (
-    *(*LABELS, "task", "accepted", "billed", "other_charges"),
+    *(*LABELS, "follows", "task", "accepted", "billed", "other_charges"),
     *("first_token_seconds", "request_seconds", "task_seconds"),
 )
-# Files this short can be alike by chance.
+# Files with fewer rows than this can be alike by chance.
 _COPY_ROWS = 3
 
 
 def without_repeats(columns: Columns) -> Mask:
-    """The rows to keep. Fills in, on the row that is kept, what only its repeats said."""
-    further = columns["further"]
-    tokens = added(*(columns[name] for name in BUCKETS))
-    # A record is its further calls and then its main row, which carries its key.
+    """Give the rows to keep. Each of them also learns what only its repeats said."""
+    further, tokens = columns["further"], tokens_of(columns)
+    # A request's further calls come just before its main row, and stay or go with it.
     main = np.flatnonzero(~further)
+    fingerprints = _fingerprints(columns, tokens)
     if len(main) < len(further):
         tokens[main] = np.add.reduceat(tokens, np.append(0, main[:-1] + 1))
-    # The fullest copy wins: an early snapshot, or a day still open, has counted less.
-    score = tokens * 8 + (columns["unknown"] == 0) * 4 + ~columns["copy"] * 2 + ~columns["interim"]
-    keys = _keys(columns, tokens)
-    if len(main) < len(further):
-        keys, score = keys[main], score[main]
-
-    ordered = np.sort(keys)
-    first = np.append(True, ordered[1:] != ordered[:-1])
-    del ordered
+        fingerprints = fingerprints[main]
     keep = np.ones(len(main), np.bool_)
-    if not first.all():
-        repeated = ~(first & np.append(first[1:], True))
-        order, first = np.argsort(keys)[repeated], first[repeated]
-        starts, group = np.flatnonzero(first), np.cumsum(first) - 1
-        score = score[order]
-        best = score == np.maximum.reduceat(score, starts)[group]
-        winners = np.minimum.reduceat(np.where(best, order, len(main)), starts)
-        keep[order] = False
+    repeats, starts = _groups_of_equals(fingerprints)
+    if len(repeats):
+        group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(repeats)))
+        fullness = _fullness(columns, tokens, main[repeats])
+        fullest = fullness == np.maximum.reduceat(fullness, starts)[group]
+        winners = np.minimum.reduceat(np.where(fullest, repeats, len(main)), starts)
+        keep[repeats] = False
         keep[winners] = True
-        _share(columns, main[order], starts, main[winners])
+        _share_details(columns, main[repeats], starts, main[winners])
     if len(main) < len(further):
         keep = keep[np.cumsum(~further) - ~further]
-    return keep & ~_covered_otherwise(columns, keep, tokens)
+    return keep & ~_exported_twice(columns, keep, tokens)
 
 
-def _keys(columns: Columns, tokens: NDArray[np.int64]) -> Hashes:
-    identity, keys = columns["identity"], columns["id"]
+def _groups_of_equals(fingerprints: Hashes) -> tuple[Index, Index]:
+    """List the rows that share a fingerprint, group by group, and where each group starts."""
+    ordered = np.sort(fingerprints)
+    first = np.append(True, ordered[1:] != ordered[:-1])
+    shared = ~(first & np.append(first[1:], True))
+    rows = np.argsort(fingerprints)[shared] if shared.any() else np.zeros(0, np.intp)
+    return rows, np.flatnonzero(first[shared])
+
+
+def _fullness(columns: Columns, tokens: Counts, rows: Index) -> Counts:
+    """Rank by tokens, since an early snapshot or a day still open has fewer. Then break ties."""
+    fullness = tokens[rows]
+    for better in (
+        columns["unknown"][rows] == 0,
+        ~columns["output_is_floor"][rows],
+        columns["write_no_lifetime"][rows] == 0,
+        ~columns["copy"][rows],
+        ~columns["interim"][rows],
+    ):
+        fullness = fullness * 2 + better
+    return fullness
+
+
+def _fingerprints(columns: Columns, tokens: Counts) -> Hashes:
+    identity = columns["identity"]
     if (identity == Identity.ID).all():
-        return keys
-    keys = keys.copy()
-    file = columns["file"].astype(np.int64)
+        return columns["id"]
+    fingerprints = columns["id"].copy()
+    own_id = (identity == Identity.LONG_OWN_ID) | (identity == Identity.SHORT_OWN_ID)
+    for chosen, fingerprints_of in (
+        (identity == Identity.CONTENT, _of_nameless_requests),
+        (own_id, _of_own_ids),
+        (identity >= Identity.TABLE_TOTAL, _of_totals),
+    ):
+        if len(rows := np.flatnonzero(chosen)):
+            fingerprints[rows] = fingerprints_of(columns, rows, tokens)
+    return fingerprints
 
-    rows = np.flatnonzero(identity == Identity.CONTENT)
-    if len(rows) and file[rows[0]] == file[rows[-1]]:
-        keys[rows] = rows + 1
-    elif len(rows):
-        # Equal requests in one file are distinct, but the second of them in two files is one.
-        content = _content(columns, rows)
-        # With no time, equal counts prove nothing, unless a whole file is a copy.
-        digest = np.zeros(file.max() + 1, np.uint64)
-        np.add.at(digest, file[rows], content)
-        short = np.bincount(file[rows], minlength=len(digest)) < _COPY_ROWS
-        digest[short] = np.flatnonzero(short) + 1
-        content = mixed(content, digest[file[rows]] * np.isnan(columns["time"][rows]))
-        keys[rows] = mixed(content, _rank(mixed(content, file[rows]), rows))
 
-    rows = np.flatnonzero(identity >= Identity.TABLE_ROW)
-    if len(rows):
-        # Two rows of one export with the same groups differ in a way that we cannot see, such
-        # as two keys of one name. They pair with another export's in order of size.
-        group = mixed(keys[rows], columns["time"][rows])
-        group = mixed(group, columns["period_end"][rows] - columns["time"][rows] > 3600)
-        page = columns["line"][rows] * (identity[rows] == Identity.PAGE_ROW)
-        here = mixed(mixed(group, file[rows]), page)
-        content = mixed(here, _content(columns, rows))
-        _, distinct, same = np.unique(content, return_index=True, return_inverse=True)
-        keys[rows] = mixed(group, _rank(here[distinct], -tokens[rows][distinct])[same])
-    return keys
+def _of_own_ids(columns: Columns, rows: Index, tokens: Counts) -> Hashes:
+    """An id in a user's table may be a provider's, or a row number that the next file reuses."""
+    ids, input_tokens = columns["id"], tokens - columns["output"]
+    long = columns["identity"][rows] == Identity.LONG_OWN_ID
+    # A spreadsheet drops the seconds when it saves a table again.
+    minute = np.where(long, 0, columns["time"][rows] // 60)
+    own = mixed(ids[rows], input_tokens[rows], minute)
+    providers = np.flatnonzero(columns["identity"] == Identity.ID)
+    if not len(providers):
+        return own
+    match = find(ids[rows], ids[providers])
+    same = (match >= 0) & (long | (input_tokens[providers[match]] == input_tokens[rows]))
+    return np.where(same, ids[rows], own)
+
+
+def _of_nameless_requests(columns: Columns, rows: Index, _: Counts) -> Hashes:
+    """Equal requests in one file are distinct, but the second of them in two files is one."""
+    file, time = columns["file"][rows], columns["time"][rows]
+    distinct = rows.astype(np.uint64) + 1
+    if file[0] == file[-1]:
+        return distinct
+    content = _content(columns, rows)
+    # With no time, equal counts prove nothing.
+    fingerprints = np.where(np.isnan(time), distinct, mixed(content, _rank(content, file)))
+
+    # A whole file may be a copy, even one that a spreadsheet has sorted or rounded.
+    rough = mixed(np.ones(len(rows), np.uint64), *(columns[name][rows] for name in BUCKETS))
+    rough = mixed(rough, time // 60, *(columns[name][rows] for name in ("service", *LABELS)))
+    digest = np.zeros(file.max() + 1, np.uint64)
+    np.add.at(digest, file, rough)
+    short = np.bincount(file) < _COPY_ROWS
+    digest[short] = np.flatnonzero(short) + 1
+    if len(np.unique(digest)) == len(digest):
+        return fingerprints
+    place_in_copy = mixed(rough, digest[file], _rank(rough, file))
+    return fingerprints[find(place_in_copy, place_in_copy)]
+
+
+def _of_totals(columns: Columns, rows: Index, tokens: Counts) -> Hashes:
+    """Totals repeat if they have the same groups and period.
+
+    Two such rows in one export differ in a way that is not shown, as two keys of one name do.
+    They pair with another export's rows in order of size.
+    """
+    time = columns["time"][rows]
+    group = mixed(columns["id"][rows], time, columns["period_end"][rows] - time > 3600)
+    page = columns["line"][rows] * (columns["identity"][rows] == Identity.PAGE_TOTAL)
+    in_export = mixed(group, columns["file"][rows], page)
+    content = mixed(in_export, _content(columns, rows))
+    _, distinct, same = np.unique(content, return_index=True, return_inverse=True)
+    largest_first = np.argsort(-tokens[rows][distinct], kind="stable")
+    ranks = np.empty(len(distinct), np.intp)
+    ranks[largest_first] = _rank(in_export[distinct][largest_first])
+    return mixed(group, ranks[same])
 
 
 def _content(columns: Columns, rows: Index) -> Hashes:
-    content = np.ones(len(rows), np.uint64)
-    for name in COLUMNS:
-        if name not in ("file", "line", "sample") and not is_constant(columns[name]):
-            values = columns[name][rows]
-            # NaN has many bit patterns.
-            content = mixed(content, np.nan_to_num(values, nan=-1))
-    return content
+    names = (name for name in COLUMNS if name not in ("file", "line", "sample"))
+    varying = (columns[name][rows] for name in names if not is_constant(columns[name]))
+    return mixed(np.ones(len(rows), np.uint64), *varying)
 
 
-def _rank(groups: Hashes, by: NDArray[np.integer]) -> Index:
-    """Each row's place in its group."""
-    order = np.lexsort((by, groups))
+def _rank(hashes: Hashes, *within: NDArray[np.integer]) -> Index:
+    """Count, for each row, the earlier rows that have the same hash and `within` columns."""
+    groups = mixed(hashes, *within)
+    order = np.argsort(groups, kind="stable")
     ordered = groups[order]
     ranks = np.empty(len(order), np.intp)
     ranks[order] = np.arange(len(order)) - ordered.searchsorted(ordered)
     return ranks
 
 
-def _share(columns: Columns, copies: Index, starts: Index, winners: Index) -> None:
+def _share_details(columns: Columns, repeats: Index, starts: Index, winners: Index) -> None:
     if not is_constant(time := columns["time"]):
-        time[winners] = np.fmin.reduceat(time[copies], starts)
+        # The earliest time is nearest the request's start, unless it is a rounded one.
+        earliest = np.fmin.reduceat(time[repeats], starts)
+        rounded = (earliest % 60 == 0) & (time[winners] - earliest < 60)
+        time[winners] = np.where(rounded, time[winners], earliest)
     for name in _SHARED:
-        values, default = columns[name], PART_COLUMNS[name][1]
+        values, default = columns[name], ROW_COLUMNS[name][1]
         if is_constant(values):
             continue
-        lacking = (values[winners] == default) | np.isnan(values[winners]) | (values[winners] == 0)
-        if name in (*LABELS, "accepted"):
-            lacking = values[winners] == default
+        own = values[winners]
+        lacking = own == -1 if default == -1 else np.isnan(own) | (own == 0)
         if lacking.any():
-            values[winners[lacking]] = np.fmax.reduceat(values[copies], starts)[lacking]
+            values[winners[lacking]] = np.fmax.reduceat(values[repeats], starts)[lacking]
 
 
-def _covered_otherwise(columns: Columns, keep: Mask, tokens: NDArray[np.int64]) -> Mask:
-    """Where exports cover a day both by the day and by the hour, the rows of the lesser."""
-    covered = np.zeros(len(keep), np.bool_)
-    rows = np.flatnonzero(keep & (columns["identity"] >= Identity.TABLE_ROW))
+def _exported_twice(columns: Columns, keep: Mask, tokens: Counts) -> Mask:
+    """Where exports cover a day by the day, hour or minute, find all but the fullest's rows."""
+    lesser = np.zeros(len(keep), np.bool_)
+    rows = np.flatnonzero(keep & (columns["identity"] >= Identity.TABLE_TOTAL))
     if not len(rows):
-        return covered
+        return lesser
     # A period that is still open is short, so each file's longest stands for its periods.
     file, time = columns["file"][rows], columns["time"][rows]
     period = np.zeros(file.max() + 1)
@@ -137,5 +188,5 @@ def _covered_otherwise(columns: Columns, keep: Mask, tokens: NDArray[np.int64]) 
     width = np.digitize(period[file], (60, 3600), right=True)
     _, day = np.unique(mixed(columns["id"][rows], time // DAY_SECONDS), return_inverse=True)
     totals = np.bincount(day * 3 + width, tokens[rows] + 1e-3, (day.max() + 1) * 3).reshape(-1, 3)
-    covered[rows] = width != totals.argmax(axis=1)[day]
-    return covered
+    lesser[rows] = width != totals.argmax(axis=1)[day]
+    return lesser

@@ -1,13 +1,11 @@
-"""The small types that routes and the finished log share."""
+"""The small types that a finished log is described with."""
 
 from enum import IntFlag
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-LIFETIMES = ("5m", "30m", "1h", "12h")
 NO_LIFETIME = ""
 
-LABELS = ("team", "key", "user", "project", "tag", "kind", "conversation")
-"""Whose a request is. Each is a column of the log, whatever a format calls it."""
+type Side = Literal["totals", "requests"]
 
 
 class Unknown(IntFlag):
@@ -44,6 +42,20 @@ class SkippedFile(NamedTuple):
 
     file: str
     cause: str
+
+
+class Overlap(NamedTuple):
+    """An export's totals and a log of requests both cover one model for one period."""
+
+    model: str
+    """The export's name for it, which is empty if the export is not divided by model."""
+    start: float
+    end: float
+    """Unix seconds. The period is a UTC day, or all of the export if requests have no time."""
+    total_tokens: int
+    request_tokens: int
+    counted: Side
+    """The side that the log keeps. The other is in `Log.uncounted`."""
 
 
 class Problem(NamedTuple):

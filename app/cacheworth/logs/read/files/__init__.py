@@ -1,1 +1,1 @@
-"""Files to blocks of records."""
+"""Finds the files of a log, and turns them into records."""

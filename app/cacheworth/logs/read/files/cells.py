@@ -1,29 +1,43 @@
 """A table's cells as records, read by the way that this table spells dates and numbers."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from math import inf, isfinite
 from typing import Any
 
-from cacheworth.logs.read import spelling
-from cacheworth.logs.read.calls import AMOUNTS, TIMES, aliases, is_count
-from cacheworth.logs.read.labels import Index
 from cacheworth.logs.read.mapping import ColumnMapping, NeedsMapping
-from cacheworth.logs.read.records import Records
-from cacheworth.logs.read.route import ANNOTATIONS, Route
-from cacheworth.logs.read.spelling import Numbers, read_number
+from cacheworth.logs.records import spelling
+from cacheworth.logs.records.calls import aliases
+from cacheworth.logs.records.format import ANNOTATIONS, Format
+from cacheworth.logs.records.labels import Index
+from cacheworth.logs.records.meanings import is_amount, is_count, is_time
+from cacheworth.logs.records.records import Column, Records
+from cacheworth.logs.records.shapes import Shape
+from cacheworth.logs.records.spelling import Numbers, read_number
 
 _BLANKS = {
     spelled: None for blank in spelling.BLANKS for spelled in (blank, blank.upper(), blank.title())
 } | {"NaN": None, " ": None}
 
 
+@dataclass
+class Cells:
+    """Some rows of a table, with the line of each and the causes of lines that were lost."""
+
+    rows: list[list[Any]]
+    lines: list[int]
+    faults: dict[int, str] = field(default_factory=dict)
+    ends_abruptly: bool = False
+    """Whether the last row has no line ending, and so may be cut off."""
+
+
 @lru_cache(maxsize=4096)
 def header_key(name: str) -> str:
     """`Input Tokens`, `input_tokens` and `inputTokens` are one column."""
-    return re.sub(r"[\s_.>\ufeff-]", "", name).casefold()
+    return re.sub(r"[\s_.\ufeff-]", "", name).casefold()
 
 
 @dataclass
@@ -33,8 +47,10 @@ class Conventions:
     file: str
     headers: tuple[str, ...]
     mapping: ColumnMapping
-    route: Route
-    reread: Callable[[], Iterable[list[list[Any]]]]
+    format: Format
+    reread: Callable[[], Iterable[Cells]]
+    shapes: defaultdict[str, Shape] = field(default_factory=lambda: defaultdict(Shape))
+    """The shape of the JSON in each column that holds some."""
 
     @cached_property
     def _indexes(self) -> dict[str, int]:
@@ -49,18 +65,18 @@ class Conventions:
         return self._indexes[header_key(path)]
 
     def _texts(self, wanted: Callable[[str], bool]) -> Iterator[str]:
-        fields = [*ANNOTATIONS.items(), *self.route.fields.items()]
-        paths = [path for meaning, each in fields if wanted(meaning) for path in aliases(each)]
+        fields = [*ANNOTATIONS.items(), *self.format.fields.items()]
+        paths = [path for meaning, found in fields if wanted(meaning) for path in aliases(found)]
         columns = {self.index(path) for path in paths if self.has_column(path)}
         for block in self.reread():
-            cells = (row[at] for row in block for at in columns if at < len(row))
+            cells = (row[at] for row in block.rows for at in columns if at < len(row))
             yield from dict.fromkeys(cell for cell in cells if isinstance(cell, str))
 
     @cached_property
     def day_first(self) -> bool:
         if self.mapping.day_first is not None:
             return self.mapping.day_first
-        for text in self._texts(TIMES.__contains__):
+        for text in self._texts(is_time):
             if (proof := spelling.day_comes_first(text)) is not None:
                 return proof
         cause = "Its dates read two ways, as 01/02/2026 does. Say whether the day comes first."
@@ -72,7 +88,7 @@ class Conventions:
             return self.mapping.decimal_mark
         fractions: set[str] = set()
         ungrouped = False
-        for text in self._texts(lambda meaning: is_count(meaning) or meaning in AMOUNTS):
+        for text in self._texts(lambda meaning: is_count(meaning) or is_amount(meaning)):
             readings = {mark: read_number(text, mark) for mark in ".,"}
             possible = [mark for mark, number in readings.items() if isfinite(number)]
             if len(possible) == 1:
@@ -94,29 +110,26 @@ class Conventions:
 
 
 class TableRecords(Records):
-    """Rows of one width, laid end to end."""
+    """A table's rows are given one width and laid end to end, so that a column is a slice."""
 
     def __init__(self, cells: list[Any], lines: Index, conventions: Conventions) -> None:
-        super().__init__()
+        super().__init__(len(lines))
         self.lines = lines
         self.has_column = conventions.has_column
         self._cells = cells
         self._conventions = conventions
-        self._columns: dict[int, list[Any] | None] = {}
 
-    def __len__(self) -> int:
-        return len(self.lines)
+    def column_at(self, index: int) -> Column | None:
+        cells = self._cells[index :: len(self._conventions.headers)]
+        if not _BLANKS.keys().isdisjoint(cells):
+            cells = list(map(_BLANKS.get, cells, cells, strict=False))
+        return Column.of(cells)
 
-    def column_at(self, index: int) -> list[Any] | None:
-        if index not in self._columns:
-            cells = self._cells[index :: len(self._conventions.headers)]
-            if not _BLANKS.keys().isdisjoint(cells):
-                cells = list(map(_BLANKS.get, cells, cells, strict=False))
-            self._columns[index] = None if cells.count(None) == len(cells) else cells
-        return self._columns[index]
+    def _own_column(self, key: str) -> Column | None:
+        return self.column_at(self._conventions.index(key)) if self.has_column(key) else None
 
-    def _column(self, path: str) -> Sequence[Any] | None:
-        return self.column_at(self._conventions.index(path)) if self.has_column(path) else None
+    def _shape_of(self, key: str) -> Shape:
+        return self._conventions.shapes[key]
 
     def numbers(self, path: str) -> Numbers | None:
         values = self.values(path)

@@ -12,9 +12,7 @@ from compression import zstd
 from typing import Any, BinaryIO
 
 from cacheworth.errors import InputError
-from cacheworth.logs.read import limits
-
-SUFFIXES = (".gz", ".gzip", ".zst", ".zstd", ".bz2", ".xz")
+from cacheworth.logs.records import limits
 
 _OPENERS: dict[bytes, Callable[[Any], io.BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
@@ -26,7 +24,7 @@ _SIP_BYTES = 8192
 
 
 class DamagedError(Exception):
-    """Compressed data broke off. Everything before the break has been handed over."""
+    """A file's content broke off. Everything before the break has been handed over."""
 
 
 class _Sips:

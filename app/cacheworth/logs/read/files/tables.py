@@ -1,23 +1,22 @@
-"""Rows of cells to records: the header, the route, and the rows that are not data."""
+"""Finds a table's header and format, and tells its data from its titles, notes and totals."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 
 from cacheworth.errors import InputError
-from cacheworth.logs.formats import ROUTES, plain
-from cacheworth.logs.read import limits
-from cacheworth.logs.read.calls import aliases, paths_of
-from cacheworth.logs.read.files.cells import Conventions, TableRecords, header_key
-from cacheworth.logs.read.labels import Labels, as_text, is_name
+from cacheworth.logs.formats import FORMATS, plain
+from cacheworth.logs.read.files.cells import Cells, Conventions, TableRecords, header_key
 from cacheworth.logs.read.mapping import ColumnMapping, NeedsMapping
-from cacheworth.logs.read.parts import Part
-from cacheworth.logs.read.recognition import Recogniser
-from cacheworth.logs.read.route import Route
+from cacheworth.logs.records import limits
+from cacheworth.logs.records.calls import aliases, paths_of
+from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Labels
+from cacheworth.logs.records.text import as_text, is_name
 
 _TOTAL = re.compile(
     r"(grand |sub-?)?(totals?|sum|summe|gesamt\w*|totale?|totaal|average)(:| .*|)|.* total",
@@ -26,45 +25,30 @@ _TOTAL = re.compile(
 _COUNTER_HINTS = {"read": "(?<!un)cached|read|hit", "write": "writ|creat"}
 
 
-@dataclass
-class Rows:
-    cells: list[list[Any]]
-    lines: list[int]
-    faults: dict[int, str] = field(default_factory=dict)
-    ends_abruptly: bool = False
-    """Whether the last row has no line ending, and so may be cut off."""
+class Table:
+    """A sheet or a file of separated values, once its header and format are known."""
 
+    def __init__(
+        self,
+        top: Cells,
+        file: str,
+        mapping: ColumnMapping,
+        chosen: Format | None,
+        reread: Callable[[], Iterator[Cells]],
+    ) -> None:
+        """`reread` gives every row again, to settle how the table spells dates and numbers."""
+        row, headers, self.format = _find_header(top.rows, file, mapping, chosen)
+        self._header, self._header_line = top.rows[row], top.lines[row]
+        self._conventions = Conventions(file, headers, mapping, self.format, reread)
 
-@dataclass
-class Sheet:
-    blocks: Iterator[Rows]
-    reread: Callable[[], Iterator[Rows]]
-    """The same rows from the top, for settling how the table spells dates and numbers."""
+    def below_header(self, top: Cells) -> Cells:
+        start = bisect_right(top.lines, self._header_line)
+        faults = {line: cause for line, cause in top.faults.items() if line > self._header_line}
+        return Cells(top.rows[start:], top.lines[start:], faults, top.ends_abruptly)
 
-
-def read_sheet(
-    sheet: Sheet, file: str, mapping: ColumnMapping, recogniser: Recogniser
-) -> Iterator[Part]:
-    top = Rows([], [])
-    for rows in sheet.blocks:
-        top = Rows(top.cells + rows.cells, top.lines + rows.lines, top.faults | rows.faults)
-        top.ends_abruptly = rows.ends_abruptly
-        if len(top.cells) > limits.TITLE_ROWS:
-            break
-    at, headers, route = _find_header(top.cells, file, mapping, recogniser.chosen)
-    faults = {line: cause for line, cause in top.faults.items() if line > top.lines[at]}
-    header_cells = top.cells[at]
-    below = Rows(top.cells[at + 1 :], top.lines[at + 1 :], faults, top.ends_abruptly)
-    conventions = Conventions(
-        file, headers, mapping, route, lambda: (rows.cells for rows in sheet.reread())
-    )
-    for rows in chain([below], sheet.blocks):
-        records, skipped = _data_rows(rows, header_cells, conventions, route)
-        problems = Part.of_problems(dict(sorted(rows.faults.items())))
-        problems.skipped = skipped
-        yield problems
-        if len(records):
-            yield recogniser.read_table(records, route).place(records.lines)
+    def records(self, cells: Cells) -> tuple[TableRecords, int]:
+        """Give the rows that are data, and count those skipped. Adds to the cells' faults."""
+        return _data_rows(cells, self._header, self._conventions, self.format)
 
 
 def _is_header(text: str) -> bool:
@@ -77,19 +61,22 @@ def _headers(cells: Sequence[Any]) -> tuple[str, ...]:
 
 
 def _find_header(
-    top: list[list[Any]], file: str, mapping: ColumnMapping, chosen: Route | None
-) -> tuple[int, tuple[str, ...], Route]:
+    top: list[list[Any]], file: str, mapping: ColumnMapping, chosen: Format | None
+) -> tuple[int, tuple[str, ...], Format]:
     top = top[: limits.TITLE_ROWS + 1]
     if max(map(len, top), default=0) > limits.TABLE_COLUMNS:
         raise InputError(f"It has over {limits.TABLE_COLUMNS:,} columns.")
-    routes = [*filter(None, [chosen]), *(route for route in ROUTES.values() if route.tabular)]
+    formats = [
+        *filter(None, [chosen]),
+        *(log_format for log_format in FORMATS.values() if log_format.tabular),
+    ]
     for at, cells in enumerate(top):
         keys = set(map(header_key, _headers(cells)))
-        for route in routes:
-            if all(header_key(mark) in keys for mark in route.marks):
-                if route.name in (plain.INCLUSIVE.name, plain.EXCLUSIVE.name):
-                    route = _as_mapped(route, mapping, file, _headers(cells))
-                return at, _headers(cells), route
+        for log_format in formats:
+            if all(header_key(mark) in keys for mark in log_format.marks):
+                if log_format.name in (plain.INCLUSIVE.name, plain.EXCLUSIVE.name):
+                    log_format = _as_mapped(log_format, mapping, file, _headers(cells))
+                return at, _headers(cells), log_format
 
     # The header is the widest row of words. Without one, no cell is fit to be shown.
     def words(cells: list[Any]) -> int:
@@ -115,31 +102,33 @@ def unmapped(file: str, headers: tuple[str, ...], mapping: ColumnMapping) -> Nee
     return NeedsMapping(f"{file}: {cause}", file, headers, "input_includes_cache")
 
 
-def _as_mapped(route: Route, mapping: ColumnMapping, file: str, headers: tuple[str, ...]) -> Route:
+def _as_mapped(
+    log_format: Format, mapping: ColumnMapping, file: str, headers: tuple[str, ...]
+) -> Format:
     """A plain table's route with the user's columns. Asks before it passes over a counter."""
     present = {header_key(name): name for name in headers}
     for column in filter(None, mapping.columns.values()):
         if header_key(column) not in present:
             raise NeedsMapping(f"{file}: It has no column {column}.", file, headers, "columns")
     if mapping.columns:
-        columns = {"input_tokens": route.marks[0], **mapping.columns}
-        return plain.mapped(columns, route.input_includes_cache)
-    used = set(map(header_key, paths_of(route.fields)))
+        columns = {"input_tokens": log_format.marks[0], **mapping.columns}
+        return plain.mapped(columns, log_format.input_includes_cache)
+    used = set(map(header_key, paths_of(log_format.fields)))
     for meaning, hint in _COUNTER_HINTS.items():
-        if present.keys().isdisjoint(map(header_key, aliases(route.fields[meaning]))):
+        if present.keys().isdisjoint(map(header_key, aliases(log_format.fields[meaning]))):
             for key, name in present.items():
                 if key not in used and "token" in key and re.search(hint, key):
                     cause = f"No route knows its column {name}. Say which holds cache {meaning}s."
                     raise NeedsMapping(f"{file}: {cause}", file, headers, "columns")
-    return route
+    return log_format
 
 
 def _data_rows(
-    rows: Rows, header: list[Any], conventions: Conventions, route: Route
+    rows: Cells, header: list[Any], conventions: Conventions, log_format: Format
 ) -> tuple[TableRecords, int]:
     """The rows that are data, and how many others were skipped. Adds to the rows' faults."""
     width = len(header)
-    cells, lines = rows.cells, np.array(rows.lines, np.intp)
+    cells, lines = rows.rows, np.array(rows.lines, np.intp)
     keep = np.ones(len(cells), np.bool_)
 
     def reject(row: int, cause: str) -> None:
@@ -156,13 +145,16 @@ def _data_rows(
     records = TableRecords(list(chain.from_iterable(cells)), lines, conventions)
 
     # Blank rows, notes, totals and the header again, where exports were pasted together.
-    counters = [path for name in ("input", "output") for path in aliases(route.fields[name])]
-    keep &= records.has(*counters)
-    naming = [*_present(records, route, "time"), *_present(records, route, "model")]
-    for column in filter(None, list(map(records.values, naming)) or [records.column_at(0)]):
+    counters = [
+        path for name in ("input", "output") for path in aliases(log_format.fields.get(name, ()))
+    ]
+    keep &= records.has(*counters or log_format.marks)
+    naming = [*_present(records, log_format, "time"), *_present(records, log_format, "model")]
+    first = None if naming else records.column_at(0)
+    for column in filter(None, list(map(records.values, naming)) or [first and first.values]):
         if re.search("tot|sum|gesamt|average", " ".join(map(str, column)).lower()):
             keep &= ~Labels.of(column).test(_TOTAL.fullmatch)
-    for path in counters:
+    for path in filter(records.has_column, counters):
         if (counts := records.values(path)) and (name := header[conventions.index(path)]) in counts:
             keep &= np.array([cell != name for cell in counts])
     skipped = int((~keep).sum()) - faulty
@@ -180,5 +172,7 @@ def _data_rows(
     return records, skipped
 
 
-def _present(records: TableRecords, route: Route, meaning: str) -> list[str]:
-    return [path for path in aliases(route.fields.get(meaning, ())) if records.has_column(path)]
+def _present(records: TableRecords, log_format: Format, meaning: str) -> list[str]:
+    return [
+        path for path in aliases(log_format.fields.get(meaning, ())) if records.has_column(path)
+    ]

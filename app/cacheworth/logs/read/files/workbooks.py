@@ -1,27 +1,26 @@
-"""An xlsx workbook's sheets as rows of cells."""
+"""Reads an xlsx workbook's sheets into rows of cells."""
+
+__lazy_modules__ = ["python_calamine", "zipfile"]
 
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
-from itertools import count, islice
+from itertools import batched
 from typing import IO, Any
 
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
 from cacheworth.errors import InputError
-from cacheworth.logs.read import limits
+from cacheworth.logs.read.files.cells import Cells
 from cacheworth.logs.read.files.compression import check_expansion
 from cacheworth.logs.read.files.source import (
-    CHUNK_BYTES,
     Source,
     check_whole,
-    whole,
 )
-from cacheworth.logs.read.files.tables import Rows, Sheet
-from cacheworth.logs.read.records import BLOCK_ROWS
-
-ZIP_MAGIC = b"PK\x03\x04"
+from cacheworth.logs.records import limits
 
 _FILLED_CELL = re.compile(rb" r=[\"']([A-Za-z]+\d+)[\"'][^/>]*>")
 _UNPLACED_CELL = re.compile(rb"<c(?! r=)[ />]")
@@ -31,11 +30,12 @@ _SHARED_USE = re.compile(rb" t=[\"']s[\"'][^>]*>\s*<(?:\w+:)?v>(\d{1,9})")
 _SMALL_SHEET_CELLS = 2_000_000
 
 
-def workbook_sheets(source: Source) -> Iterator[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    data = io.BytesIO(whole(source.chunks()))
-    size_bytes, source.done_bytes = source.done_bytes, 0
+def workbook_sheets(path: str) -> Iterator[Callable[[], Iterator[Cells]]]:
+    """Yield, for each visible sheet, a function that gives its cells from the top."""
+    data = io.BytesIO()
+    for content in Source(path).content():
+        data.write(content)
+        check_whole(data.tell())
     try:
         _check_size(data)
         data.seek(0)
@@ -44,21 +44,17 @@ def workbook_sheets(source: Source) -> Iterator[Sheet]:
             if about.visible == SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.start:
-                    rows = partial(_row_blocks, sheet, size_bytes)
-                    yield Sheet(rows(source), partial(rows, Source(source.path)))
+                    yield partial(_blocks, sheet)
     except InputError:
         raise
     except CalamineError, ValueError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError:
         raise InputError("It is not an xlsx workbook, or it is damaged.") from None
 
 
-def _row_blocks(sheet: Any, size_bytes: int, source: Source) -> Iterator[Rows]:
-    rows = sheet.iter_rows()
-    for line in count(1, BLOCK_ROWS):
-        if not (cells := list(islice(rows, BLOCK_ROWS))):
-            return
-        source.done_bytes = max(source.done_bytes, size_bytes * line // (sheet.end[0] + 1))
-        yield Rows(cells, list(range(line, line + len(cells))))
+def _blocks(sheet: Any) -> Iterator[Cells]:
+    for number, rows in enumerate(batched(sheet.iter_rows(), limits.BLOCK_ROWS, strict=False)):
+        line = number * limits.BLOCK_ROWS + 1
+        yield Cells(list(rows), list(range(line, line + len(rows))))
 
 
 def _check_size(data: IO[bytes]) -> None:
@@ -68,8 +64,8 @@ def _check_size(data: IO[bytes]) -> None:
         expanded_bytes = sum(member.file_size for member in members)
         check_expansion(expanded_bytes, sum(member.compress_size for member in members))
         check_whole(expanded_bytes)
-        shared = [each for each in members if each.filename.lower().endswith("sharedstrings.xml")]
-        lengths = [len(text) for each in shared for text in _SHARED_END.split(archive.read(each))]
+        shared = [part for part in members if part.filename.lower().endswith("sharedstrings.xml")]
+        lengths = [len(text) for part in shared for text in _SHARED_END.split(archive.read(part))]
         for member in members:
             with archive.open(member) as xml:
                 cells = _extent(xml)
@@ -87,7 +83,7 @@ def _check_size(data: IO[bytes]) -> None:
 def _extent(xml: IO[bytes]) -> int:
     columns = rows = 0
     tail = b""
-    while chunk := xml.read(CHUNK_BYTES):
+    while chunk := xml.read(limits.CHUNK_BYTES):
         places = b" ".join(_FILLED_CELL.findall(tail + chunk)).upper()
         tail = chunk[-256:]
         for letters in set(places.translate(None, b"0123456789").split()):

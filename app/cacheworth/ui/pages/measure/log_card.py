@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from cacheworth.logs.formats import ROUTES
+from cacheworth.logs.formats import FORMATS
 from cacheworth.logs.ledger.figures import Summary
 from cacheworth.report.logs import bill, times
 from cacheworth.report.text import Table, Tone
@@ -66,7 +66,7 @@ class LogCard(QWidget):
 
     def _reroute(self, index: int) -> None:
         log = self._session.log
-        route = [None, *ROUTES][index]
+        route = [None, *FORMATS][index]
         if log.source and route != log.source.route:
             log.read(log.source._replace(route=route))
 
@@ -89,9 +89,9 @@ class LogCard(QWidget):
         found = met[0][0] if len(met) == 1 else f"{len(met)} routes, recognised"
         options = [
             found if met and not route else "Recognise it",
-            *(known.title for known in ROUTES.values()),
+            *(known.title for known in FORMATS.values()),
         ]
-        self._route.show_options(options, [None, *ROUTES].index(route))
+        self._route.show_options(options, [None, *FORMATS].index(route))
         self._remap.setVisible(log.source.mapping is not None)
         self._rule.setText(bill.rule_in_short(met, chosen=route is not None))
 

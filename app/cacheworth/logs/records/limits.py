@@ -2,15 +2,19 @@
 
 MEGABYTE = 1024 * 1024
 
+CHUNK_BYTES = 2 * MEGABYTE  # A file is read this much at a time.
+BLOCK_ROWS = 4096  # Records are decoded this many at a time.
+
 LINE_BYTES = 64 * MEGABYTE
-WHOLE_FILE_BYTES = 2048 * MEGABYTE  # JSON documents and workbooks are held whole.
+WHOLE_FILE_BYTES = 2048 * MEGABYTE  # A workbook is held whole.
 EXPANSION = 500  # Expanded over compressed size, once past EXPANSION_FLOOR_BYTES.
 EXPANSION_FLOOR_BYTES = 4 * MEGABYTE
 LINES_PER_BYTE = 20  # Lines that one compressed byte may expand to.
 SHEET_CELLS = 50_000_000
 TABLE_COLUMNS = 2_000
 TITLE_ROWS = 50
-ENVELOPES = 6
+CONTAINERS = 8  # Containers inside one another.
+NESTING = 200  # Brackets around the records of a JSON document.
 COUNT = 10**13
 PROBLEMS = 1_000
 SAMPLES = 5_000

@@ -3,17 +3,22 @@
 In the columns made here, NaN is an absent value and infinity one that makes no sense.
 """
 
+__lazy_modules__ = ["dateutil"]
+
 import re
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
+from itertools import repeat
 from math import inf, nan
+from operator import sub
 from typing import Any
 
 import msgspec
 import numpy as np
+from dateutil import parser
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
@@ -31,7 +36,7 @@ _NUMBER = {
 _NUMERIC_DATE = re.compile(r"\s*(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)\b")
 _CLOCK = re.compile(r"(?<![\d:+])\d\d?:\d\d.*")
 _FRACTION = re.compile(r"(?<=:\d\d)[.,]\d+")
-_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_EPOCH = datetime(1970, 1, 1)
 _SPREADSHEET_EPOCH_DAYS = 25_569
 _EARLIEST, _LATEST = 946_684_800, 4_102_444_800  # The years 2000 and 2100.
 
@@ -56,10 +61,17 @@ def numbers(values: Sequence[Any], from_text: Callable[[str], float]) -> Numbers
     with suppress(msgspec.ValidationError):
         return np.array(msgspec.convert(values, list[float | None]), np.float64)
     with suppress(TypeError, ValueError):
-        if "".join(values).isdecimal():
-            return np.array([value or nan for value in values], np.float64)
+        return _digits(values)
     from_text = lru_cache(maxsize=None)(from_text)
     return np.array([from_text(v) if isinstance(v, str) else _number(v) for v in values])
+
+
+def _digits(values: Sequence[Any]) -> Numbers:
+    """Read texts that are only digits, which is how most counts in a table or a span come."""
+    texts = ["" if value is None else value for value in values] if None in values else values
+    if not "".join(texts).isdecimal():
+        raise ValueError
+    return np.fromiter(map(float, [text or "nan" for text in texts]), np.float64, len(texts))
 
 
 def _number(value: Any) -> float:
@@ -81,7 +93,9 @@ def day_comes_first(text: str) -> bool | None:
 def times(values: Sequence[Any], day_first: Callable[[], bool | None]) -> Numbers:
     """Unix seconds. A time with no zone is UTC. `day_first` is asked only if it matters."""
     with suppress(TypeError, ValueError):
-        return _plausible(_uniform_utc(values))
+        return _plausible(_iso_times(values))
+    with suppress(TypeError, ValueError):
+        return _from_numbers(_digits(values))
     with suppress(msgspec.ValidationError):
         return _from_numbers(np.array(msgspec.convert(values, list[float | None]), np.float64))
     counted = np.full(len(values), nan)
@@ -98,16 +112,17 @@ def times(values: Sequence[Any], day_first: Callable[[], bool | None]) -> Number
     return np.where(np.isnan(dated), _from_numbers(counted), _plausible(dated))
 
 
-def _uniform_utc(values: Sequence[str]) -> Numbers:
-    """ISO times of one length that end in Z, which numpy reads without a Python loop."""
-    width = len(values[0])
-    text = ("\n".join(values) + "\n").encode()
-    letters = np.frombuffer(text, np.uint8).reshape(len(values), width + 1)
-    shape = b"0000-00-00T00:00:00.000000000"[: width - 1] + b"Z\n"
-    if width < 20 or text.translate(_DIGITS_TO_ZERO) != shape * len(values):
-        raise ValueError
-    stamps = np.ascontiguousarray(letters[:, :-2]).view(f"S{width - 1}").ravel()
-    return stamps.astype("datetime64[us]").astype(np.int64) / 1e6
+def _iso_times(values: Sequence[Any]) -> Numbers:
+    """Read ISO times without a Python loop. They must all have a zone, or all have none."""
+    if None in values:
+        present = np.array([value is not None for value in values])
+        seconds = np.full(len(values), nan)
+        seconds[present] = _iso_times([value for value in values if value is not None])
+        return seconds
+    moments = msgspec.convert(values, list[datetime])
+    zoned = bool(moments) and moments[0].tzinfo is not None
+    spans = map(sub, moments, repeat(_EPOCH.replace(tzinfo=UTC) if zoned else _EPOCH))
+    return np.fromiter(map(timedelta.total_seconds, spans), np.float64, len(moments))
 
 
 def _how_odd(number: float) -> bool:
@@ -176,8 +191,6 @@ def _since_midnight(text: str) -> float:
 
 
 def _parsed(text: str, default: datetime, day_first: bool) -> float:
-    from dateutil import parser
-
     try:
         return parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone).timestamp()
     except ValueError, ArithmeticError:

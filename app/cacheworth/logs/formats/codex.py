@@ -1,0 +1,118 @@
+"""Codex CLI's rollouts. Earlier lines give a call's model, and a fork copies its parent's calls."""
+
+import numpy as np
+
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, under, zero_if_absent
+from cacheworth.logs.records.format import Format, Layer
+from cacheworth.logs.records.ids import Hashes, find, mixed, roots
+from cacheworth.logs.records.labels import Mask
+from cacheworth.logs.records.records import Records
+
+_COUNTERS = {
+    "input": "input_tokens",
+    "read": "cached_input_tokens",
+    "write": "cache_write_input_tokens",
+    "output": "output_tokens",
+}
+
+
+def _recognises(records: Records) -> Mask:
+    kind = records.labels("type")
+    useful = kind.among("session_meta", "turn_context", "token_usage_record")
+    if (event := kind.among("event_msg")).any():
+        useful |= event & records.has("payload.info.last_token_usage", "payload.thread_settings")
+    return useful & records.has("payload")
+
+
+def _ignores(records: Records) -> Mask:
+    kind = records.labels("type").among("event_msg", "response_item", "compacted")
+    return kind & records.has("payload")
+
+
+def _refine(calls: Calls, records: Records) -> Calls:
+    header = records.labels("type").among("session_meta")
+    calls.mark("header", header)
+    calls.mark("record", records.labels("type").among("token_usage_record"))
+    calls.relabel("conversation", ~header, "")
+    # Settings that name no tier go back to the standard one.
+    resets = header | records.has("payload.thread_settings")
+    calls.relabel("tier", resets & ~calls.label("tier").said, "default")
+    return calls
+
+
+def _link(calls: Calls) -> None:
+    lineage = _settle_threads(calls)
+    calls.carry("conversation", "model", "provider", "project", "tier")
+    # Compaction reports a call of no tokens.
+    is_call = (zero_if_absent(calls["input"]) + zero_if_absent(calls["output"])) > 0
+    calls.mark("skipped", ~is_call & ~np.isin(np.arange(len(calls)), list(calls.causes)))
+    rows = np.flatnonzero(is_call)
+    counts = mixed(lineage, calls["input"], calls["read"], calls["output"])
+    key = mixed(counts, calls["total_input"], calls["total_output"])
+    calls.identify(calls.ids == b"", key)
+
+    # A record and the event beside it describe one call, and only the record has its id.
+    record, file = calls.flag("record"), calls.file
+    above, below = rows[:-1], rows[1:]
+    alike = (counts[above] == counts[below]) & (file[above] == file[below])
+    pairs = alike & (record[above] != record[below])
+    events = np.where(record[above], below, above)[pairs]
+    records = np.where(record[above], above, below)[pairs]
+    pair = np.where(record, -1, find(key, key[events]))
+    calls.ids[pair >= 0] = calls.ids[records[pair[pair >= 0]]]
+    # An event is also sent again when only the rate limits have changed.
+    repeats = below[alike & (calls.ids[above] == calls.ids[below]) & ~record[below]]
+    calls.mark("skipped", np.isin(np.arange(len(calls)), np.append(events, repeats)))
+    settle_free_writes(calls)
+
+
+def _settle_threads(calls: Calls) -> Hashes:
+    """Give each row the first thread of its family of forks, within which alone calls repeat."""
+    headers = np.flatnonzero(calls.flag("header"))
+    thread = calls.label("conversation").hashes()[headers]
+    parent = calls.reference("parent_id")[headers]
+    # A fork's own header is followed by a copy of its parent's.
+    copied = np.zeros(len(calls), np.bool_)
+    same_file = calls.file[headers[1:]] == calls.file[headers[:-1]]
+    copied[headers[1:]] = same_file & (thread[1:] == parent[:-1])
+    calls.relabel("conversation", copied, "")
+    top = roots(find(parent, thread))
+    first_thread = np.zeros(len(calls) + 1, np.uint64)
+    first_thread[headers] = np.where(parent[top], parent[top], thread[top])
+    own_header = calls.latest(calls.flag("header") & ~copied)
+    calls.mark("copy", (own_header >= 0) & (calls.reference("parent_id")[own_header] != 0))
+    return first_thread[own_header]
+
+
+FORMAT = Format(
+    name="codex",
+    title="Codex CLI rollout",
+    rule="Input includes reads and writes. Calls that a fork copies count once.",
+    fields={
+        **under(["payload.info.last_token_usage.", "payload.usage."], _COUNTERS),
+        **under(
+            ["payload.info.total_token_usage.", "payload.thread_token_usage."],
+            {"total_input": "input_tokens", "total_output": "output_tokens"},
+        ),
+        "id": "payload.response_id",
+        "time": "timestamp",
+        "model": ("payload.thread_settings.model", "payload.model"),
+        "provider": "payload.model_provider",
+        "tier": "payload.thread_settings.service_tier",
+        "project": "payload.cwd",
+        "conversation": "payload.id",
+        "parent_id": (
+            "payload.forked_from_id",
+            "payload.source.subagent.thread_spawn.parent_thread_id",
+        ),
+    },
+    input_includes_cache=True,
+    recognises=_recognises,
+    ignores=_ignores,
+    layer=Layer.TOOL,
+    refine=_refine,
+    link=_link,
+    filler=(b'"type":"response_item","payload":', b'"type":"compacted","payload":'),
+    annotated=False,
+)
