@@ -3,6 +3,7 @@
 It needs the project's dependencies and PyInstaller, and builds for the system that it runs on.
 """
 
+import json
 import os
 import re
 import runpy
@@ -21,6 +22,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 from PyInstaller.utils.hooks.qt import pyside6_library_info
 
@@ -29,9 +31,9 @@ PACKAGE = ROOT / "app" / "cacheworth"
 RESOURCES = ROOT / "resources"
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 VERSION = runpy.run_path(str(PACKAGE / "__init__.py"))["__version__"]
-WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
+WINDOWS, MACOS, LINUX = (sys.platform == name for name in ("win32", "darwin", "linux"))
 
-# Plugin folder to the plugins kept from it. The rest would bring GTK, QML and OpenGL along.
+# These are the Qt plugins to keep, by folder. The rest would bring GTK and QML along.
 QT_PLUGINS = {
     "platforms": ("qcocoa", "qoffscreen", "qwayland", "qwindows", "qxcb"),
     "platforminputcontexts": ("compose", "ibus"),
@@ -40,12 +42,25 @@ QT_PLUGINS = {
     "wayland-decoration-client": ("adwaita", "bradient"),
     "wayland-shell-integration": ("xdg-shell",),
 }
-UNUSED_FILES = ("PySide6/*translations/*", "*/opengl32sw.dll")
-UNUSED_MODULES = ["PySide6.QtNetwork", "curses", "readline", "tkinter"]
+UNUSED_FILES = (
+    "PySide6/*translations/*",
+    "*/opengl32sw.dll",
+    "pyqtgraph/colors/maps/*",
+    "pyqtgraph/icons/peegee/*",
+)
+UNUSED_MODULES = [
+    # Cacheworth uses no network. hashlib has its own SHA-2, so OpenSSL can go altogether.
+    *("PySide6.QtNetwork", "_hashlib", "anyio", "h11", "httpcore2", "ssl", "truststore"),
+    # Libraries reach these only from their own tests, tools and old interfaces.
+    *("PySide6.QtTest", "PySide6.QtUiTools", "numpy.f2py", "numpy.testing", "pydantic.v1"),
+    *("curses", "doctest", "pdb", "pydoc_data", "readline", "tkinter", "unittest"),
+]
+# Qt needs these on X11, but many desktops lack some of them. The two xkbcommon ones must match.
+X11_HELPERS = ("libxcb-*", "libxkbcommon*")
 
 
 def dependencies():
-    """The distributions that a plain install brings, by name."""
+    """Returns the distributions that a plain install brings, by name."""
     found, waiting = {}, list(PYPROJECT["project"]["dependencies"])
     while waiting:
         wanted = Requirement(waiting.pop())
@@ -57,7 +72,7 @@ def dependencies():
 
 
 def other_modules():
-    """What else is installed. Optional imports would pull in the test and lint tools."""
+    """Lists what else is installed, since optional imports would pull the test tools in."""
     kept = {*installed, "cacheworth", "pyinstaller"}
     return [
         module
@@ -67,18 +82,18 @@ def other_modules():
 
 
 def own_modules():
-    """All of them, since commands and pages are imported by name."""
+    """Lists every module of ours, since commands are imported by name."""
     paths = (path.relative_to(PACKAGE.parent).with_suffix("") for path in PACKAGE.rglob("*.py"))
     return [".".join(path.parts) for path in paths if not path.name.startswith("__")]
 
 
 def own_data():
-    """The files that the wheel has beside the code, in the same places."""
+    """Yields the files that the wheel has beside the code, for the same places."""
     wheel = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]
     for folder, destination in wheel["sources"].items():
         for path in (ROOT / folder).rglob("*") if folder != "app" else ():
             name = path.relative_to(ROOT).as_posix()
-            if path.is_file() and not any(fnmatch(name, one) for one in wheel["exclude"]):
+            if path.is_file() and not any(fnmatch(name, pattern) for pattern in wheel["exclude"]):
                 yield str(path), str(destination / path.parent.relative_to(ROOT / folder))
 
 
@@ -96,20 +111,36 @@ def in_use(entries):
     return [
         entry
         for entry in entries
-        if not any(fnmatch(Path(entry[0]).as_posix(), one) for one in UNUSED_FILES)
+        if not any(fnmatch(Path(entry[0]).as_posix(), pattern) for pattern in UNUSED_FILES)
     ]
 
 
 def outside_wheels(binaries):
-    """Those that came from Python itself or from the system."""
-    wheels = {Path(one.locate_file("")).resolve() for one in installed.values()}
+    """Yields the binaries that came from Python itself or from the system."""
+    wheels = {Path(package.locate_file("")).resolve() for package in installed.values()}
     for name, source, kind in binaries:
         if kind != "SYMLINK" and wheels.isdisjoint(Path(source).resolve().parents):
             yield name, Path(source), kind
 
 
+def without_desktop_libraries(binaries):
+    """Leaves out what every Linux desktop has. A copy would clash with its drivers and fonts."""
+    outside = {name: source for name, source, _ in outside_wheels(binaries)}
+    kept = {name: source for name, source in outside.items() if "python" in name}
+    # Where Python brings its own copy of a library, its modules need that copy.
+    for part_of_python in list(kept.values()):
+        kept |= dict(get_imports(part_of_python))
+    return [
+        (name, str(kept.get(name) or source), kind)
+        for name, source, kind in binaries
+        if name not in outside
+        or name in kept
+        or any(fnmatch(name, pattern) for pattern in X11_HELPERS)
+    ]
+
+
 def output_of(*command):
-    """Empty if the tool is absent or fails."""
+    """Returns nothing if the tool is absent or fails."""
     if not shutil.which(command[0]):
         return ""
     done = subprocess.run(command, capture_output=True, text=True)
@@ -117,7 +148,7 @@ def output_of(*command):
 
 
 def notices_of_distribution(distribution):
-    """Its licence files, and its lists of the code compiled into it."""
+    """Finds a wheel's licence files, and its lists of the code compiled into it."""
     wanted = re.compile(r"\.dist-info/.*(licen[cs]e|copying|notice|cyclonedx)", re.IGNORECASE)
     return {
         file.as_posix().split(".dist-info/")[1].removeprefix("licenses/"): Path(file.locate())
@@ -126,8 +157,21 @@ def notices_of_distribution(distribution):
     }
 
 
-def notices_of_library(library):
-    """(package and version, its notices) of a system library, from dpkg or rpm."""
+def notices_of_conda_library(library):
+    """Returns the title and the notices of the conda package that holds a library, if one does."""
+    for record in Path(sys.base_prefix, "conda-meta").glob("*.json"):
+        package = json.loads(record.read_bytes())
+        paths = [Path(sys.base_prefix, file) for file in package["files"]]
+        if library in paths:
+            files = [path for path in paths if "licenses" in path.parts]
+            files += Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
+            title = f"conda-{package['name']} {package['version']}"
+            return title, {file.name: file for file in files if file.is_file()}
+    return None
+
+
+def notices_of_system_library(library):
+    """Returns the title and the notices of a library's package, from dpkg or rpm."""
     real = library.resolve()
     # dpkg may know a file under /lib that resolves to /usr/lib.
     if owner := output_of("dpkg-query", "--search", "*" + str(real).removeprefix("/usr")):
@@ -144,9 +188,9 @@ def notices_of_library(library):
 
 
 def notices(binaries):
-    """Component and version to its notices, by file name."""
+    """Maps the title of each component to its notices, by file name."""
     homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    python = [home / "LICENSE.txt" for home in homes if (home / "LICENSE.txt").is_file()]
+    python = [file for home in homes for file in home.glob("LICENSE*.txt")]
     qt = {file.name: file for file in (RESOURCES / "licences").iterdir()}
     found = {
         f"Python {sys.version.split()[0]}": {file.name: file for file in python},
@@ -155,12 +199,12 @@ def notices(binaries):
     }
     # PyInstaller's launcher is part of the program.
     packages = installed | {"pyinstaller": metadata.distribution("pyinstaller")}
-    for name, one in packages.items():
-        if name not in ("pyside6-essentials", "shiboken6"):
-            found[f"{name} {one.version}"] = notices_of_distribution(one)
+    for name, package in packages.items():
+        if name not in ("pyside6-essentials", "shiboken6", *UNUSED_MODULES):
+            found[f"{name} {package.version}"] = notices_of_distribution(package)
     for _, library, kind in outside_wheels(binaries):
         if kind == "BINARY":
-            title, files = notices_of_library(library)
+            title, files = notices_of_conda_library(library) or notices_of_system_library(library)
             # Python's own notice covers the libraries in a folder that it has to itself.
             if files or sys.base_prefix == "/usr" or not library.is_relative_to(sys.base_prefix):
                 found[title] = files
@@ -185,7 +229,7 @@ def write_notices(found, folder):
 def windows_version(name):
     from PyInstaller.utils.win32 import versioninfo as info
 
-    numbers = tuple(int(one) for one in [*re.findall(r"\d+", VERSION), 0, 0, 0][:4])
+    numbers = tuple(int(number) for number in [*re.findall(r"\d+", VERSION), 0, 0, 0][:4])
     fields = {
         "FileDescription": "Cacheworth",
         "FileVersion": VERSION,
@@ -193,8 +237,8 @@ def windows_version(name):
         "ProductName": "Cacheworth",
         "ProductVersion": VERSION,
     }
-    # 0x0409 and 1200 are US English in Unicode.
-    table = info.StringTable("040904B0", [info.StringStruct(*one) for one in fields.items()])
+    # The codes 0x0409 and 1200 mean US English and Unicode.
+    table = info.StringTable("040904B0", [info.StringStruct(*field) for field in fields.items()])
     return info.VSVersionInfo(
         ffi=info.FixedFileInfo(filevers=numbers, prodvers=numbers),
         kids=[
@@ -208,6 +252,8 @@ def program(name, *, console):
     return EXE(
         archive,
         analysis.scripts,
+        # Python 3.15 reads and writes UTF-8 by default. A bundle frozen with 3.14 must match it.
+        [("X utf8", None, "OPTION")],
         name=name,
         console=console,
         exclude_binaries=True,
@@ -222,7 +268,8 @@ keep_only_listed_plugins()
 analysis = Analysis(
     [str(PACKAGE / "__main__.py")],
     pathex=[str(PACKAGE.parent)],
-    hiddenimports=own_modules(),
+    # pyqtgraph imports these two by name, even when it draws without OpenGL.
+    hiddenimports=[*own_modules(), "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
     excludes=UNUSED_MODULES + other_modules(),
     # genai-prices reads its own version when it is imported.
     datas=[*own_data(), *copy_metadata("genai-prices")],
@@ -234,9 +281,11 @@ programs = [program("cacheworth", console=not MACOS)]
 if WINDOWS:
     programs.append(program("Cacheworth Planner", console=False))
 binaries, data = in_use(analysis.binaries), in_use(analysis.datas)
+if LINUX:
+    binaries = without_desktop_libraries(binaries)
 bundle = COLLECT(*programs, binaries, data, name="cacheworth", upx=False)
 
-# Beside the program, where people look, and not among its libraries.
+# The notices go beside the program, where people look for them.
 licences = Path(bundle.name, "licences")
 write_notices(notices(binaries), licences)
 
@@ -249,10 +298,10 @@ if MACOS:
         icon=str(RESOURCES / "icons" / "cacheworth.icns"),
         version=VERSION,
     )
-elif not WINDOWS:
-    # A self-built Python carries 30 MB of debugging data. Stripping would break numpy's libraries.
-    for name, _, _ in outside_wheels(binaries):
-        if "python" in name:
-            output_of("strip", "--strip-debug", Path(bundle.name, "_internal", name))
+elif LINUX:
+    # Symbols for debuggers weigh many megabytes. Stripping would break numpy's patched libraries.
+    for name, _, kind in binaries:
+        if kind != "SYMLINK" and (name.startswith(("lib", "python")) or "/libicu" in name):
+            output_of("strip", "--strip-unneeded", Path(bundle.name, "_internal", name))
     # A Linux program holds no icon, so a desktop entry needs a file to point at.
     shutil.copy(RESOURCES / "icons" / "cacheworth.png", bundle.name)
