@@ -78,7 +78,7 @@ def _parser_for(command: str | None) -> argparse.ArgumentParser:
     listing = "\n".join(f"  {name:<9}{purpose}" for name, purpose in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "cacheworth",
-        usage="cacheworth [PLAN]\n       cacheworth COMMAND [--help]",
+        usage="cacheworth [PLAN] [--logs PATH ...]\n       cacheworth COMMAND [--help]",
         description="What an LLM prompt cache is really worth. With no command, opens the window.",
         epilog=f"commands:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,

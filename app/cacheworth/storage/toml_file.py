@@ -9,6 +9,7 @@ from typing import Any
 
 from cacheworth.errors import InputError
 from cacheworth.model.base import Frozen
+from cacheworth.storage.files import failure_cause
 
 MAX_BYTES = 5_000_000
 MAX_KEY_DEPTH = 200
@@ -19,7 +20,7 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Could not read {path}: {error.strerror}") from None
+        raise InputError(f"Could not read {path}: {failure_cause(error)}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 1_000_000} MB")
     return content

@@ -45,8 +45,8 @@ def show_refusal(message: str) -> None:
     box.exec()
 
 
-def run_window(plan: Plan, path: Path, content: bytes) -> int:
-    """Shows the plan, and returns the exit status when the window closes."""
+def run_window(plan: Plan, path: Path, content: bytes, logs: list[Path]) -> int:
+    """Shows the plan and any logs, and returns the exit status when the window closes."""
     # These spare start-up the collector's passes, and numpy's threads, which charts never use.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -61,7 +61,13 @@ def run_window(plan: Plan, path: Path, content: bytes) -> int:
         window.showMaximized()
     else:
         window.show()
-    QTimer.singleShot(0, window, window.recovery.offer)
+
+    def finish_opening() -> None:
+        window.recovery.offer()
+        if logs:
+            window.take_files(logs)
+
+    QTimer.singleShot(0, window, finish_opening)
     # Objects made at start-up live until exit. Frames stay even if the collector skips them.
     gc.freeze()
     gc.enable()
