@@ -1,224 +1,90 @@
 """The wheel, the git URL and the bundle, each built and then used away from the sources.
 
-This takes minutes, downloads packages and needs Xvfb and xdotool, so it runs only by name:
-`./run test tests/packaging/check_installs.py`. The git URL installs the last commit.
+This takes minutes, downloads packages and needs the tools that .ci/run installs, so it runs only
+by name: `./run test tests/packaging/check_installs.py`. The git URL installs the last commit.
 """
 
-import json
-import os
 import shutil
 import subprocess
 import sys
-import time
+import sysconfig
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
-import openpyxl
-import psutil
 import pytest
-from PySide6.QtGui import QImage
 
 from cacheworth import __version__
-from cacheworth.cli.main import COMMANDS
-from cacheworth.logs.read.reading import WORKERS_FROM_BYTES
-from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
+from tests.packaging.main_job import MainJob
+from tests.packaging.programs import ROOT, Program, copy_sources, size_bytes
 
-ROOT = Path(__file__).parents[2]
-MODEL = "claude-sonnet-4-6"
-PATIENCE_SECONDS = 120
+pytestmark = pytest.mark.timeout(1200)
 
 
-def python(*words, cwd):
-    subprocess.run([sys.executable, "-m", *words], cwd=cwd, check=True)
+def run(*words, cwd):
+    subprocess.run(words, cwd=cwd, check=True)
 
 
-def install(source, folder):
-    python("venv", "venv", cwd=folder)
-    subprocess.run([folder / "venv/bin/pip", "install", "--quiet", source], check=True)
-    return folder / "venv/bin/cacheworth"
+def make_venv(folder):
+    run(sys.executable, "-m", "venv", "venv", cwd=folder)
+    return folder / "venv/bin/python"
+
+
+def make_freezing_python(folder):
+    """PyInstaller needs Python's shared library. Without one, conda-forge's 3.14 stands in."""
+    if any(Path(sysconfig.get_config_var("LIBDIR")).glob("libpython3.*.so*")):
+        return make_venv(folder)
+    words = ["create", "--quiet", "--yes", "--channel=conda-forge", "--prefix", folder / "conda"]
+    run("micromamba", *words, "python=3.14", "libpython", "pip", cwd=folder)
+    return folder / "conda/bin/python"
 
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    python("pip", "wheel", "--quiet", "--no-deps", ROOT, cwd=folder)
+    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT, cwd=folder)
     return next(folder.glob("*.whl"))
 
 
 @pytest.fixture(scope="module")
 def bundle(tmp_path_factory):
-    """Built from a copy that is then deleted, and moved to an awkward path."""
+    """It is built from a copy and moved to an awkward path. The copy and its Python then go."""
     folder = tmp_path_factory.mktemp("bundle")
     sources = folder / "sources"
-    shutil.copytree(ROOT, sources, ignore=shutil.ignore_patterns(".*", "build", "dist"))
-    python("PyInstaller", "--log-level=WARN", "build.spec", cwd=sources)
+    copy_sources(sources)
+    python = make_freezing_python(sources)
+    install = ["install", "--quiet", "--ignore-requires-python", ".", "pyinstaller"]
+    run(python, "-m", "pip", *install, cwd=sources)
+    run(python, "-m", "PyInstaller", "--log-level=WARN", "build.spec", cwd=sources)
     moved = (sources / "dist/cacheworth").rename(folder / "Büro 7")
     shutil.rmtree(sources)
     return moved
 
 
 @pytest.fixture(scope="module", params=["wheel", "git", "bundle"])
-def program(request, tmp_path_factory):
+def executable(request, tmp_path_factory):
     if request.param == "bundle":
         return request.getfixturevalue("bundle") / "cacheworth"
     source = request.getfixturevalue("wheel") if request.param == "wheel" else None
-    return install(source or f"git+{ROOT.as_uri()}", tmp_path_factory.mktemp("installed"))
+    folder = tmp_path_factory.mktemp("installed")
+    python = make_venv(folder)
+    run(python, "-m", "pip", "install", "--quiet", source or f"git+{ROOT.as_uri()}", cwd=folder)
+    return python.with_name("cacheworth")
 
 
 @pytest.fixture
-def start(program, tmp_path):
-    """Starts it in an empty folder, with nothing on PATH and no display but one that is given."""
-    started = []
-
-    def launch(*words, **environment):
-        environment |= {"HOME": str(tmp_path), "PATH": str(tmp_path), "LANG": "C.UTF-8"}
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        started.append(
-            psutil.Popen([program, *words], cwd=tmp_path, env=environment, text=True, **pipes)
-        )
-        return started[-1]
-
-    yield launch
-    for process in started:
-        if process.poll() is None:
-            process.kill()
+def program(executable, tmp_path):
+    """It has nothing on PATH, and no display unless a test gives it one."""
+    environment = {"HOME": str(tmp_path), "PATH": str(tmp_path), "LANG": "C.UTF-8"}
+    program = Program([executable], [executable], tmp_path, tmp_path, environment)
+    yield program
+    program.stop()
 
 
-def finish(process, status=0):
-    output, errors = process.communicate(timeout=PATIENCE_SECONDS)
-    assert process.returncode == status, errors
-    assert "Traceback" not in errors, errors
-    return output if status == 0 else errors
+class TestLinux(MainJob):
+    """Each install does the main job on Linux."""
 
-
-@pytest.fixture(scope="module")
-def display():
-    words = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp"]
-    with subprocess.Popen([*words, "-screen", "0", "1600x900x24"], stdout=subprocess.PIPE) as xvfb:
-        yield f":{int(xvfb.stdout.readline())}"
-        xvfb.terminate()
-
-
-@pytest.fixture(scope="module")
-def large_log(tmp_path_factory):
-    """(file, requests), each of 10 ordinary, 200 written, 3,000 read and 40 output tokens."""
-    usage = {
-        "input_tokens": 10,
-        "cache_creation_input_tokens": 200,
-        "cache_read_input_tokens": 3000,
-        "output_tokens": 40,
-    }
-    content = [{"type": "text", "text": "word " * 200}]
-    record = {"type": "message", "role": "assistant", "model": MODEL, "content": content}
-    requests = 2 * WORKERS_FROM_BYTES // 1000
-    path = tmp_path_factory.mktemp("log") / "usage.jsonl"
-    with path.open("w") as file:
-        for number in range(requests):
-            print(json.dumps({"id": f"msg_{number}", **record, "usage": usage}), file=file)
-    return path, requests
-
-
-def test_version(start):
-    assert finish(start("--version")) == f"Cacheworth {__version__}\n"
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_loads(start, name):
-    assert f"usage: cacheworth {name}" in finish(start(name, "--help"))
-
-
-def test_calc_gives_the_worked_example(start):
-    scenarios = json.loads(finish(start("calc", "--json")))["scenarios"]
-    assert [round(one["bill_per_day"]) for one in scenarios[:3]] == [1059, 875, 795]
-
-
-def test_rates_and_models_are_listed(start):
-    assert MODEL in finish(start("rates", MODEL))
-    priced = json.loads(finish(start("calc", "--model", MODEL, "--lifetime", "1h", "--json")))
-    assert priced["scenarios"][0]["write_multiplier"] == pytest.approx(2)
-
-
-def test_a_large_log_is_read_in_workers(start, large_log):
-    path, requests = large_log
-    process, workers = start("usage", path, "--json"), set()
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not workers and process.poll() is None and time.monotonic() < deadline:
-        with suppress(psutil.Error):
-            workers = {
-                one for one in process.children() if "--multiprocessing-fork" in one.cmdline()
-            }
-        time.sleep(0.01)
-    found = json.loads(finish(process))
-    assert workers
-    assert (found["requests"], found["tokens"]["read"]) == (requests, requests * 3000)
-    assert found["cost"] == pytest.approx(
-        requests * (10 * 3 + 200 * 3.75 + 3000 * 0.3 + 40 * 15) / 1e6
-    )
-
-
-@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
-def test_tables_are_read(start, tmp_path, suffix):
-    rows = [
-        ["timestamp", "model", "ordinary_tokens", "cache_read_tokens", "output_tokens"],
-        ["5 March 2026 10:00", MODEL, 10, 3000, 40],
-    ]
-    path = tmp_path / f"usage{suffix}"
-    if suffix == ".csv":
-        path.write_text("\n".join(";".join(map(str, row)) for row in rows), encoding="utf-16")
-    else:
-        book = openpyxl.Workbook()
-        for row in rows:
-            book.active.append(row)
-        book.save(path)
-    assert json.loads(finish(start("usage", path, "--json")))["tokens"]["read"] == 3000
-
-
-def test_every_export(start, tmp_path):
-    for suffix in ("md", "pdf", "png", "xlsx"):
-        finish(start("export", "document-qa", f"out.{suffix}"))
-    assert "21.7%" in (tmp_path / "out.md").read_text(encoding="utf-8")
-    assert "21.7%" in subprocess.check_output(["pdftotext", tmp_path / "out.pdf", "-"], text=True)
-    assert QImage(str(tmp_path / "out.png")).width() > 500
-    sheets = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert any("Document QA" in str(row) for sheet in sheets for row in sheet.values)
-
-
-def test_no_display_is_named(start):
-    assert "no display" in finish(start(), status=2)
-
-
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_the_window_opens_each_page_and_the_manual(start, display, example):
-    def xdotool(*words):
-        environment = os.environ | {"DISPLAY": display, "LC_ALL": "C.UTF-8"}
-        return subprocess.run(
-            ["xdotool", *words], env=environment, capture_output=True, text=True, timeout=60
-        ).stdout.split()
-
-    def wait_for(condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (result := condition()):
-            assert process.poll() is None, process.stderr.read()
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
-        return result
-
-    def windows(title):
-        return xdotool(
-            "search", "--all", "--onlyvisible", "--pid", f"{process.pid}", "--name", title
-        )
-
-    def press(window, *keys):
-        xdotool("windowfocus", "--sync", window, "sleep", "0.3", "key", *keys)
-
-    process = start(example, DISPLAY=display)
-    window = wait_for(lambda: windows(f"^{load_plan(example_path(example)).name} "))[0]
-    press(window, "ctrl+2", "ctrl+3", "ctrl+4", "ctrl+1", "F1")
-    press(wait_for(lambda: windows("^Cacheworth$"))[0], "Escape")
-    wait_for(lambda: not windows("^Cacheworth$"))
-    press(window, "ctrl+q")
-    finish(process)
+    def test_no_display_is_named(self, program):
+        assert "no display" in program.run(status=2)
 
 
 def test_the_wheel_has_the_manual_without_screenshots(wheel):
@@ -229,7 +95,8 @@ def test_the_wheel_has_the_manual_without_screenshots(wheel):
 
 
 def test_the_bundle_is_small(bundle):
-    assert sum(path.lstat().st_size for path in bundle.rglob("*")) < 200_000_000
+    print(f"The bundle holds {size_bytes(bundle) / 1e6:.1f} MB.")
+    assert size_bytes(bundle) < 170_000_000
     assert not list(bundle.glob("_internal/cacheworth/docs/**/*.png"))
 
 
@@ -244,7 +111,8 @@ def test_the_bundle_has_its_notices(bundle):
         "Inter": "SIL Open Font License",
         "numpy": "OpenBLAS",
         "genai-prices": "MIT License",
-        "libfreetype6": "FreeType",
+        "pyqtgraph": "MIT License",
+        "libxcb-cursor0": "Permission is hereby granted",
     }.items():
         files = [path for path in (licences / component).rglob("*") if path.is_file()]
         assert any(phrase in path.read_text(encoding="utf-8") for path in files), component
