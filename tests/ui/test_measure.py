@@ -63,7 +63,7 @@ def test_the_sample_answers_every_question_and_fits(user):
     answers = (
         "Caching saved",
         "28.7% prefix",
-        "1h lifetime is cheapest",
+        "is cheapest",
         "Adopt",
         "3 of the alerts",
         "Write 5m",

@@ -1,13 +1,15 @@
-"""How the commands that take logs read and price them."""
+"""Declares how the commands that take logs read, filter and price them."""
 
 import argparse
+import datetime
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.figures import Pricing, name_of, printable
+from cacheworth.logs.ledger.figures import DAY, Pricing, name_of, printable
+from cacheworth.logs.ledger.selection import GROUP_LABELS, Selection
 from cacheworth.logs.read.mapping import FIELDS, ColumnMapping, NeedsMapping
 from cacheworth.report.formats import Formats
 from cacheworth.report.typed import Unit, read_typed
@@ -40,6 +42,57 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--day-first", choices=("yes", "no"), help="whether 01/02 is in February")
     group.add_argument("--decimal-mark", choices=(".", ","), metavar="MARK", help=". or ,")
+
+
+def add_filters(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("filters", f"A LABEL is one of {', '.join(GROUP_LABELS)}.")
+    group.add_argument(
+        "--by",
+        choices=GROUP_LABELS,
+        type=str.lower,
+        metavar="LABEL",
+        help="group by this; by default, by the label that best divides the log",
+    )
+    group.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="LABEL=VALUE",
+        help="keep only these records; repeat it for more values or labels",
+    )
+    group.add_argument("--since", metavar="DATE", help="the first day or moment to keep, in UTC")
+    group.add_argument(
+        "--until", metavar="DATE", help="the last day to keep, or a moment to stop at"
+    )
+
+
+def selection_of(arguments: argparse.Namespace) -> Selection:
+    where = []
+    for pair in arguments.where:
+        label, equals, value = pair.partition("=")
+        label = label.strip().lower()
+        if not equals or label not in GROUP_LABELS:
+            raise InputError(
+                f"--where takes LABEL=VALUE, where LABEL is one of {', '.join(GROUP_LABELS)}"
+            )
+        where.append((label, value.strip()))
+    since, until = _moment("--since", arguments.since, 0), _moment("--until", arguments.until, DAY)
+    if since is not None and until is not None and since >= until:
+        raise InputError("--since must come before --until")
+    return Selection(tuple(where), since, until)
+
+
+def _moment(flag: str, text: str | None, seconds_into_day: int) -> float | None:
+    """Reads an ISO date or time. A date alone stands for `seconds_into_day` after its midnight."""
+    if text is None:
+        return None
+    try:
+        moment = datetime.datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(f"{flag} takes a date such as 2026-12-07 or 2026-12-07T09:30") from None
+    date_alone = len(text.strip()) <= len("2026-12-07")
+    seconds = moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
+    return seconds + seconds_into_day * date_alone
 
 
 def add_pricing(parser: argparse.ArgumentParser) -> None:

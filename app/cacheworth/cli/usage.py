@@ -1,22 +1,26 @@
-"""`cacheworth usage`: what logs cost, with and without the cache."""
+"""`cacheworth usage` says what logs cost, where the money went and what to fix first."""
 
 import argparse
 import math
+from collections.abc import Mapping
 from pathlib import Path
 
 from cacheworth.cli.log_arguments import (
+    add_filters,
     add_pricing,
     add_reading,
     open_log,
     pricing_of,
+    selection_of,
     typed_number,
 )
 from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.figures import Replay, Summary, Totals
+from cacheworth.logs.ledger.diagnosis import Diagnosis, GroupCosts, Lifetimes, RankedFix, Rate
+from cacheworth.logs.ledger.figures import Summary, Totals
 from cacheworth.logs.ledger.measured import Measurement, new_plan
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs import bill, replay, scenario, times
+from cacheworth.report.logs import bill, replay, scenario, times, why
 from cacheworth.report.typed import Unit
 from cacheworth.storage.plans import save_plan
 
@@ -29,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="FILE", help="write a plan from the log")
     parser.add_argument("--overwrite", action="store_true", help="let --save replace a file")
     add_json(parser)
+    add_filters(parser)
     add_reading(parser)
 
 
@@ -61,6 +66,7 @@ def _summary_json(summary: Summary, formats: Formats, invoice: float | None) -> 
         "incomplete": summary.incomplete,
         "rejected": summary.rejected,
         "problems": [one._asdict() for one in summary.problems],
+        "skipped_files": [skipped._asdict() for skipped in summary.skipped_files],
         "unpriced_models": list(summary.unpriced_models),
         "billed": summary.billed and summary.billed._asdict(),
         "billed_in_all": summary.billed_in_all,
@@ -96,11 +102,62 @@ def _scenario_json(measurement: Measurement, formats: Formats) -> dict[str, obje
     }
 
 
-def _replay_json(replayed: Replay, formats: Formats) -> dict[str, object]:
+def _lifetimes_json(bills: Lifetimes | None) -> dict[str, object]:
+    if bills is None:
+        return {"lifetimes": None, "cheapest": None}
+    lifetimes = {
+        name: {
+            "cost": bill.cost,
+            "token_hit_rate": bill.token_hit_rate,
+            "estimate": bill.estimate,
+            "cost_between": replay.bill_figure(bill).bounds,
+        }
+        for name, bill in bills.replayed.items()
+    }
+    return {"lifetimes": lifetimes, "cheapest": bills.cheapest or "no cache"}
+
+
+def _group_json(group: GroupCosts) -> dict[str, object]:
     return {
-        "lifetimes": {name: one._asdict() for name, one in replayed.lifetimes.items()},
-        "cheapest": replayed.cheapest or "no cache",
-        "replay_notices": replay.notes(replayed, formats),
+        **group._asdict(),
+        "lost": {cause.key: figure.likely for cause, figure in group.lost.items()},
+        "lost_between": {
+            cause.key: figure.bounds for cause, figure in group.lost.items() if figure.bounds
+        },
+        "lost_up_to": [cause.key for cause, figure in group.lost.items() if figure.up_to],
+    }
+
+
+def _fix_json(fix: RankedFix, rate: Rate | None) -> dict[str, object]:
+    return {
+        "group": fix.group,
+        "fix": fix.fix.value,
+        "saving": fix.saving.likely,
+        "up_to": fix.saving.up_to,
+        "saving_between": fix.saving.bounds,
+        "saving_per_month": rate and fix.saving.likely / rate.months,
+        "lifetime": fix.lifetime,
+        "began": fix.began and times.iso(fix.began),
+        "ended": fix.ended and times.iso(fix.ended),
+    }
+
+
+def _diagnosis_json(
+    diagnosis: Diagnosis, replayed: Mapping[str, Lifetimes] | None, formats: Formats
+) -> dict[str, object]:
+    """`replayed` is None where no replay was asked for."""
+    rate = diagnosis.rate
+    return {
+        "by": diagnosis.by,
+        "groups": [
+            _group_json(group)
+            | ({} if replayed is None else _lifetimes_json(replayed.get(group.name)))
+            for group in diagnosis.groups
+        ],
+        "fixes": [_fix_json(fix, rate) for fix in diagnosis.fixes],
+        "requests_per_day": rate and rate.requests_per_day,
+        "volume_origin": rate.volume.origin if rate else "estimated",
+        "diagnosis_notices": why.notes(diagnosis, formats),
     }
 
 
@@ -110,12 +167,14 @@ def run(arguments: argparse.Namespace) -> int:
     if target and target.exists() and not arguments.overwrite:
         raise InputError(f"{target} already exists. Choose another name, or add --overwrite")
     invoice = typed_number("--invoice", arguments.invoice, Unit.MONEY, formats)
-    desk = open_log(arguments.paths, arguments)
-    summary = desk.summary(pricing)
+    selection = selection_of(arguments)
+    log = open_log(arguments.paths, arguments)
+    summary = log.summary(pricing, selection)
+    diagnosis = log.diagnosis(pricing, selection, arguments.by)
     found = _summary_json(summary, formats, invoice)
-    said = [bill.as_text(summary, formats, invoice)]
+    said = [bill.as_text(summary, formats, invoice), why.as_text(diagnosis, formats)]
     try:
-        measurement = desk.measurement(pricing)
+        measurement = log.measurement(pricing)
     except InputError as refusal:
         if target:
             raise
@@ -125,17 +184,22 @@ def run(arguments: argparse.Namespace) -> int:
         found["scenario"] = _scenario_json(measurement, formats)
         said.append(scenario.as_text(measurement, formats))
         if target:
-            save_plan(new_plan(measurement, desk.name), target)
+            save_plan(new_plan(measurement, log.name), target)
             said.append(f"Saved the plan as {target}.")
+    by_group: Mapping[str, Lifetimes] | None = None
     if arguments.replay:
         try:
-            replayed = desk.replay(pricing)
+            replayed = log.replay(pricing, selection, diagnosis.by)
         except InputError as refusal:
-            found |= {"lifetimes": None, "cheapest": None, "replay_notices": [f"{refusal}."]}
+            by_group = {}
+            found |= _lifetimes_json(None) | {"replay_notices": [f"{refusal}."]}
             said.append(f"{refusal}.")
         else:
-            found |= _replay_json(replayed, formats)
+            by_group = replayed.groups
+            found |= _lifetimes_json(replayed.overall)
+            found["replay_notices"] = replay.notes(replayed, formats)
             said.append(replay.as_text(replayed, formats))
+    found |= _diagnosis_json(diagnosis, by_group, formats)
     if arguments.json:
         print_json(found)
     else:

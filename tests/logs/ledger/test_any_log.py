@@ -15,12 +15,14 @@ from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.measured import add_to_plan
 from cacheworth.logs.ledger.periods import cuts, two_periods, whole_log
+from cacheworth.logs.ledger.selection import EVERYTHING
 from cacheworth.logs.ledger.watches import Limits
 from cacheworth.logs.read.log import Service
 from cacheworth.model.result import Result
 from cacheworth.report.charts import log_bars, log_change, log_timeline, log_watch
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs import alerts, bill, comparison, replay, scenario
+from cacheworth.report.logs import alerts, bill, comparison, evidence, replay, scenario, why
+from cacheworth.report.logs.amounts import Amounts
 from tests.logs.ledger.logs import LISTED, MONDAY, SONNET, desk, hours
 
 F = Formats()
@@ -89,8 +91,17 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
             assert Result.of(*add_to_plan(document_qa, measured))
         with suppress(InputError):
             replayed = log.replay(pricing)
-            assert replayed.logged.cost == approx(summary.totals.cost)
-            assert replay.as_text(replayed, F) and finite(log_bars.replay_chart(replayed, F))
+            assert replayed.overall.logged.cost == approx(summary.totals.cost)
+            assert "nan" not in replay.as_text(replayed, F).lower()
+            assert finite(log_bars.replay_chart(replayed.overall, Amounts(replayed.rate, F)))
+        diagnosis = log.diagnosis(pricing)
+        assert "nan" not in why.as_text(diagnosis, F).lower()
+        assert diagnosis.cost == approx(summary.totals.bill.total)
+        assert all(0 < fix.saving.likely <= diagnosis.cost for fix in diagnosis.fixes)
+        for cause, lost in diagnosis.lost.items():
+            shown = log.evidence(pricing, EVERYTHING, diagnosis.by, None, cause)
+            assert shown.lost.likely == approx(lost.likely)
+            assert evidence.as_text(shown, diagnosis.by, Amounts(diagnosis.rate, F))
         with suppress(InputError):
             compared = two_periods(log, pricing, cuts(log, pricing).likeliest, "then")
             assert comparison.as_text(compared, F)

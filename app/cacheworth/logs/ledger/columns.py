@@ -1,4 +1,4 @@
-"""Sums over numpy columns, by a code for each row."""
+"""Adds up numpy columns by a code for each row."""
 
 from functools import cached_property
 from typing import Any
@@ -15,26 +15,28 @@ _SHORTEST_RUN = 12
 
 
 def is_blank(column: Column | float) -> bool:
-    """Whether a column is all zero. A log holds such a column as one value, so this is free."""
+    """Says whether a column is all zero. A log holds such a column as one value, so it is free."""
     values = np.asarray(column)
     return not (values[:1] if values.strides == (0,) else values).any()
 
 
 def known_sum(column: Column) -> float | None:
-    """The sum of the values that are known, or None if none is."""
+    """Adds up the values that are known, and gives None if none is."""
     return None if np.isnan(column).all() else float(np.nansum(column))
 
 
 class Groups:
-    """Rows numbered from 0 to `count`."""
+    """Puts each row in one of `count` groups, which are numbered from 0."""
 
     def __init__(self, codes: Index, count: int) -> None:
         self.codes, self.count = codes, count
 
     @cached_property
     def _runs(self) -> Index | None:
-        """Where each run of one code starts, if runs are long enough to be taken whole. A log
-        usually keeps to one model for a while, and a run is summed several times faster."""
+        """Finds where each run of one code starts, if the runs are long.
+
+        A log usually keeps to one model for a while, and a run is summed several times faster.
+        """
         changes = self.codes[1:] != self.codes[:-1]
         if np.count_nonzero(changes) * _SHORTEST_RUN > len(changes):
             return None
@@ -51,14 +53,24 @@ class Groups:
         return np.bincount(codes, values, self.count).astype(np.float64, copy=False)
 
     def spread(self, values: Column) -> Column:
-        """Each row's value, from one for each group."""
-        if (values == values[0]).all():
+        """Gives each row the value of its group."""
+        if len(values) and (values == values[0]).all():
             return np.broadcast_to(values[0], len(self.codes))
         return values.take(self.codes)
 
+    def quantile(self, column: Column, fraction: float) -> Amounts:
+        """Gives the value that this fraction of each group's rows lie below, or NaN for no rows."""
+        by_value = np.argsort(column)
+        ordered = column[by_value[np.argsort(self.codes[by_value], kind="stable")]]
+        counts = np.bincount(self.codes, minlength=self.count)
+        places = np.cumsum(counts) - counts + (fraction * counts).astype(np.intp)
+        values = np.full(self.count, np.nan)
+        values[counts > 0] = ordered[places[counts > 0]]
+        return values
+
 
 def ratio(above: Column, below: Column) -> Amounts:
-    """0 where there is nothing to divide by."""
+    """Divides two columns, and gives 0 where there is nothing to divide by."""
     shares: Amounts = np.divide(above, below, out=np.zeros(len(above)), where=below > 0)
     return shares
 

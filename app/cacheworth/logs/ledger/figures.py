@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from cacheworth.logs.read.terms import Problem
+from cacheworth.logs.read.terms import Problem, SkippedFile
 from cacheworth.model.buckets import Bill
 from cacheworth.model.contract import Contract
 from cacheworth.model.outcome import saving_of
@@ -128,6 +128,7 @@ class Summary:
     unpriced_models: Mapping[str, str]
     """What each lacks."""
     problems: tuple[Problem, ...]
+    skipped_files: tuple[SkippedFile, ...]
     billed: Billed | None
     billed_in_all: float | None
     """Of every record that states its charge, priced or not."""
@@ -162,30 +163,3 @@ class Basis(Enum):
     TOTALS = auto()
     HIDDEN = auto()
     UNCACHED = auto()
-
-
-class Replayed(NamedTuple):
-    cost: float
-    token_hit_rate: float | None
-    estimate: bool = False
-
-
-@dataclass(frozen=True)
-class Replay:
-    currency: str
-    logged: Replayed
-    cost_without_cache: float
-    lifetimes: Mapping[str, Replayed]
-    by_conversation: bool
-    shares_a_prefix: bool
-    """Whether conversations of several turns begin with a hit."""
-    unchanged_records: int
-    """Priced records that stay as logged under one lifetime or more."""
-
-    @property
-    def cheapest(self) -> str | None:
-        """A lifetime's name, or `None` for no cache. A tie goes to no cache, then the shorter."""
-        costs: dict[str | None, float] = {None: self.cost_without_cache}
-        costs |= {name: one.cost for name, one in self.lifetimes.items()}
-        least = min(costs.values())
-        return next(name for name, cost in costs.items() if cost <= least * (1 + 1e-12))

@@ -1,46 +1,96 @@
-"""A log in memory. A question is any function that takes one as its first argument."""
+"""Holds a log in memory. A question is any function that takes one as its first argument."""
 
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger import backtest, replay, scenario, summary
+from cacheworth.logs.ledger import backtest, scenario, summary
+from cacheworth.logs.ledger.causes import Cause
 from cacheworth.logs.ledger.chains import Chains
-from cacheworth.logs.ledger.figures import Pricing, Replay, Specimen, Summary, Timeline
+from cacheworth.logs.ledger.diagnoser import Diagnoser
+from cacheworth.logs.ledger.diagnosis import Diagnosis, Evidence, Replay
+from cacheworth.logs.ledger.evidence import gather_evidence
+from cacheworth.logs.ledger.figures import Pricing, Specimen, Summary, Timeline
+from cacheworth.logs.ledger.grouping import labels_of, rows_of
+from cacheworth.logs.ledger.lifetimes import compare_lifetimes
 from cacheworth.logs.ledger.measured import Measurement
 from cacheworth.logs.ledger.priced import Priced
+from cacheworth.logs.ledger.selection import EVERYTHING, Selection
 from cacheworth.logs.ledger.watches import Backtest, Limits
 from cacheworth.logs.read.log import Log
 
 
 class LoadedLog:
-    """Keeps a log with its last pricing, since most questions share one."""
+    """Keeps a log with its last pricing and filter, since most questions share them."""
 
     def __init__(self, log: Log, name: str) -> None:
         if not len(log):
             first = "".join(f" {file}, line {line}: {why}" for file, line, why in log.problems[:1])
             raise InputError(f"No record can be used.{first}")
         self._log, self.name = log, name
-        self._last: tuple[Priced, Chains] | None = None
+        self._whole: Priced | None = None
+        self._part: tuple[Selection, Priced] | None = None
+        self._diagnoser: Diagnoser | None = None
+
+    def selected(self, pricing: Pricing, selection: Selection = EVERYTHING) -> Priced:
+        """Prices the chosen rows as a log of their own."""
+        if self._whole is None or self._whole.pricing != pricing:
+            # Two pricings of a large log are not held at once.
+            self._whole = self._part = self._diagnoser = None
+            self._whole = Priced(self._log, pricing)
+        if selection == EVERYTHING:
+            return self._whole
+        if self._part is None or self._part[0] != selection:
+            rows = rows_of(self._whole, selection)
+            self._part = selection, Priced(self._log.select(rows), pricing)
+        return self._part[1]
+
+    def diagnoser(self, pricing: Pricing) -> Diagnoser:
+        """Links the whole log, once for each pricing."""
+        whole = self.selected(pricing)
+        if self._diagnoser is None:
+            self._diagnoser = Diagnoser(whole)
+        return self._diagnoser
+
+    def labels(self, pricing: Pricing) -> dict[str, list[str]]:
+        return labels_of(self.selected(pricing))
+
+    def summary(self, pricing: Pricing, selection: Selection = EVERYTHING) -> Summary:
+        return summary.summarise(self.selected(pricing, selection))
+
+    def timeline(
+        self, pricing: Pricing, selection: Selection = EVERYTHING, model: str | None = None
+    ) -> Timeline | None:
+        return summary.timeline(self.selected(pricing, selection), model)
+
+    def specimens(self, pricing: Pricing, selection: Selection = EVERYTHING) -> list[Specimen]:
+        return summary.specimens(self.selected(pricing, selection))
+
+    def diagnosis(
+        self,
+        pricing: Pricing,
+        selection: Selection = EVERYTHING,
+        by: str | None = None,
+        most_groups: int | None = None,
+    ) -> Diagnosis:
+        return self.diagnoser(pricing).diagnose(selection, by, most_groups)
+
+    def evidence(
+        self, pricing: Pricing, selection: Selection, by: str, group: str | None, cause: Cause
+    ) -> Evidence:
+        return gather_evidence(self.diagnoser(pricing), selection, by, group, cause)
+
+    def replay(
+        self,
+        pricing: Pricing,
+        selection: Selection = EVERYTHING,
+        by: str | None = None,
+        most_groups: int | None = None,
+    ) -> Replay:
+        return compare_lifetimes(self.diagnoser(pricing), selection, by, most_groups)
 
     def priced(self, pricing: Pricing) -> tuple[Priced, Chains]:
-        if self._last is None or self._last[0].pricing != pricing:
-            self._last = None  # Two pricings of a large log are not held at once.
-            priced = Priced(self._log, pricing)
-            self._last = priced, Chains(priced)
-        return self._last
-
-    def summary(self, pricing: Pricing) -> Summary:
-        return summary.summarise(self.priced(pricing)[0])
-
-    def timeline(self, pricing: Pricing, model: str | None = None) -> Timeline | None:
-        return summary.timeline(self.priced(pricing)[0], model)
-
-    def specimens(self, pricing: Pricing) -> list[Specimen]:
-        return summary.specimens(self.priced(pricing)[0])
+        return self.selected(pricing), Chains(self.selected(pricing))
 
     def measurement(self, pricing: Pricing) -> Measurement:
         return scenario.measure(*self.priced(pricing), self.name)
-
-    def replay(self, pricing: Pricing) -> Replay:
-        return replay.replay(*self.priced(pricing))
 
     def backtest(self, pricing: Pricing, limits: Limits) -> list[Backtest]:
         return backtest.backtest(*self.priced(pricing), limits)

@@ -1,6 +1,7 @@
 """A priced log added up: in all, by model and over time."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,7 @@ from cacheworth.logs.ledger.figures import (
     Totals,
     printable,
 )
-from cacheworth.logs.ledger.left_out import saving_bounds
+from cacheworth.logs.ledger.left_out import NEGLIGIBLE, saving_bounds
 from cacheworth.logs.ledger.priced import Priced
 from cacheworth.logs.ledger.tariffs import Tariff
 from cacheworth.logs.read.log import NO_LIFETIME, Unknown
@@ -29,8 +30,7 @@ from cacheworth.model.buckets import Bill, Rates, price
 MOST_PERIODS = 100
 MOST_SPECIMENS = 200
 _BUCKETS = ("ordinary", "write", "read", "output")
-_NEGLIGIBLE = 0.02
-_STEPS = (60, 600, HOUR, DAY, WEEK, 4 * WEEK, 52 * WEEK)
+STEPS = (60, 600, HOUR, DAY, WEEK, 4 * WEEK, 52 * WEEK)
 
 
 def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str, Amounts]:
@@ -88,9 +88,9 @@ def _totals(sums: dict[str, Amounts], which: int | slice) -> Totals:
     if "least" not in of:
         return totals
     least, most = totals.saved + of["least"], totals.saved + of["most"]
-    if of["unbounded"] > _NEGLIGIBLE * totals.records:
+    if of["unbounded"] > NEGLIGIBLE * totals.records:
         least = -math.inf
-    if max(abs(least - totals.saved), abs(of["most"])) > _NEGLIGIBLE * abs(totals.saved):
+    if max(abs(least - totals.saved), abs(of["most"])) > NEGLIGIBLE * abs(totals.saved):
         return replace(totals, saved_between=(least, most))
     return totals
 
@@ -119,6 +119,7 @@ def summarise(priced: Priced) -> Summary:
         unpriced=int(priced.unpriced.sum()),
         unpriced_models={priced.tariffs[one].name: priced.tariffs[one].lack for one in lacking},
         problems=log.problems,
+        skipped_files=log.skipped_files,
         billed=_billed(priced),
         billed_in_all=known_sum(priced.billed),
         pages_missing=log.pages_missing,
@@ -171,15 +172,21 @@ def _off_tier(tariff: Tariff) -> bool:
     return tariff.picked and bool(tariff.tier) and not has_batch
 
 
+def periods_for(
+    priced: Priced, first: float, last: float, steps: Sequence[int] = STEPS
+) -> tuple[float, int]:
+    """Gives the start and length of round periods, which are no shorter than the log's own."""
+    longest = np.nan_to_num(np.fmax.reduce(priced.log.period_end - priced.log.time))
+    least = max((last - first) / MOST_PERIODS, longest, DAY if priced.by_dates else 0)
+    step = next((step for step in steps if step >= least), steps[-1])
+    return float(first - first % min(step, DAY)), step
+
+
 def timeline(priced: Priced, model: str | None = None) -> Timeline | None:
-    """Periods of a round length, from midnight UTC, and no shorter than the log's own."""
     if priced.span is None:
         return None
     log, (first, last) = priced.log, priced.span
-    longest = np.nan_to_num(np.fmax.reduce(log.period_end - log.time))
-    least = max((last - first) / MOST_PERIODS, longest, DAY if priced.by_dates else 0)
-    step = next((one for one in _STEPS if one >= least), _STEPS[-1])
-    start = first - first % min(step, DAY)
+    start, step = periods_for(priced, first, last)
     rows = ~np.isnan(log.time)
     codes = (np.nan_to_num(log.time - start) // step).astype(np.intp)
     if model in priced.model_names:

@@ -1,10 +1,11 @@
 """Draws the bill under each lifetime as labelled bars."""
 
-from cacheworth.logs.ledger.figures import Replay
+from cacheworth.logs.ledger.diagnosis import Lifetimes
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, Line, box, fitted_axis
-from cacheworth.report.formats import Formats
-from cacheworth.report.logs.replay import choices
+from cacheworth.report.logs.amounts import Amounts
+from cacheworth.report.logs.replay import bill_figure, choices
 from cacheworth.report.text import Tone
+from cacheworth.report.verdict import NO_CACHE
 
 
 def _rows(names: list[str]) -> Axis:
@@ -19,15 +20,21 @@ def _add_bar(chart: Chart, place: int, start: float, end: float, tone: Tone, tex
     chart.labels.append(Label(text, [(max(start, end), -place)], tone, ("e",), bold=True))
 
 
-def replay_chart(replay: Replay, formats: Formats) -> Chart:
-    listed = choices(replay)
-    costs = [one.cost for one in listed.values()]
-    x = fitted_axis(costs, formats.compact_money, least_span=max(costs) or 1, headroom=0.25)
-    chart = Chart("Replay", "The log’s bill under each lifetime", x, _rows(list(listed)))
-    for place, one in enumerate(listed.values()):
+def replay_chart(bills: Lifetimes, amounts: Amounts) -> Chart:
+    listed = choices(bills) if bills.caches else {NO_CACHE: bills.logged}
+    costs = [amounts.scaled(bill.cost) for bill in listed.values()]
+    ends = [amounts.scaled(max(bill_figure(bill)[:2])) for bill in listed.values()]
+    x = fitted_axis(ends, amounts.formats.compact_money, least_span=max(ends) or 1, headroom=0.4)
+    chart = Chart(
+        "Replay", f"The bill {amounts.period} under each lifetime", x, _rows(list(listed))
+    )
+    for place, bill in enumerate(listed.values()):
         cheapest = place == costs.index(min(costs))
-        loses = one.cost > replay.cost_without_cache * (1 + 1e-12)
+        loses = bill.cost > bills.cost_without_cache * (1 + 1e-9)
         tone = Tone.GOOD if cheapest else Tone.BAD if loses else Tone.MUTED
-        text = ("about " if one.estimate else "") + formats.money(one.cost)
-        _add_bar(chart, place, 0, one.cost, tone, f"{text}, cheapest" if cheapest else text)
+        figure = bill_figure(bill)
+        text = "about " * (bill.estimate and not figure.bounds) + amounts.figure(figure).text
+        if bill.token_hit_rate:
+            text += f", {amounts.formats.percent(bill.token_hit_rate)} token hit rate"
+        _add_bar(chart, place, 0, costs[place], tone, f"Cheapest: {text}" if cheapest else text)
     return chart

@@ -23,7 +23,13 @@ from cacheworth.report.logs import times
 from cacheworth.report.logs.bill import BUCKETS
 from cacheworth.report.text import Tone
 
-_STEP_WORDS = {60: "a minute", 600: "in 10 minutes", HOUR: "an hour", DAY: "a day", WEEK: "a week"}
+_STEP_WORDS = {
+    60: "a minute",
+    600: "in 10 minutes",
+    HOUR: "an hour",
+    DAY: "a day",
+    WEEK: "a week",
+}
 _BUCKET_TONES = {
     "ordinary": Tone.MUTED,
     "write": Tone.BAD,

@@ -1,87 +1,122 @@
-"""A replay in words: the cheapest lifetime, and what the figures rest on."""
+"""Puts a replay into words: the cheapest lifetime for each group, and what it rests on."""
 
-from cacheworth.logs.ledger.figures import Replay, Replayed
-from cacheworth.model.outcome import change_between, saving_of
+import math
+
+from cacheworth.logs.ledger.diagnosis import Figure, Lifetimes, Replay, Replayed
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs.bill import percent_or_unknown
-from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain
+from cacheworth.report.logs.amounts import Amounts, owner
+from cacheworth.report.text import Span, Table, Tone, Words, plain
 from cacheworth.report.verdict import NO_CACHE
 
 AS_LOGGED = "As logged"
+DETAIL = (
+    "Each request is priced again at its own time, with a clock for each prefix and conversation."
+)
+_MOST_IN_TEXT = 20
 
 
-def choices(replay: Replay) -> dict[str, Replayed]:
-    """The log's own bill is listed apart only if it mixes lifetimes."""
-    found = {NO_CACHE: Replayed(replay.cost_without_cache, 0), **replay.lifetimes}
-    if all(change_between(replay.logged.cost, one.cost) != 0 for one in replay.lifetimes.values()):
-        found[AS_LOGGED] = replay.logged
+def _same(cost: float, other: float) -> bool:
+    return math.isclose(cost, other, rel_tol=1e-9)
+
+
+def choices(bills: Lifetimes) -> dict[str, Replayed]:
+    """Lists the bills to choose from. The log's own is listed only if it mixes lifetimes."""
+    found = {NO_CACHE: Replayed(bills.cost_without_cache, 0), **bills.replayed}
+    if not any(_same(bills.logged.cost, bill.cost) for bill in found.values()):
+        found[AS_LOGGED] = bills.logged
     return found
 
 
+def _saves(bills: Lifetimes) -> bool:
+    saving = bills.saving(bills.cheapest).likely
+    return saving > 0 and not _same(bills.logged.cost - saving, bills.logged.cost)
+
+
 def headline(replay: Replay, formats: Formats) -> Words:
-    name = replay.cheapest or NO_CACHE
-    best, logged = choices(replay)[name], replay.logged.cost
-    subject = f"The {name} lifetime" if replay.cheapest else NO_CACHE
-    saving = saving_of(best.cost, logged) if logged else 0
-    if saving < 0:
-        return "The log’s own mix of lifetimes is cheapest."
-    if not saving:
-        return f"{subject} is cheapest, and it is what the log already pays."
-    money = ("about " if best.estimate else "") + formats.money(logged - best.cost)
-    return [
-        Span(f"{subject} is cheapest: "),
-        Span(f"{money} less", Tone.GOOD),
-        Span(f", {formats.percent(saving)} of the bill."),
-    ]
+    amounts, overall = Amounts(replay.rate, formats), replay.overall
+    movers = {name: bills for name, bills in replay.groups.items() if _saves(bills)}
+    if not overall.caches:
+        return "Nothing was cached, so no lifetime changes the bill."
+    if not movers and len(replay.groups) > 1:
+        return f"Each {replay.by} is already on its cheapest lifetime."
+    if not movers:
+        if AS_LOGGED in choices(overall):
+            return "The log’s own mix of lifetimes is cheapest."
+        return f"{_subject(overall.cheapest)} is cheapest, and it is what the log already pays."
+    start = f"The cheapest choice for each {replay.by} saves "
+    if len(movers) == 1:
+        ((name, bills),) = movers.items()
+        whose = f" for {owner(replay.by, name)}" if len(replay.groups) > 1 else ""
+        start = f"{_subject(bills.cheapest)} is cheapest{whose}: it saves "
+    saving = f"{amounts.figure(replay.best_saving).text} {amounts.period}"
+    return [Span(start), Span(saving, Tone.GOOD), Span(".")]
 
 
-def detail(replay: Replay) -> str:
-    within = "in its conversation" if replay.by_conversation else "to the same model"
-    return f"Each request is priced again by the time since the last one {within}."
+def _subject(lifetime: str | None) -> str:
+    return f"The {lifetime} lifetime" if lifetime else NO_CACHE
+
+
+def bill_figure(bill: Replayed) -> Figure:
+    certain = bill.cost_without_guesses
+    return Figure(bill.cost, bill.cost if certain is None else certain)
 
 
 def table(replay: Replay, formats: Formats) -> Table:
-    def against(cost: float, base: float) -> Words:
-        return change_words(change_between(base, cost), formats)
+    """Has a row for each group, and then one for the whole log on a single lifetime."""
+    amounts, names = Amounts(replay.rate, formats), list(replay.overall.replayed)
 
-    listed = choices(replay)
-    rows: list[list[Words]] = [
-        [
-            f"{name} (estimate)" if one.estimate else name,
-            percent_or_unknown(one.token_hit_rate, formats),
-            formats.money(one.cost),
-            "" if name == NO_CACHE else against(one.cost, replay.cost_without_cache),
-            against(one.cost, replay.logged.cost),
+    def line(group: str, bills: Lifetimes) -> list[Words]:
+        saves = _saves(bills)
+        cells = [
+            amounts.figure(bill_figure(bills.replayed[name]), bold=saves and name == bills.cheapest)
+            if name in bills.replayed and bills.caches
+            else Span("")
+            for name in names
         ]
-        for name, one in listed.items()
+        best = (
+            Span(bills.cheapest or NO_CACHE, bold=True) if saves else Span("as logged", Tone.MUTED)
+        )
+        return [
+            Span(group, bold=True),
+            best if bills.caches else Span("not cached", Tone.MUTED),
+            amounts.money(bills.logged.cost),
+            Span(amounts.money(bills.cost_without_cache), bold=saves and not bills.cheapest),
+            *cells,
+            amounts.figure(bills.saving(bills.cheapest), Tone.GOOD, bold=True) if saves else "",
+        ]
+
+    header = [
+        replay.by.capitalize(),
+        "Cheapest",
+        AS_LOGGED,
+        NO_CACHE,
+        *names,
+        f"Saves {amounts.period}",
     ]
-    costs = [one.cost for one in listed.values()]
-    header = ["Lifetime", "Token hit rate", "Bill", "Against no cache", "Against the log"]
-    return Table(header, rows, highlighted_row=costs.index(min(costs)))
+    rows = [line(name, bills) for name, bills in replay.groups.items()]
+    if len(rows) == 1:
+        return Table(header, rows, text_columns=2)
+    total = line("One choice for all", replay.overall)
+    return Table(header, [*rows, total], text_columns=2, total_rows=(len(rows),))
 
 
 def notes(replay: Replay, formats: Formats) -> list[str]:
-    found = []
-    if any(one.estimate for one in replay.lifetimes.values()):
-        found.append(
-            "A longer lifetime is an estimate, since a log does not say which prefix a request "
-            "had. A miss whose prompt shrank stays a miss."
-        )
-    if not replay.by_conversation:
-        found.append("The log names no conversations, so many prefixes would look like one.")
-    elif replay.shares_a_prefix and any(
-        not one.estimate and one.cost > replay.logged.cost for one in replay.lifetimes.values()
-    ):
-        found.append(
-            "Conversations share a prefix, which they may keep warm for each other. "
-            "A shorter lifetime may cost less than shown."
-        )
+    found = [Amounts(replay.rate, formats).basis()]
+    bills = [bill for group in replay.groups.values() for bill in group.replayed.values()]
+    if any(bill.estimate for bill in bills):
+        found.append("A longer lifetime is an estimate: prompts are matched by their token counts.")
+    if any(bill_figure(bill).bounds for bill in bills):
+        found.append("A range is a guess, for want of conversation ids.")
     if replay.unchanged_records:
         records = formats.plural(replay.unchanged_records, "record")
-        found.append(f"{records} lack a time or one of these lifetimes, and then stay as logged.")
+        found.append(f"Left as logged, for want of a time or of these lifetimes: {records}.")
     return found
 
 
 def as_text(replay: Replay, formats: Formats) -> str:
-    first = f"{plain(headline(replay, formats))} {detail(replay)}"
-    return "\n".join([first, table(replay, formats).as_text(), *notes(replay, formats)])
+    whole = table(replay, formats)
+    rows = whole.rows[:_MOST_IN_TEXT] + whole.rows[_MOST_IN_TEXT:][-1:]
+    shown = Table(whole.header, rows, text_columns=whole.text_columns).as_text()
+    return "\n".join(
+        [f"{plain(headline(replay, formats))} {DETAIL}", shown, *notes(replay, formats)]
+    )

@@ -56,11 +56,13 @@ class BillPanel(Panel):
         self._rates.show_table(bill.hit_rate_table(totals, formats))
         self._by_model.show_table(bill.model_table(summary, formats, model))
 
-        timeline = session.log.answer(LoadedLog.timeline, session.pricing, model)
+        timeline = session.log.answer(LoadedLog.timeline, session.pricing, session.selection, model)
         chart = None
         if timeline and timeline.periods:
             chart = TIMELINE_CHARTS[self._tabs.current](timeline, formats)
-        waiting = not session.log.knows(LoadedLog.timeline, session.pricing, model)
+        waiting = not session.log.knows(
+            LoadedLog.timeline, session.pricing, session.selection, model
+        )
         self._chart.show_chart(chart, "" if waiting else "These records have no times.")
         return Shown(
             bill.headline(summary, formats),

@@ -3,7 +3,7 @@
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.charts.log_bars import replay_chart
 from cacheworth.report.logs import replay
-from cacheworth.report.logs.bill import in_currency
+from cacheworth.report.logs.amounts import Amounts
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.layout import GAP, card, column, row
 from cacheworth.ui.controls.table import TableView
@@ -31,12 +31,12 @@ class ReplayPanel(Panel):
     def refresh(self) -> Shown | None:
         if (replayed := self.session.log.answer(LoadedLog.replay, self.session.pricing)) is None:
             return None
-        formats = in_currency(self.session.formats, replayed.currency)
-        self._chart.show_chart(replay_chart(replayed, formats))
+        formats = self.session.formats
+        self._chart.show_chart(replay_chart(replayed.overall, Amounts(replayed.rate, formats)))
         self._table.show_table(replay.table(replayed, formats))
         self._notes.setText(" ".join(replay.notes(replayed, formats)))
         return Shown(
             replay.headline(replayed, formats),
-            replay.detail(replayed),
+            replay.DETAIL,
             lambda: replay.as_text(replayed, formats),
         )

@@ -9,6 +9,7 @@ from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Pricing, Summary
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.measured import Measurement
+from cacheworth.logs.ledger.selection import EVERYTHING, Selection
 from cacheworth.logs.ledger.source import SAMPLE, Source
 from cacheworth.model.contract import Contract
 from cacheworth.report.formats import Formats
@@ -27,6 +28,7 @@ class Session(QObject):
         self._page, self.document = page, document
         self.log, self.earlier = OpenLog(self), OpenLog(self)
         self.contract_name: str | None = None
+        self._chosen: tuple[object, Selection, str | None] = None, EVERYTHING, None
         self._invoice: tuple[object, float | None] = None, None
         self._folder = Path.cwd()
         for one in (self.log, self.earlier):
@@ -50,12 +52,29 @@ class Session(QObject):
         self.contract_name = contract_name
         self.changed.emit()
 
+    def _paths(self) -> object:
+        return self.log.source and self.log.source.paths
+
+    @property
+    def selection(self) -> Selection:
+        """The filters belong to the files that they were chosen for."""
+        return self._chosen[1] if self._chosen[0] == self._paths() else EVERYTHING
+
+    @property
+    def by(self) -> str | None:
+        """Names the label to group by. None leaves the choice to the log."""
+        return self._chosen[2] if self._chosen[0] == self._paths() else None
+
+    def choose(self, selection: Selection, by: str | None) -> None:
+        self._chosen = self._paths(), selection, by
+        self.changed.emit()
+
     def _invoiced(self) -> object:
-        return self.log.source and self.log.source.paths, self.pricing.currency
+        return self._paths(), self.selection, self.pricing.currency
 
     @property
     def invoice(self) -> float | None:
-        """It belongs to the files and the currency that it was typed for."""
+        """It belongs to the files, filters and currency that it was typed for."""
         return self._invoice[1] if self._invoice[0] == self._invoiced() else None
 
     def set_invoice(self, amount: float | None) -> None:
@@ -65,7 +84,7 @@ class Session(QObject):
         self.changed.emit()
 
     def summary(self) -> Summary | None:
-        return self.log.answer(LoadedLog.summary, self.pricing)
+        return self.log.answer(LoadedLog.summary, self.pricing, self.selection)
 
     def measurement(self) -> Measurement | None:
         return self.log.answer(LoadedLog.measurement, self.pricing)
