@@ -6,12 +6,11 @@ from pathlib import Path
 from cacheworth.cli.log_arguments import (
     add_filters,
     add_reading,
-    add_scenario,
     open_log,
     selection_of,
     watched_by,
 )
-from cacheworth.cli.shared import PLAN_HELP, add_json, open_plan, print_json
+from cacheworth.cli.shared import PLAN_HELP, add_focus, add_json, open_plan, print_json
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Watch
 from cacheworth.logs.ledger.backtest import backtest
@@ -26,12 +25,14 @@ from cacheworth.storage.files import write_whole
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("plan", metavar="PLAN", help=PLAN_HELP)
     parser.add_argument("paths", nargs="*", metavar="PATH", help="log files or folders")
-    add_scenario(parser)
+    add_focus(parser)
     parser.add_argument("--prometheus", type=Path, metavar="FILE", help="write the rules to this")
     parser.add_argument(
         "--metrics", choices=METRICS, default="litellm", help="whose metrics the rules read"
     )
-    parser.add_argument("--overwrite", action="store_true", help="let --prometheus replace any file")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="let --prometheus replace any file"
+    )
     add_json(parser)
     add_filters(parser)
     add_reading(parser)
@@ -45,7 +46,9 @@ def _watches_json(limits: Limits, found: Backtests | None, formats: Formats) -> 
             "name": test.watch.value,
             "workload": name,
             "threshold": limits.threshold(test.watch),
-            "fired": [{"start": times.iso(start), "end": times.iso(end)} for start, end in test.fired],
+            "fired": [
+                {"start": times.iso(start), "end": times.iso(end)} for start, end in test.fired
+            ],
             "rule": rule,
             "cannot_fire": alerts.silence(test),
             "judged_windows": len(test.readings),
@@ -57,7 +60,11 @@ def _watches_json(limits: Limits, found: Backtests | None, formats: Formats) -> 
 
 def _write_rules(text: str, target: Path, *, overwrite: bool) -> None:
     """Replaces an earlier set of rules, but no other file, such as a log named by mistake."""
-    if target.is_file() and not overwrite and target.suffix.lower() not in (".yml", ".yaml", ".rules"):
+    if (
+        target.is_file()
+        and not overwrite
+        and target.suffix.lower() not in (".yml", ".yaml", ".rules")
+    ):
         raise InputError(f"{target} already exists. Choose another name, or add --overwrite")
     write_whole(target, text.encode())
 

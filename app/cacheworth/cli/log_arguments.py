@@ -1,14 +1,20 @@
-"""How the commands that take logs read and price them."""
+"""Declares how the commands that take logs read, filter and price them."""
 
 import argparse
+import datetime
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
+from cacheworth.cli.shared import PLAN_HELP, add_focus, focus_named, open_plan
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.figures import Pricing, name_of, printable
+from cacheworth.logs.ledger.alerts import Watched
+from cacheworth.logs.ledger.figures import DAY, Pricing, name_of, printable
+from cacheworth.logs.ledger.selection import GROUP_LABELS, Selection
+from cacheworth.logs.ledger.source import LogChoices, Source
 from cacheworth.logs.read.mapping import FIELDS, ColumnMapping, NeedsMapping
+from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 from cacheworth.report.typed import Unit, read_typed
 
@@ -42,26 +48,80 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--decimal-mark", choices=(".", ","), metavar="MARK", help=". or ,")
 
 
+def add_filters(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("filters", f"A LABEL is one of {', '.join(GROUP_LABELS)}.")
+    group.add_argument(
+        "--by",
+        choices=GROUP_LABELS,
+        type=str.lower,
+        metavar="LABEL",
+        help="group by this; by default, by the label that best divides the log",
+    )
+    group.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="LABEL=VALUE",
+        help="keep only these records; repeat it for more values or labels",
+    )
+    group.add_argument("--since", metavar="DATE", help="the first day or moment to keep, in UTC")
+    group.add_argument(
+        "--until", metavar="DATE", help="the last day to keep, or a moment to stop at"
+    )
+
+
+def selection_of(arguments: argparse.Namespace) -> Selection:
+    where = []
+    for pair in arguments.where:
+        label, equals, value = pair.partition("=")
+        label = label.strip().lower()
+        if not equals or label not in GROUP_LABELS:
+            raise InputError(
+                f"--where takes LABEL=VALUE, where LABEL is one of {', '.join(GROUP_LABELS)}"
+            )
+        where.append((label, value.strip()))
+    since, until = _moment("--since", arguments.since, 0), _moment("--until", arguments.until, DAY)
+    if since is not None and until is not None and since >= until:
+        raise InputError("--since must come before --until")
+    return Selection(tuple(where), since, until)
+
+
+def _moment(flag: str, text: str | None, seconds_into_day: int) -> float | None:
+    """Reads an ISO date or time. A date alone stands for `seconds_into_day` after its midnight."""
+    if text is None:
+        return None
+    try:
+        moment = datetime.datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise InputError(f"{flag} takes a date such as 2026-12-07 or 2026-12-07T09:30") from None
+    date_alone = len(text.strip()) <= len("2026-12-07")
+    seconds = moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
+    return seconds + seconds_into_day * date_alone
+
+
 def add_pricing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plan", help=f"price by its contract, not by list prices: {PLAN_HELP}")
-    add_scenario(parser)
-
-
-def add_scenario(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scenario",
-        metavar="NAME",
-        help="the plan’s scenario; by default the one that opens first",
-    )
+    add_focus(parser)
 
 
 def pricing_of(arguments: argparse.Namespace) -> Pricing:
     if arguments.plan is None:
-        if arguments.scenario:
-            raise InputError("--scenario needs --plan")
+        if arguments.scenario or arguments.workload:
+            raise InputError("--scenario and --workload need --plan")
         return Pricing()
     plan = open_plan(arguments.plan)
-    return Pricing.of(plan, plan.case(scenario_named(plan, arguments.scenario)).contract)
+    focus = focus_named(plan, arguments.scenario, arguments.workload)
+    return Pricing.of(plan, Evaluation.of(plan, focus).resolved.contract)
+
+
+def watched_by(plan: Plan, arguments: argparse.Namespace) -> Watched:
+    focus = focus_named(plan, arguments.scenario, arguments.workload)
+    return Watched(plan, focus, only_the_focus=arguments.workload is not None)
+
+
+def choices_of(names: Sequence[str], arguments: argparse.Namespace) -> LogChoices:
+    source = Source(tuple(map(Path, names)), arguments.route, _mapping(arguments))
+    return LogChoices(source, selection_of(arguments), arguments.by)
 
 
 def typed_number(flag: str, text: str | None, unit: Unit, formats: Formats) -> float | None:

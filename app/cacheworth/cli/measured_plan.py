@@ -12,7 +12,8 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.logs import today
 from cacheworth.report.text import quoted
 from cacheworth.report.typed import Unit
-from cacheworth.storage.plans import load_plan, save_plan
+from cacheworth.storage.plans import parse_plan, save_plan
+from cacheworth.storage.toml_file import read_bytes
 
 
 def add_saving(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,9 @@ def check_target(arguments: argparse.Namespace) -> None:
     if arguments.add and not (target and target.exists()):
         raise InputError("--add needs --save with a plan that already exists")
     if target and target.exists() and not (arguments.overwrite or arguments.add):
-        raise InputError(f"{target} already exists. Choose another name, or use --overwrite or --add")
+        raise InputError(
+            f"{target} already exists. Choose another name, or use --overwrite or --add"
+        )
 
 
 def confirmed(measurement: Measurement, arguments: argparse.Namespace) -> Measurement:
@@ -53,15 +56,16 @@ def save(
     """Writes the plan, and says what it holds."""
     found, target = today.for_plan(measurement, formats, read_by), arguments.save
     said = [f"Saved the plan as {target}. {today.announcement(measurement, formats)}"]
-    plan = new_plan(found)
+    plan, original = new_plan(found), b""
     if plan.scenarios:
         said.append(today.scenario_table(plan, formats).as_text())
     if arguments.add:
-        earlier = load_plan(target)
+        original = read_bytes(target)
+        earlier = parse_plan(original, target.name).plan
         repeated = overlapping(earlier, found)
         plan = joined(earlier, found, repeated)
         said += [f"It took the place of {quoted(repeated)}, the same traffic."] * bool(repeated)
-    save_plan(plan, target)
+    save_plan(plan, target, original)
     return "\n".join(said)
 
 

@@ -89,6 +89,8 @@ def with_fields(workload: Workload, fields: dict[str, Any], contract: Contract) 
         names = {part.name for part in fields["parts"]}
         if names != set(workload.part_names):
             follows["order"] = None
+    if "requests_per_day" in fields:
+        follows["provisional"] = False
     if "writes" in fields:
         follows["writes_when_on"] = workload.mode_when_on if fields["writes"] == "nothing" else None
     return workload.but(**follows | fields)

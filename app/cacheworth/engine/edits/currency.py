@@ -49,7 +49,12 @@ def with_currency(plan: Plan, currency: str, per_usd: float | None) -> Plan:
     scenarios = with_each_change(plan, lambda change: _scaled(change, factor, charges))
     return changed.but(
         contracts=[contract.scaled(factor) for contract in plan.contracts],
-        workloads=[_scaled(workload, factor, charges) for workload in plan.workloads],
+        workloads=[
+            _scaled(workload, factor, charges).but(
+                thresholds=workload.thresholds and workload.thresholds.scaled(factor)
+            )
+            for workload in plan.workloads
+        ],
         scenarios=[s.but(work=s.work and _scaled_work(s.work, factor)) for s in scenarios],
         findings=plan.findings.scaled(factor),
     )

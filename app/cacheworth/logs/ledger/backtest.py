@@ -20,12 +20,13 @@ from cacheworth.logs.ledger.alerts import (
     Watched,
 )
 from cacheworth.logs.ledger.columns import Amounts, Column, Mask
-from cacheworth.logs.ledger.figures import DAY, HOUR, WEEK, Pricing, Selection
+from cacheworth.logs.ledger.figures import DAY, HOUR, WEEK, Pricing
 from cacheworth.logs.ledger.grouping import rows_of
 from cacheworth.logs.ledger.healthy import learn
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.matching import match_rows
 from cacheworth.logs.ledger.priced import Priced
+from cacheworth.logs.ledger.selection import Selection
 from cacheworth.logs.ledger.windows import Windows
 from cacheworth.logs.read.log import Unknown
 from cacheworth.model.buckets import MILLION
@@ -36,7 +37,7 @@ _NOISE = 1e-9
 
 def backtest(log: LoadedLog, pricing: Pricing, selection: Selection, watched: Watched) -> Backtests:
     """Prices each workload's records by its own contract, from which its limits come."""
-    links, plan = log.links(pricing), watched.plan
+    links, plan = log.diagnoser(pricing).links, watched.plan
     chosen = rows_of(links.priced, selection)
     matched = match_rows(links, chosen, watched)
     tests: list[Backtest] = []
@@ -172,7 +173,9 @@ def _against(
     """`for_window` widens the limit by what chance allows in so many requests."""
     if limit is None:
         return replace(test, silence=test.silence or Silence.NO_LIMIT)
-    sign, least_seconds = (1, HOURS_RUNNING * HOUR) if test.watch is Watch.EFFECTIVE_PRICE else (-1, 0)
+    sign, least_seconds = (
+        (1, HOURS_RUNNING * HOUR) if test.watch is Watch.EFFECTIVE_PRICE else (-1, 0)
+    )
     readings, past = [], []
     for reading in test.readings:
         own = for_window(limit, reading.requests)

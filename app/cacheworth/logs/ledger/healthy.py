@@ -24,7 +24,7 @@ def learn(hours: Series, token_hit_rate: float, known: HealthyHours) -> HealthyH
     while True:
         allowed = [fitted.shortfall(count, SIGMAS_FOR_AN_HOUR) for count in requests.tolist()]
         explained = healthy | (token_hit_rate - rates <= allowed)
-        if explained.sum() < max(_LEAST_HOURS, healthy.sum() + 1):
+        if explained.sum() < max(_LEAST_HOURS, int(healthy.sum()) + 1):
             return fitted
         healthy = explained
         fitted = _fit(rates[healthy], requests[healthy], known)

@@ -43,7 +43,8 @@ class MeasuredWorkload:
 
     @property
     def cost(self) -> WorkloadCost | None:
-        return self.contract and remembered_cost(resolve_today(self.workload, self.contract))
+        contract = self.contract
+        return remembered_cost(resolve_today(self.workload, contract)) if contract else None
 
     @property
     def input_per_day(self) -> float:

@@ -10,6 +10,7 @@ from cacheworth.logs.ledger.comparison import Profile, of_logs, shared_weekdays
 from cacheworth.logs.ledger.figures import Pricing, Timeline
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.profiles import profile
+from cacheworth.logs.ledger.selection import Selection
 from cacheworth.logs.ledger.summary import timeline
 from cacheworth.logs.ledger.tasks import Tasks
 from cacheworth.model.findings import Comparison
@@ -22,21 +23,25 @@ class Cuts(NamedTuple):
     likeliest: float
 
 
-def whole_log(log: LoadedLog, pricing: Pricing) -> Profile:
-    priced = log.priced(pricing)[0]
+def whole_log(log: LoadedLog, pricing: Pricing, selection: Selection) -> Profile:
+    priced = log.selected(pricing, selection)
     tasks = Tasks(priced)
     return profile(priced, tasks, log.name, tasks.present)
 
 
-def on_weekdays(log: LoadedLog, pricing: Pricing, weekdays: tuple[int, ...]) -> Profile:
-    priced = log.priced(pricing)[0]
+def on_weekdays(
+    log: LoadedLog, pricing: Pricing, selection: Selection, weekdays: tuple[int, ...]
+) -> Profile:
+    priced = log.selected(pricing, selection)
     tasks = Tasks(priced)
     return profile(priced, tasks, log.name, np.isin(tasks.weekday, weekdays))
 
 
-def two_periods(log: LoadedLog, pricing: Pricing, cut: float, cut_name: str) -> Comparison:
+def two_periods(
+    log: LoadedLog, pricing: Pricing, selection: Selection, cut: float, cut_name: str
+) -> Comparison:
     """Compares the tasks that began before a time with the rest, on the weekdays that both have."""
-    priced = log.priced(pricing)[0]
+    priced = log.selected(pricing, selection)
     tasks = Tasks(priced)
     periods = {"Before": tasks.began < cut, "From": tasks.began >= cut}
     if not all(chosen.any() for chosen in periods.values()):
@@ -55,8 +60,8 @@ def two_periods(log: LoadedLog, pricing: Pricing, cut: float, cut_name: str) -> 
     return of_logs(before, after, weekdays)
 
 
-def cuts(log: LoadedLog, pricing: Pricing) -> Cuts:
-    over_time = timeline(log.priced(pricing)[0])
+def cuts(log: LoadedLog, pricing: Pricing, selection: Selection) -> Cuts:
+    over_time = timeline(log.selected(pricing, selection))
     if over_time is None or len(over_time.periods) < 2:
         raise InputError("This log has too few times to be cut into two periods")
     times = list(over_time.periods)[1:]

@@ -58,7 +58,7 @@ class WorkloadRecords:
             return False
         if log.aggregate.any():
             automatic = self._contract is not None and self._contract.default_writes == "prompt"
-            return automatic and log.ordinary.sum() <= _STRAY_SHARE * priced.input.sum()
+            return automatic and bool(log.ordinary.sum() <= _STRAY_SHARE * priced.input.sum())
         # Charging the ordinary tokens as writes must hardly move the bill.
         tails = float(log.ordinary[priced.input >= self.minimum].sum())
         premium = priced.total(priced.bill.write) / float(priced.written.sum())
@@ -111,7 +111,9 @@ class WorkloadRecords:
     def sizes(self) -> tuple[SizeClass, ...]:
         """Keeps enough of the spread that each request meets its own minimum and tier."""
         priced, contract = self.priced, self._contract
-        tiers = {*_TIERS, *(tier.above_tokens for tier in contract.long_context)} if contract else ()
+        tiers = (
+            {*_TIERS, *(tier.above_tokens for tier in contract.long_context)} if contract else ()
+        )
         by_prefix = np.searchsorted(sorted({*_MINIMUMS, self.minimum}), self.prefix, side="right")
         by_input = np.searchsorted(sorted(tiers), priced.input)
         found, codes = np.unique(by_prefix * (len(tiers) + 1) + by_input, return_inverse=True)
@@ -137,7 +139,9 @@ class WorkloadRecords:
         priced, read = self.priced, self.priced.log.read
         if priced.span is None or not read.any():
             return None
-        prefix_share, rate = (float(part.sum() / priced.input.sum()) for part in (self.prefix, read))
+        prefix_share, rate = (
+            float(part.sum() / priced.input.sum()) for part in (self.prefix, read)
+        )
         hours = Windows(priced, HOUR).series(read, priced.input, priced.measurable)
         return learn(hours, rate, HealthyHours.by_chance(prefix_share, rate))
 

@@ -85,8 +85,10 @@ def _divide(links: Links, chosen: Mask, grouping: Grouping) -> list[_Traffic]:
 
     weights = np.broadcast_to(weights_of(priced), len(chosen))
     order = np.lexsort((-groups.sum(chosen), -groups.sum(weights, chosen)))
-    place = np.minimum(np.argsort(order), groups.count if grouping.label == "model" else MOST_GROUPS)
-    keys = place[groups.codes] * len(kinds) + table[priced.by_tariff.codes, links.lifetime]
+    ranks = np.minimum(
+        np.argsort(order), groups.count if grouping.label == "model" else MOST_GROUPS
+    )
+    keys = ranks[groups.codes] * len(kinds) + table[priced.by_tariff.codes, links.lifetime]
     used, codes = np.unique(keys[chosen], return_inverse=True)
     if len(used) > MOST_WORKLOADS:
         raise InputError(
@@ -165,7 +167,7 @@ class _Maker:
 
     def workloads(self, **common: object) -> list[MeasuredWorkload]:
         columns = _names(self._traffics), self._traffics, self._records, self._replayed_rates
-        return [self._workload(*each, **common) for each in zip(*columns, strict=True)]
+        return [self._workload(*each, common) for each in zip(*columns, strict=True)]
 
     def _workload(
         self,
@@ -173,7 +175,7 @@ class _Maker:
         traffic: _Traffic,
         records: WorkloadRecords,
         replayed: dict[str, float],
-        **common: object,
+        common: dict[str, object],
     ) -> MeasuredWorkload:
         priced, tariff, lifetime = records.priced, traffic.tariff, traffic.lifetime
         contract = tariff.contract if tariff.complete and lifetime in tariff.rates.write else None

@@ -7,7 +7,11 @@ from itertools import product
 from typing import NamedTuple
 
 from cacheworth.logs.ledger.alerts import HOURS_RUNNING, LEAST_HISTORY_HOURS, MEDIAN_DAYS, Limits
-from cacheworth.model.logged import SIGMAS_FOR_AN_HOUR, SIGMAS_FOR_HOURS_RUNNING, USUAL_REQUEST_TOKENS
+from cacheworth.model.logged import (
+    SIGMAS_FOR_AN_HOUR,
+    SIGMAS_FOR_HOURS_RUNNING,
+    USUAL_REQUEST_TOKENS,
+)
 
 _INTERVAL_MINUTES = 5
 Counters = tuple[tuple[str, str], ...]
@@ -72,7 +76,7 @@ def _labels(limits: Limits, watched: Sequence[Limits]) -> dict[str, tuple[str, .
     logged = limits.workload.logged_as
     if logged is None:
         return {"team": (limits.workload.name,)} if len(watched) > 1 else {}
-    labels = {label: (value,) for label, value in logged.labels.items()}
+    labels: dict[str, tuple[str, ...]] = {label: (value,) for label, value in logged.labels.items()}
     others = (other.workload.logged_as for other in watched if other is not limits)
     if logged.models and any(other and other.labels == logged.labels for other in others):
         return labels | {"model": logged.models}

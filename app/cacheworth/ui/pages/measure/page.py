@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Summary, printable
-from cacheworth.logs.ledger.loaded import LoadedLog
-from cacheworth.logs.ledger.measured import add_to_plan
 from cacheworth.logs.ledger.source import SAMPLE, Source
 from cacheworth.logs.read.mapping import NeedsMapping
-from cacheworth.report.logs import bill, scenario
+from cacheworth.report.logs import bill
 from cacheworth.report.text import Span, Tone, Words, plain
 from cacheworth.ui.controls.buttons import Tabs, button
 from cacheworth.ui.controls.feedback import attempt
@@ -39,15 +37,17 @@ from cacheworth.ui.pages.measure.log_card import LogCard
 from cacheworth.ui.pages.measure.mapping_form import ask_mapping
 from cacheworth.ui.pages.measure.open_log import OpenLog
 from cacheworth.ui.pages.measure.panel import Panel, Shown, centred, ways_in
+from cacheworth.ui.pages.measure.read_again import ReadAgain
 from cacheworth.ui.pages.measure.records import RecordsPanel
 from cacheworth.ui.pages.measure.replay import ReplayPanel
-from cacheworth.ui.pages.measure.scenario import ScenarioPanel
 from cacheworth.ui.pages.measure.session import Session
+from cacheworth.ui.pages.measure.today import TodayPanel
+from cacheworth.ui.pages.measure.use_as_today import use_as_today
 from cacheworth.ui.pages.page import Page
 
 _PANELS: dict[str, type[Panel]] = {
     "Bill": BillPanel,
-    "Scenario": ScenarioPanel,
+    "Today": TodayPanel,
     "Replay": ReplayPanel,
     "Before and after": ComparisonPanel,
     "Alerts": AlertsPanel,
@@ -72,7 +72,7 @@ class MeasurePage(Page):
         self._questions: dict[tuple[Path, ...], NeedsMapping] = {}
         self.headline, self._activity = Headline(), Activity(session)
         self._tabs = Tabs("Question", list(_PANELS), lambda _: self.refresh())
-        self._card = sized(LogCard(session, self._use_as_scenario, self._map_again), 320)
+        self._card = sized(LogCard(session, self._use_as_today, self._map_again), 320)
         self._stack = LazyStack({name: partial(made, session) for name, made in _PANELS.items()})
         self._links = holding(
             row(
@@ -82,7 +82,10 @@ class MeasurePage(Page):
             )
         )
         drop = centred("Drop a usage log here, or a folder of them", 17, bold=True)
-        self._invitation = card(STRETCH, drop, centred(_TAKES), ways_in(session), STRETCH, gap=16)
+        self._read_again = ReadAgain(session)
+        self._invitation = card(
+            STRETCH, drop, centred(_TAKES), ways_in(session), self._read_again, STRETCH, gap=16
+        )
         self._reason = centred()
         self._blank = card(self._reason)
         bar = row(self._tabs, STRETCH, self._activity, self._links, margins=(2, 0, 4, 0))
@@ -104,7 +107,7 @@ class MeasurePage(Page):
             return
         self.refresh()
         if self._use_when_known:
-            attempt(self._card, self._use_as_scenario)
+            attempt(self._card, self._use_as_today)
 
     def refresh(self) -> None:
         session, name = self.session, self._tabs.current
@@ -130,6 +133,7 @@ class MeasurePage(Page):
         self._reason.setText(reason)
         self._card.show_log(self._summary)
         self._activity.refresh()
+        self._read_again.refresh()
         visible = {
             self._card: has_log,
             self._stack: shown is not None,
@@ -145,18 +149,16 @@ class MeasurePage(Page):
             self.setFocus()
         self.footnote_changed.emit()
 
-    def _use_as_scenario(self) -> None:
+    def _use_as_today(self) -> None:
         session, document = self.session, self.document
         self._use_when_known = False
         measurement = session.measurement()
-        if measurement is None or not session.log.knows(LoadedLog.measurement, session.pricing):
+        if measurement is None or not session.measurement_is_current:
             self._use_when_known = session.log.source is not None
             self._activity.refresh()
             return
-        plan, name = add_to_plan(document.plan, measurement)
-        document.apply(plan, "Use as scenario", name)
-        self.turn_requested.emit("Explore")
-        document.announced.emit(scenario.announcement(measurement, document.formats))
+        if use_as_today(self, session, measurement):
+            self.turn_requested.emit("Propose" if document.plan.scenarios else "Explore")
 
     def _refused(self, log: OpenLog, source: Source, refusal: InputError) -> None:
         if isinstance(refusal, NeedsMapping):

@@ -11,7 +11,13 @@ from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.layout import GAP, card, column, row
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import paragraph
-from cacheworth.ui.pages.measure.panel import CHART_MARGINS, NOTE_MARGINS, TABLE_MARGINS, heading
+from cacheworth.ui.pages.measure.panel import (
+    CHART_MARGINS,
+    NOTE_MARGINS,
+    TABLE_MARGINS,
+    Shown,
+    heading,
+)
 
 
 class PromiseView(QWidget):
@@ -26,7 +32,13 @@ class PromiseView(QWidget):
         table = card((self._table, 1), notes, gap=4, margins=TABLE_MARGINS)
         self.setLayout(column((chart, 3), (table, 2), gap=GAP))
 
-    def show_delivery(self, delivery: Delivery, formats: Formats) -> None:
+    def show_delivery(self, delivery: Delivery, formats: Formats) -> Shown:
         self._chart.show_chart(promise_chart(delivery, formats))
         self._table.show_table(promise.table(delivery, formats))
         self._notes.setText(" ".join(promise.notes(delivery, formats)[:3]))
+        return Shown(
+            promise.headline(delivery, formats),
+            promise.detail(delivery, formats),
+            lambda: promise.as_text(delivery, formats),
+            own_prices=True,
+        )

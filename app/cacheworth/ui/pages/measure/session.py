@@ -1,4 +1,4 @@
-"""What the Measure page works on beside the plan. None of it is saved."""
+"""Holds what the Measure page works on beside the plan."""
 
 from pathlib import Path
 
@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Pricing, Summary
 from cacheworth.logs.ledger.loaded import LoadedLog
-from cacheworth.logs.ledger.measured import Measurement
-from cacheworth.logs.ledger.source import SAMPLE, Source
+from cacheworth.logs.ledger.measurement import Measurement
+from cacheworth.logs.ledger.selection import EVERYTHING, Selection
+from cacheworth.logs.ledger.source import SAMPLE, LogChoices, Source
+from cacheworth.logs.ledger.today import measure
 from cacheworth.model.contract import Contract
+from cacheworth.model.findings import RememberedLog
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.bill import in_currency
 from cacheworth.ui.document import Document
@@ -20,6 +23,8 @@ _FILTER = "Usage logs (*.jsonl *.ndjson *.json *.csv *.tsv *.xlsx *.gz);;All fil
 
 
 class Session(QObject):
+    """Keeps the open logs, and how the user has chosen to filter and price them."""
+
     changed = Signal()
 
     def __init__(self, page: QWidget, document: Document) -> None:
@@ -27,16 +32,17 @@ class Session(QObject):
         self._page, self.document = page, document
         self.log, self.earlier = OpenLog(self), OpenLog(self)
         self.contract_name: str | None = None
+        self._chosen: tuple[object, Selection, str | None] = None, EVERYTHING, None
         self._invoice: tuple[object, float | None] = None, None
         self._folder = Path.cwd()
-        for one in (self.log, self.earlier):
-            one.changed.connect(self.changed)
+        for log in (self.log, self.earlier):
+            log.changed.connect(self.changed)
 
     @property
     def contract(self) -> Contract | None:
-        """The contract that the log is priced by, while the plan still has it."""
+        """Gives the contract that the log is priced by, while the plan still has it."""
         contracts = self.document.plan.contracts
-        return next((one for one in contracts if one.name == self.contract_name), None)
+        return next((each for each in contracts if each.name == self.contract_name), None)
 
     @property
     def pricing(self) -> Pricing:
@@ -50,12 +56,29 @@ class Session(QObject):
         self.contract_name = contract_name
         self.changed.emit()
 
+    def _paths(self) -> object:
+        return self.log.source and self.log.source.paths
+
+    @property
+    def selection(self) -> Selection:
+        """The filters belong to the files that they were chosen for."""
+        return self._chosen[1] if self._chosen[0] == self._paths() else EVERYTHING
+
+    @property
+    def by(self) -> str | None:
+        """Names the label to group by. None leaves the choice to the log."""
+        return self._chosen[2] if self._chosen[0] == self._paths() else None
+
+    def choose(self, selection: Selection, by: str | None) -> None:
+        self._chosen = self._paths(), selection, by
+        self.changed.emit()
+
     def _invoiced(self) -> object:
-        return self.log.source and self.log.source.paths, self.pricing.currency
+        return self._paths(), self.selection, self.pricing.currency
 
     @property
     def invoice(self) -> float | None:
-        """It belongs to the files and the currency that it was typed for."""
+        """It belongs to the files, filters and currency that it was typed for."""
         return self._invoice[1] if self._invoice[0] == self._invoiced() else None
 
     def set_invoice(self, amount: float | None) -> None:
@@ -65,10 +88,27 @@ class Session(QObject):
         self.changed.emit()
 
     def summary(self) -> Summary | None:
-        return self.log.answer(LoadedLog.summary, self.pricing)
+        return self.log.answer(LoadedLog.summary, self.pricing, self.selection)
 
     def measurement(self) -> Measurement | None:
-        return self.log.answer(LoadedLog.measurement, self.pricing)
+        return self.log.answer(measure, self.pricing, self.selection, self.by)
+
+    @property
+    def measurement_is_current(self) -> bool:
+        """An answer for the last filters may stand in on the page, but not in a plan."""
+        return self.log.knows(measure, self.pricing, self.selection, self.by)
+
+    def remembered(self) -> RememberedLog | None:
+        if self.log.source is None:
+            return None
+        choices = LogChoices(self.log.source, self.selection, self.by)
+        return choices.remembered(self.pricing, self.invoice)
+
+    def read_again(self, log: RememberedLog) -> None:
+        source, selection, by = LogChoices.of(log)
+        self.contract_name, self._chosen = log.contract, (source.paths, selection, by)
+        self._invoice = (source.paths, selection, log.invoice_currency), log.invoice
+        self.log.read(source)
 
     def open_sample(self) -> None:
         self.log.read(Source((SAMPLE,)))

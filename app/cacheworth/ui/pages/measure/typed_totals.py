@@ -34,7 +34,7 @@ _SIDES = ("Before", "After")
 
 def ask_totals(parent: QWidget, document: Document, keep: Callable[[Comparison], None]) -> None:
     """It opens on the totals that the plan keeps, if they were typed."""
-    saved, contract = document.plan.findings.comparison, document.result.case.contract
+    saved, contract = document.plan.findings.comparison, document.evaluation.resolved.contract
     earlier = saved if saved and saved.typed else None
     values: dict[str, dict[str, float | None]] = {
         name: {key: getattr(getattr(earlier, name.lower(), None), key, None) for key in _FIELDS}
