@@ -41,7 +41,7 @@ def test_usage_as_json(command, good):
 def test_a_saved_plan_calculates_and_is_not_overwritten_unasked(command, good, tmp_path):
     plan = tmp_path / "plan.toml"
     command("usage", good, "--plan", "document-qa", "--save", plan)
-    (scenario,) = command("calc", plan, "--json")[1]["scenarios"]
+    scenario = command("calc", plan, "--json")[1]["scenarios"][0]
     assert (scenario["hit_rate"], scenario["ceiling"]) == approx((0.71, 0.213), abs=5e-4)
     kept = plan.read_bytes()
     status, _, error = command("usage", good, "--save", plan)

@@ -11,7 +11,7 @@ from cacheworth.storage.plans import plan_bytes
 from tests.logs.ledger.logs import message, write_hours, write_lines
 
 SECRET, PROMPT = "sk-ant-api03-abcdefghijklmnop", "the merger with Initech closes on Friday"
-TABS = "Bill", "Scenario", "Replay", "Before and after", "Alerts", "Records"
+TABS = "Bill", "Today", "Replay", "Before and after", "Alerts", "Records"
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_the_sample_answers_every_question_and_fits(user):
     assert "The sample is invented" in user.sees()
     answers = (
         "Caching saved",
-        "28.7% prefix",
+        "Today costs",
         "is cheapest",
         "Adopt",
         "3 of the alerts",
@@ -86,16 +86,16 @@ def test_the_sample_answers_every_question_and_fits(user):
     assert "differ in tier" in user.document.plan.findings.comparison.reason
 
 
-def test_use_as_scenario_is_one_undo_step(user, document_qa, tmp_path):
+def test_use_as_today_is_one_undo_step(user, document_qa, tmp_path):
     drop(user, write_hours(tmp_path / "log.jsonl", 71, 71))
     user.choose("Priced by", "Example, $3 / $12")
     assert "13.4% of the bill" in settled(user)
     user.type("Invoice", "5")
     assert "The invoice is $0.83 (20.0%) above our $4.17." in user.sees()
-    after(user, "Use as scenario")
-    case = user.document.result.case
+    user.answering(lambda: after(user, "Use as Today"), "Use as Today")
+    case = user.document.evaluation.resolved
     assert (case.prefix_share, case.hit_rate) == approx((1900 / 6620, 0.71))
-    assert user.window.pages.current == "Explore"
+    assert user.document.plan.name == "log.jsonl"
     user.document.undo()
     assert user.document.plan == document_qa
 
@@ -208,7 +208,7 @@ def test_prompt_text_and_keys_reach_no_plan_export_or_message(user, command, tmp
         ]
     after(user, "Before and after")
     user.click("Save with the plan")
-    after(user, "Use as scenario")
+    user.answering(lambda: after(user, "Use as Today"), "Replace Today")
     plan, memo = tmp_path / "plan.toml", tmp_path / "memo.md"
     plan.write_bytes(plan_bytes(user.document.plan))
     assert command("export", plan, memo)[0] == 0

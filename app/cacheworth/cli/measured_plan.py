@@ -64,7 +64,8 @@ def save(
         earlier = parse_plan(original, target.name).plan
         repeated = overlapping(earlier, found)
         plan = joined(earlier, found, repeated)
-        said += [f"It took the place of {quoted(repeated)}, the same traffic."] * bool(repeated)
+        if repeated:
+            said.append(f"It took the place of {quoted(repeated)}, which had the same traffic.")
     save_plan(plan, target, original)
     return "\n".join(said)
 

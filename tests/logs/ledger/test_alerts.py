@@ -4,19 +4,20 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from cacheworth.engine.evaluation import Evaluation
-from cacheworth.logs.ledger.figures import Pricing
-from cacheworth.logs.ledger.watches import Limits, Silence, Watch
+from cacheworth.engine.evaluation import Evaluation, Focus
+from cacheworth.logs.ledger.alerts import Limits, Silence, Watch, Watched
+from cacheworth.logs.ledger.backtest import backtest
+from cacheworth.logs.ledger.selection import EVERYTHING
 from cacheworth.model.findings import Findings, Thresholds
-from tests.logs.ledger.logs import MONDAY, desk, hours
+from tests.logs.ledger.logs import LISTED, MONDAY, desk, hours
+from tests.logs.ledger.plans import alerts_on, plan_from
 
 
 @pytest.fixture
 def watch(document_qa):
     def run(columns, **thresholds):
         plan = document_qa.but(findings=Findings(thresholds=Thresholds(**thresholds)))
-        pricing, limits = Pricing.of(plan, plan.contracts[0]), Limits.of(Evaluation.of(plan))
-        return {one.watch: one for one in desk(**columns).backtest(pricing, limits)}
+        return {test.watch: test for test in alerts_on(desk(**columns), plan).tests}
 
     return run
 
@@ -26,13 +27,15 @@ def fired(test):
 
 
 def test_the_limits_of_document_qa(document_qa):
-    limits = Limits.of(Evaluation.of(document_qa))
-    assert [limits.threshold(one) for one in Watch] == approx([0.104, 0.217, 2.70, 0.258], abs=2e-3)
+    limits = Limits.of(document_qa, Evaluation.of(document_qa).cost)
+    assert [limits.threshold(each) for each in Watch] == approx(
+        [0.104, 0.217, 2.70, 0.258], abs=2e-3
+    )
 
 
 def test_an_incident_fires_three_watches(watch):
     tests = watch(hours(*[71] * 6, 4, 4, 4, 71))
-    assert [fired(one) for one in tests.values()] == [[(6, 9)], [(6, 9)], [(6, 9)], []]
+    assert [fired(each) for each in tests.values()] == [[(6, 9)], [(6, 9)], [(6, 9)], []]
 
 
 def test_the_price_needs_two_hours_running(watch):
@@ -43,8 +46,42 @@ def test_the_price_needs_two_hours_running(watch):
 
 def test_a_handful_of_night_requests_pages_nobody(watch):
     night = hours(*[71] * 6, (0, 5), (0, 8), (0, 3))
-    assert not any(one.fired for one in watch(night).values())
-    assert fired(watch(night, least_requests=3)[Watch.BREAK_EVEN]) == [(6, 9)]
+    assert not any(each.fired for each in watch(night).values())
+    # At 71% hits, three or five misses in a row can be chance. Eight are too many.
+    assert fired(watch(night, least_requests=3)[Watch.BREAK_EVEN]) == [(7, 8)]
+
+
+def test_an_hour_with_exactly_the_least_requests_is_judged(watch):
+    assert fired(watch(hours((0, 29), (0, 30)))[Watch.BREAK_EVEN]) == [(1, 2)]
+
+
+def test_quiet_hours_may_hit_less_but_a_busy_one_may_not(watch):
+    day = [(14, 35), (40, 70), (160, 200), (160, 200), (40, 70), (14, 35), *[(0, 0)] * 18]
+    assert not any(test.fired for test in watch(hours(*day * 7)).values())
+    assert fired(watch(hours(*day * 7, (20, 200)))[Watch.CACHED_SHARE]) == [(168, 169)]
+
+
+def two_teams(first, second, names=("a", "b")):
+    parts = hours(*first), hours(*second)
+    columns = {
+        key: np.append(*(part[key] for part in parts)) for key in parts[0] if key != "output"
+    }
+    team = np.repeat([0, 1], [len(part["time"]) for part in parts])
+    return desk(**columns, team=team, names={"team": list(names)})
+
+
+def test_each_workload_is_judged_on_its_own_records_and_limits():
+    plan = plan_from(two_teams([90] * 8, [40] * 8))
+    assert not alerts_on(two_teams([90] * 8, [40] * 8), plan).paged
+    found = alerts_on(two_teams([90] * 6 + [40] * 2, [40] * 8), plan)
+    assert {(test.workload, *fired(test)) for test in found.paged} == {("a", (6, 8))}
+
+
+def test_records_of_no_workload_are_counted_and_fire_nothing():
+    plan = plan_from(two_teams([90] * 4, [90] * 4))
+    found = alerts_on(two_teams([90] * 4, [0] * 4, ("a", "new")), plan)
+    assert (found.paged, found.unmatched_records) == ([], 400)
+    assert {test.silence for test in found.of("b")} == {Silence.NO_RECORDS}
 
 
 def test_a_long_fault_never_becomes_the_median(watch):
@@ -54,15 +91,15 @@ def test_a_long_fault_never_becomes_the_median(watch):
 def test_the_price_is_the_billed_one_less_output_and_other_charges(watch):
     billed = 6620 * 2.9e-6 + 350 * 12e-6 + 0.01
     test = watch({**hours(71, 71), "billed": billed, "other_charges": 0.01})[Watch.EFFECTIVE_PRICE]
-    assert [one.value for one in test.readings] == approx([2.9, 2.9])
+    assert [each.value for each in test.readings] == approx([2.9, 2.9])
     assert (fired(test), test.from_billed) == ([(0, 2)], True)
 
 
 def test_short_conversations_are_not_taken_for_misses(three_workloads):
-    agent = next(one.name for one in three_workloads.scenarios if "Agent" in one.workload)
-    result = Evaluation.of(three_workloads, agent)
-    log = desk(read=[2000] * 50, write_5m=500)
-    tests = log.backtest(Pricing.of(result.plan, result.case.contract), Limits.of(result))
+    agent = next(each.name for each in three_workloads.workloads if "Agent" in each.name)
+    focus = Focus.of(three_workloads, three_workloads.opens_first, agent)
+    watched = Watched(three_workloads, focus, only_the_focus=True)
+    tests = backtest(desk(read=[2000] * 50, write_5m=500), LISTED, EVERYTHING, watched).tests
     assert tests[1].readings[0].value == approx(0.8 / (165_000 / 189_000))
 
 
@@ -70,7 +107,7 @@ def test_a_growing_prompt_shows_in_the_weekly_prefix_share(watch):
     columns = hours(71, *[(0, 0)] * 167, 71)
     columns["ordinary"] = np.repeat([4720, 9320], 100)
     test = watch(columns)[Watch.PREFIX_SHARE]
-    assert [one.value for one in test.readings] == approx([1900 / 6620, 1900 / 11_220])
+    assert [each.value for each in test.readings] == approx([1900 / 6620, 1900 / 11_220])
     assert fired(test) == [(168, 336)]
 
 

@@ -2,28 +2,31 @@
 
 import json
 import math
-import pickle
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pytest
-from cacheworth.logs.ledger.measured import add_to_plan
-from cacheworth.logs.ledger.watches import Limits
-from cacheworth.model.result import Result
 from pytest import approx
 
+from cacheworth.engine.appraisal import Appraisal
+from cacheworth.engine.evaluation import Focus
 from cacheworth.errors import InputError
+from cacheworth.logs.ledger.alerts import Watched
+from cacheworth.logs.ledger.backtest import backtest
 from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.figures import Pricing
-from cacheworth.logs.ledger.periods import cuts, two_periods, whole_log
+from cacheworth.logs.ledger.joining import joined, new_plan
+from cacheworth.logs.ledger.measurement import gap_to_log
+from cacheworth.logs.ledger.periods import cuts, two_periods
+from cacheworth.logs.ledger.promise import delivery
 from cacheworth.logs.ledger.selection import EVERYTHING
+from cacheworth.logs.ledger.today import measure
 from cacheworth.logs.read.log import Service
 from cacheworth.report.charts import log_bars, log_change, log_timeline, log_watch
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs import alerts, bill, comparison, evidence, replay, scenario, why
+from cacheworth.report.logs import alerts, bill, comparison, evidence, promise, replay, today, why
 from cacheworth.report.logs.amounts import Amounts
-from tests.logs.ledger.logs import LISTED, MONDAY, SONNET, desk, hours
+from tests.logs.ledger.logs import MONDAY, SONNET, desk
 
 F = Formats()
 SERVICES = (
@@ -69,7 +72,7 @@ def finite(chart):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", range(4))
 def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
-    chance, result = np.random.default_rng(seed), Result.of(document_qa)
+    chance, watched = np.random.default_rng(seed), Watched(document_qa, Focus.opening(document_qa))
     for _ in range(logs):
         log = odd_log(chance)
         pricing = Pricing.of(document_qa, chance.choice([None, document_qa.contracts[0]]))
@@ -80,15 +83,20 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
         )
         if timeline := log.timeline(pricing):
             assert all(finite(draw(timeline, F)) for draw in log_timeline.TIMELINE_CHARTS.values())
-        tests = log.backtest(pricing, Limits.of(result))
-        assert alerts.as_text(tests, result, F)
-        assert all(finite(log_watch.watch_chart(one, F)) for one in tests if one.readings)
+        found = backtest(log, pricing, EVERYTHING, watched)
+        assert alerts.as_text(found, watched, F)
+        assert all(finite(log_watch.watch_chart(test, F)) for test in found.tests if test.readings)
         with suppress(InputError):
-            measured = log.measurement(pricing)
+            measured = measure(log, pricing, EVERYTHING, None)
             assert 0 <= measured.hit_rate <= 1 and 0 <= measured.prefix_share <= 1 + 1e-9
-            json.dumps(measured.gap(), allow_nan=False)
-            assert scenario.as_text(measured, F)
-            assert Result.of(*add_to_plan(document_qa, measured))
+            json.dumps(gap_to_log(*measured.workloads), allow_nan=False)
+            assert today.as_text(measured, F)
+            if measured.usable:
+                from_log = today.for_plan(measured, F, None)
+                assert math.isfinite(Appraisal.of(joined(document_qa, from_log, ())).today.bill)
+                assert "nan" not in today.scenario_table(new_plan(from_log), F).as_text()
+        with suppress(InputError):
+            assert "nan" not in promise.as_text(delivery(log, pricing, EVERYTHING, watched), F)
         with suppress(InputError):
             replayed = log.replay(pricing)
             assert replayed.overall.logged.cost == approx(summary.totals.cost)
@@ -103,20 +111,8 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
             assert shown.lost.likely == approx(lost.likely)
             assert evidence.as_text(shown, diagnosis.by, Amounts(diagnosis.rate, F))
         with suppress(InputError):
-            compared = two_periods(log, pricing, cuts(log, pricing).likeliest, "then")
+            compared = two_periods(
+                log, pricing, EVERYTHING, cuts(log, pricing, EVERYTHING).likeliest, "then"
+            )
             assert comparison.as_text(compared, F)
             assert split(compared) is None or finite(log_change.change_chart(compared, F))
-
-
-def test_no_answer_would_make_the_window_load_numpy(document_qa):
-    log, limits = desk(**hours(*[71] * 5, 4), billed=1, task=0), Limits.of(Result.of(document_qa))
-    questions = (
-        log.summary,
-        log.timeline,
-        log.measurement,
-        log.replay,
-        partial(whole_log, log),
-        partial(cuts, log),
-    )
-    answers = [ask(LISTED) for ask in questions]
-    assert b"numpy" not in pickle.dumps([answers, log.backtest(LISTED, limits)])

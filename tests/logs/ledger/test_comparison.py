@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from cacheworth.logs.ledger import periods
 from cacheworth.logs.ledger.comparison import PARTS, of_logs, of_totals, split
-from cacheworth.logs.ledger.periods import two_periods, whole_log
+from cacheworth.logs.ledger.selection import EVERYTHING
 from cacheworth.logs.ledger.tasks import students_t
 from cacheworth.logs.ledger.verdict import change, change_interval
 from cacheworth.logs.read.log import Service, Unknown
@@ -15,6 +16,14 @@ from cacheworth.storage.plans import parse_plan, plan_bytes
 from tests.logs.ledger.logs import LISTED, MONDAY, desk
 
 M = 1_000_000
+
+
+def whole_log(log, pricing):
+    return periods.whole_log(log, pricing, EVERYTHING)
+
+
+def two_periods(log, pricing, cut, name):
+    return periods.two_periods(log, pricing, EVERYTHING, cut, name)
 
 
 def side(**changes):
@@ -119,7 +128,7 @@ def test_findings_survive_saving(document_qa):
     comparison = compared(accepted=0).but(answers=Checklist(same_tier=False), accepted_means="ok")
     findings = Findings(thresholds=Thresholds(break_even=0), comparison=comparison)
     plan = document_qa.but(findings=findings)
-    assert parse_plan(plan_bytes(plan), "plan.toml") == plan
+    assert parse_plan(plan_bytes(plan), "plan.toml").plan == plan
 
 
 def test_a_task_with_no_usage_was_attempted_and_billed_amounts_stand_beside_the_cost():

@@ -11,6 +11,7 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.logs import bill
 from cacheworth.report.text import plain
 from tests.logs.ledger.logs import LISTED, MONDAY, SONNET, desk
+from tests.logs.ledger.plans import measured
 
 M = 1_000_000
 
@@ -44,7 +45,7 @@ def test_a_request_pays_the_price_of_its_own_day():
     flash = Service("gemini", "gemini-3.8-flash")
     log = desk(flash, ordinary=1000, time=[at(2026, 12, 31, 23, 59), at(2027, 1, 1)])
     assert cost(log) == approx(1000 * (0.75 + 1.5) / M)
-    assert log.measurement(LISTED).parts[0].contract.input_price == 1.5
+    assert measured(log).workloads[0].contract.input_price == 1.5
 
 
 def test_peak_hours_and_batch_are_priced_as_such():

@@ -8,6 +8,7 @@ from cacheworth.errors import InputError
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.model.contract import Contract
 from cacheworth.model.findings import Findings, RememberedLog
+from cacheworth.model.logged import LoggedAs
 from cacheworth.model.plan import Plan
 from cacheworth.model.scenario import Change, Scenario
 from cacheworth.model.workload import Workload
@@ -23,26 +24,30 @@ class FromLog(NamedTuple):
     remembered: RememberedLog | None
 
 
-def same_traffic(old: Workload, new: Workload) -> bool:
-    """Two workloads overlap if they share a record, or a model under the same labels."""
-    first, second = old.logged_as, new.logged_as
-    if first is None or second is None or not set(first.models) & set(second.models):
-        return False
-    shared_labels = first.labels.keys() & second.labels.keys()
-    if any(first.labels[label] != second.labels[label] for label in shared_labels):
-        return False
-    shared_records = set(first.fingerprint.split()) & set(second.fingerprint.split())
-    same_files = old.measured_from == new.measured_from and first.labels != second.labels
-    return bool(shared_records or same_files or (shared_labels and first.tier == second.tier))
-
-
 def overlapping(plan: Plan, found: FromLog) -> list[str]:
     """Names the plan's workloads whose traffic this log measures again."""
+    fresh = [new.logged_as for new, _ in found.workloads if new.logged_as]
+    known = [(old, old.logged_as) for old in plan.workloads if old.logged_as]
+    records = {record for logged in fresh for record in logged.fingerprint.split()}
+    same_logs = {new.measured_from for new, _ in found.workloads} | {
+        old.measured_from for old, logged in known if records & {*logged.fingerprint.split()}
+    }
     return [
         old.name
-        for old in plan.workloads
-        if any(same_traffic(old, new) for new, _ in found.workloads)
+        for old, logged in known
+        if any(_same_traffic(logged, new, same_log=old.measured_from in same_logs) for new in fresh)
     ]
+
+
+def _same_traffic(old: LoggedAs, new: LoggedAs, *, same_log: bool) -> bool:
+    """Workloads overlap if they share a record or their labels, or divide one log in two ways."""
+    labels = old.labels.keys() & new.labels.keys()
+    if any(old.labels[label] != new.labels[label] for label in labels):
+        return False
+    if not {*old.models} & {*new.models} or old.tier != new.tier:
+        return False
+    records = {*old.fingerprint.split()} & {*new.fingerprint.split()}
+    return bool(labels or records or (same_log and old.labels != new.labels))
 
 
 def new_plan(found: FromLog) -> Plan:
@@ -132,7 +137,9 @@ def _scenarios(
     fresh = [fix.but(changes=list(map(renamed, fix.changes))) for fix in found.scenarios]
     scenarios: list[Scenario] = []
     for old in plan.scenarios:
-        again = (fix for fix in fresh if fix.fix == old.fix and targets(fix) & targets(old) & lasting)
+        again = (
+            fix for fix in fresh if fix.fix == old.fix and targets(fix) & targets(old) & lasting
+        )
         if fix := next(again, None):
             fresh.remove(fix)
             work = old.work and fix.work and old.work.but(up_to=fix.work.up_to)

@@ -48,7 +48,11 @@ class WorkloadRecords:
     def _take(self, rows: Index) -> None:
         whole = self._links.priced
         self.rows, self.priced = rows, Priced(whole.log.select(rows), whole.pricing)
-        self._linked = np.maximum(self._links.prefix_tokens[rows], self.priced.log.read)
+        read, linked = self.priced.log.read, self._links.prefix_tokens[rows]
+        # Prompts of one length look like repeats, but a prefix is what some request has read.
+        if read.any():
+            linked = np.where(linked >= self.priced.input, np.minimum(linked, read.max()), linked)
+        self._linked = np.maximum(linked, read)
         self._cached = self.priced.log.read + self.priced.written
 
     @cached_property
@@ -151,10 +155,11 @@ class WorkloadRecords:
         if read.sum() <= self.priced.log.read.sum():
             return None
         cached = read + written
-        if self.writes == "prompt" or not written.any() or cached.sum() <= self._cached.sum():
-            if read.sum() <= self.prefix.sum() and self.prefix.max() >= self.minimum:
-                mode = None if self.writes != "nothing" else "prefix"
-                return Change(workload=name, hit_rate=self.hit_rate(read), writes=mode)
+        same_text = not written.any() or cached.sum() <= self._cached.sum()
+        if same_text and read.sum() <= self.prefix.sum() and self.prefix.max() >= self.minimum:
+            mode = "prefix" if self.writes == "nothing" else None
+            return Change(workload=name, hit_rate=self.hit_rate(read), writes=mode)
+        # The fix caches more text than the log did, so that text becomes the prefix.
         return Change.checked(
             workload=name,
             lifetime=lifetime,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -114,6 +115,8 @@ def _rules(limits: Limits, metrics: Metrics, selectors: list[tuple[str, ...]]) -
         # These labels are not templates, so the workload's name stays text.
         return _item(f"record: cacheworth:{figure}:1h", expression, f"labels: {{workload: {name}}}")
 
+    alert = partial(_alert, limits.workload.name)
+
     def shortfall(sigmas: float) -> str:
         requests = own("requests")
         quiet = f"clamp_min(ln({healthy.usual_requests:.6g} / {requests}), 0)"
@@ -131,24 +134,25 @@ def _rules(limits: Limits, metrics: Metrics, selectors: list[tuple[str, ...]]) -
     yield record("requests", f"{tokens} / {request_tokens:.6g} >= {limits.typed.least_requests:g}")
     yield record("token_hit_rate", f"{read} / {tokens} and {own('requests')}")
 
+    least_samples = LEAST_HISTORY_HOURS * 60 // _INTERVAL_MINUTES
     week, drop = f"{usual_rate}[{MEDIAN_DAYS}d]", limits.typed.cached_share_drop
-    yield _alert(
+    yield alert(
         "CachedShare",
         f"{rate} < quantile_over_time(0.5, {week}) - clamp_min({shortfall(SIGMAS_FOR_AN_HOUR)},"
-        f" {drop:g}) and count_over_time({week}) >= {LEAST_HISTORY_HOURS * 60 // _INTERVAL_MINUTES}",
+        f" {drop:g}) and count_over_time({week}) >= {least_samples}",
         "the token hit rate has fallen to {{ $value | humanizePercentage }}",
     )
     fired = f'ALERTS{{alertname="CacheworthCachedShare", workload={name}}}'
     yield record("healthy_token_hit_rate", f"{rate} unless on (workload) {fired}")
     if limits.break_even:
         share = limits.cost.cacheable_share
-        yield _alert(
+        yield alert(
             "BreakEven",
             f"{rate} / {share:.6g} < clamp_max({limits.usual_hit_rate:.6g}"
             f" - {shortfall(SIGMAS_FOR_AN_HOUR)} / {share:.6g}, {limits.break_even:.6g})",
             "the cache loses money, at a hit rate of {{ $value | humanizePercentage }}",
         )
-    yield _alert(
+    yield alert(
         "EffectivePrice",
         f"{limits.cost.uncached_input_price:.6g} * ({tokens} - {resolved.read_discount:.6g}"
         f" * {read} + {resolved.write_multiplier - 1:.6g} * {written}) / {tokens}"
@@ -160,7 +164,7 @@ def _rules(limits: Limits, metrics: Metrics, selectors: list[tuple[str, ...]]) -
     # Counters show the prefix only where a miss writes just that.
     if limits.prefix_share and resolved.writes == "prefix" and resolved.write_multiplier > 1:
         weekly = [f"sum_over_time({figure}[7d])" for figure in (read, written, tokens)]
-        yield _alert(
+        yield alert(
             "PrefixShare",
             f"({weekly[0]} + {weekly[1]}) / {weekly[2]} < {limits.prefix_share:.6g}",
             "the week's prefix share is down to {{ $value | humanizePercentage }}",
@@ -174,13 +178,20 @@ def _item(heading: str, expression: str, *lines: str) -> str:
 
 
 def _alert(
-    title: str, expression: str, summary: str, lasting: str = "15m", severity: str = "warning"
+    workload: str,
+    title: str,
+    expression: str,
+    summary: str,
+    lasting: str = "15m",
+    severity: str = "warning",
 ) -> str:
+    # An alert's labels are templates, in which only a quoted string is safe from being run.
+    text = f"{{{{ {_quoted(workload)} }}}}" if "{{" in workload else workload
     return _item(
         f"alert: Cacheworth{title}",
         expression,
         f"for: {lasting}",
-        f"labels: {{severity: {severity}}}",
+        f"labels: {{severity: {severity}, workload: {_quoted(text)}}}",
         f"annotations: {{summary: {_quoted('{{ $labels.workload }}: ' + summary)}}}",
     )
 

@@ -30,7 +30,9 @@ def detail(delivery: Delivery, formats: Formats) -> str:
 
 
 def notes(delivery: Delivery, formats: Formats) -> list[str]:
-    said = [f"The log has no priced record of {quoted([*delivery.missing])}."] * bool(delivery.missing)
+    said = []
+    if delivery.missing:
+        said.append(f"The log has no priced record of {quoted([*delivery.missing])}.")
     for each in delivery.workloads:
         if each.steady_since is not None:
             since = times.when(each.steady_since)
