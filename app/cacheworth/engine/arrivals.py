@@ -13,10 +13,25 @@ from cacheworth.model.traffic import Traffic
 Floats = NDArray[np.float64]
 
 DAY_MINUTES = 1440
+CELLS = 2880
+CELL_MINUTES = DAY_MINUTES / CELLS
 _P90_DEVIATIONS = 1.2816
 _STEEPEST_EXPONENT = 10.0
 _QUANTILES = 2048
 _TENANT_BANDS = 96
+
+
+def round_the_clock(minutes: Floats, weights: Floats) -> NDArray[np.complex128]:
+    """Folds weighted times onto one day. In the Fourier transform, adding times is multiplying."""
+    cells, beyond = np.divmod(minutes % DAY_MINUTES / CELL_MINUTES, 1)
+    places = np.r_[cells, cells + 1].astype(int) % CELLS
+    shares = np.r_[weights * (1 - beyond), weights * beyond]
+    return np.fft.rfft(np.bincount(places, shares, CELLS))
+
+
+def active_cells(active_minutes: float) -> Floats:
+    """Gives the share of each of the day's cells in which conversations start."""
+    return np.diff(np.minimum(np.arange(CELLS + 1), active_minutes / CELL_MINUTES))
 
 
 class Tenants(NamedTuple):

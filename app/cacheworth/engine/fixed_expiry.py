@@ -5,7 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from cacheworth.engine.arrivals import DAY_MINUTES, Floats, Pauses
+from cacheworth.engine.arrivals import (
+    CELL_MINUTES,
+    CELLS,
+    DAY_MINUTES,
+    Floats,
+    Pauses,
+    active_cells,
+    round_the_clock,
+)
 
 _STEPS_IN_A_LIFETIME = 48
 _LIFETIMES_IN_A_LONG_DAY = 6
@@ -30,6 +38,18 @@ def turns_that_miss_alone(pauses: Pauses, turns: int, minutes: float) -> tuple[f
         misses.append(max(1 - float(ages.sum()), 0.0))
         ages[0] += misses[-1]
     return tuple(misses)
+
+
+@lru_cache(maxsize=256)
+def busy_minutes(active_minutes: float, pauses: Pauses, weights: tuple[float, ...]) -> float:
+    """Later turns run on past the active hours. This is the even window that is as crowded."""
+    if len(weights) == 1 or active_minutes >= DAY_MINUTES:
+        return active_minutes
+    sample = pauses.sample()
+    pause = round_the_clock(sample, np.full(len(sample), 1 / len(sample)))
+    starts = np.fft.rfft(active_cells(active_minutes))
+    requests = np.fft.irfft(starts * np.polyval(weights[::-1], pause), CELLS)
+    return min(float(requests.sum() ** 2 / (requests**2).sum()) * CELL_MINUTES, DAY_MINUTES)
 
 
 @lru_cache(maxsize=64)

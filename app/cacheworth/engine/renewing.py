@@ -9,12 +9,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cacheworth.engine.arrivals import DAY_MINUTES, Floats, Pauses
+from cacheworth.engine.arrivals import (
+    CELL_MINUTES,
+    CELLS,
+    DAY_MINUTES,
+    Floats,
+    Pauses,
+    active_cells,
+    round_the_clock,
+)
 
-_CELLS = 2880
-_CELL_MINUTES = DAY_MINUTES / _CELLS
 _POINTS_IN_A_CELL = 4
 _EXPOSURE_BANDS = 64
 # Over this many days, the time of day makes no difference to an entry.
@@ -32,18 +37,10 @@ class Exposure(NamedTuple):
         return chances
 
 
-def _round_the_clock(minutes: Floats, weights: Floats) -> NDArray[np.complex128]:
-    """Folds weighted times onto one day. In the Fourier transform, adding times is multiplying."""
-    cells, beyond = np.divmod(minutes % DAY_MINUTES / _CELL_MINUTES, 1)
-    places = np.r_[cells, cells + 1].astype(int) % _CELLS
-    shares = np.r_[weights * (1 - beyond), weights * beyond]
-    return np.fft.rfft(np.bincount(places, shares, _CELLS))
-
-
 def _banded(exposure: Floats, arrivals: Floats) -> Exposure:
     """Reduces a day's curve to a few bands, which are narrowest where the cache is coldest."""
-    points = (np.arange(_CELLS * _POINTS_IN_A_CELL) + 0.5) / _POINTS_IN_A_CELL
-    minutes = np.interp(points, np.arange(_CELLS + 1), np.r_[exposure, exposure[0]]).clip(1e-9)
+    points = (np.arange(CELLS * _POINTS_IN_A_CELL) + 0.5) / _POINTS_IN_A_CELL
+    minutes = np.interp(points, np.arange(CELLS + 1), np.r_[exposure, exposure[0]]).clip(1e-9)
     weights = np.repeat(arrivals.clip(0), _POINTS_IN_A_CELL)
     bands = np.digitize(minutes, minutes.max() * np.geomspace(1e-4, 1, _EXPOSURE_BANDS))
     shares = np.bincount(bands, weights)
@@ -63,25 +60,25 @@ def exposures(
         steady = Exposure(total * active_minutes / DAY_MINUTES, np.ones(1))
         return steady, steady
 
-    active = np.diff(np.minimum(np.arange(_CELLS + 1), active_minutes / _CELL_MINUTES))
+    active = active_cells(active_minutes)
     starts = np.fft.rfft(active)
     # The exposure is taken at each cell's start, so a request warms from the next cell on.
-    edges = np.minimum(np.arange(0, warm_minutes + _CELL_MINUTES, _CELL_MINUTES), warm_minutes)
-    lags = np.arange(1, len(edges)) * _CELL_MINUTES
-    after_last_turn = _round_the_clock(lags, np.diff(edges))
-    until_next_turn = _round_the_clock(lags, np.diff(pauses.mean_capped_at(edges)))
+    edges = np.minimum(np.arange(0, warm_minutes + CELL_MINUTES, CELL_MINUTES), warm_minutes)
+    lags = np.arange(1, len(edges)) * CELL_MINUTES
+    after_last_turn = round_the_clock(lags, np.diff(edges))
+    until_next_turn = round_the_clock(lags, np.diff(pauses.mean_capped_at(edges)))
     sample = pauses.sample()
     equal = np.full(len(sample), 1 / len(sample))
-    pause = _round_the_clock(sample, equal)
+    pause = round_the_clock(sample, equal)
     earlier_turns, last_turn = np.zeros_like(pause), np.ones_like(pause)
     for _ in range(turns - 1):
         earlier_turns += last_turn
         last_turn *= pause
     warming = earlier_turns * until_next_turn + last_turn * after_last_turn
-    exposure = np.fft.irfft(starts * warming, _CELLS)
+    exposure = np.fft.irfft(starts * warming, CELLS)
 
     first = _banded(exposure, active)
     if turns == 1 or sample[-1] <= warm_minutes:
         return first, first
-    long_pause = _round_the_clock(sample, equal * (sample > warm_minutes))
-    return first, _banded(exposure, np.fft.irfft(starts * earlier_turns * long_pause, _CELLS))
+    long_pause = round_the_clock(sample, equal * (sample > warm_minutes))
+    return first, _banded(exposure, np.fft.irfft(starts * earlier_turns * long_pause, CELLS))

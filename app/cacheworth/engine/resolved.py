@@ -92,7 +92,8 @@ class ResolvedWorkload:
 
     @property
     def ceiling_known(self) -> bool:
-        return self.workload.prefix_known or self.workload.prefix_tokens is not None
+        typed = self.workload.prefix_tokens not in (None, self.layout.sizes.prefix[0])
+        return self.workload.prefix_known or typed
 
     @property
     def needs_minimum(self) -> bool:

@@ -73,13 +73,14 @@ def _fixed_chances(
     else:
         own_cold = fixed_expiry.turns_that_miss_alone(pauses, turns, minutes)
     # Only a request that misses a longer entry can write a shorter one.
-    asking = starts * sum(own_cold)
+    busy = fixed_expiry.busy_minutes(active, pauses, own_cold)
+    asking = starts * sum(own_cold) * active / busy
     if layout.tenant_tokens == layout.everyone_tokens:
         tenants = _ONE_TENANT
-    tenant_cold = fixed_expiry.cold_share(asking * tenants.share_of_each, active, minutes)
+    tenant_cold = fixed_expiry.cold_share(asking * tenants.share_of_each, busy, minutes)
     all_writes = asking * float(tenant_cold @ tenants.share_of_band)
     others_writes = (all_writes - asking * tenants.share_of_each * tenant_cold).clip(0)
-    both_cold = tenant_cold * fixed_expiry.cold_share(others_writes, active, minutes)
+    both_cold = tenant_cold * fixed_expiry.cold_share(others_writes, busy, minutes)
     cold = _Cold(*(float(share @ tenants.share_of_band) for share in (both_cold, tenant_cold)))
     return _Chances(cold, cold, own_cold)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, require_distinct
-from cacheworth.model.contract import Contract, Factor, WriteMode, WriteMultiplier
+from cacheworth.model.contract import Contract, Factor, WriteMode, WriteMultiplier, Writes
 from cacheworth.model.inputs import Ranges, Span
 from cacheworth.model.memory import remembered
 from cacheworth.model.prompt import Breakpoints, Order, Parts, Turns
@@ -40,6 +40,8 @@ class Change(Frozen):
     parts: Parts | None = None
     traffic: Traffic | None = None
 
+    writes_when_on: Writes | None = None
+    """A change that switches caching off may name another mode than Today's for its charts."""
     ranges: Ranges = ()
 
     @property
@@ -59,7 +61,11 @@ FACTS = (
     "traffic",
 )
 """An edit of a fact changes Today, even while a scenario is open."""
-CHOICES = tuple(name for name in Change.model_fields if name not in (*FACTS, "workload", "ranges"))
+CHOICES = tuple(
+    name
+    for name in Change.model_fields
+    if name not in (*FACTS, "workload", "writes_when_on", "ranges")
+)
 """An edit of a choice changes the open scenario alone."""
 
 
@@ -100,6 +106,8 @@ def changed_workload(today: Workload, change: Change, old: Contract, new: Contra
     fields = change.fields
     if today.lifetime is None and new is not old and new.offers(old.lifetime_in_use.name):
         fields.setdefault("lifetime", old.lifetime_in_use.name)
+    if change.writes == "nothing" and change.writes_when_on:
+        fields["writes_when_on"] = change.writes_when_on
     if "requests_per_day" in fields and today.requests_per_day is None:
         raise ValueError("bucket totals without a request count have no requests a day")
     return with_fields(today, fields, new) if fields else today

@@ -153,6 +153,9 @@ def change_between(name: str, today: Run, run: Run) -> Change:
     if differing & set(_SET_UP):
         stated.add("hit_rate")
     fields = {field: run.fields[field] for field in stated}
+    if run.fields["writes"] == "nothing" and run.mode_when_on != today.mode_when_on:
+        fields |= {"writes": "nothing", "writes_when_on": run.mode_when_on}
+        fields["hit_rate"] = run.fields["hit_rate"]
     for field, causes in _FOLLOWS.items():
         own, inherited = run.fields[field], today.fields[field]
         if field in differing or (inherited is not None and differing & set(causes)):
