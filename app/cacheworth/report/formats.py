@@ -1,4 +1,4 @@
-"""How numbers are written, everywhere."""
+"""Every page, file and command writes its numbers through `Formats`."""
 
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -28,6 +28,8 @@ def _places_for_digits(value: float, digits: int) -> int:
 
 @dataclass(frozen=True)
 class Formats:
+    """It holds the plan's currency and decimals, and the reader's period and marks."""
+
     currency: str = "USD"
     decimals: int = 1
     period: Period = Period.MONTH
@@ -38,7 +40,7 @@ class Formats:
         return replace(self, currency=plan.currency, decimals=plan.decimals)
 
     def opening(self, plan: Plan) -> Formats:
-        """For a plan just opened: by the month, unless it holds only a day's totals."""
+        """A plan opens by the month, unless it holds only a day's totals."""
         counted = any(workload.requests_per_day is not None for workload in plan.workloads)
         return replace(self.for_plan(plan), period=Period.MONTH if counted else Period.DAY)
 
@@ -53,11 +55,11 @@ class Formats:
         return "−" + text if rounded < 0 else text
 
     def count(self, value: float) -> str:
-        """Tokens and requests: whole, unless the fraction matters."""
+        """Writes tokens and requests whole, unless the fraction matters."""
         return self.number(value, min(_places_for_digits(value, 3), 6), at_least=0)
 
     def compact(self, value: float) -> str:
-        """42k, 1.5M: for axes and tight places."""
+        """Writes 42k or 1.5M, for axes and tight places."""
         for size, suffix in _SCALES:
             if abs(value) >= size * 0.9995:
                 return self.count(value / size) + suffix
@@ -90,7 +92,7 @@ class Formats:
         return ("−" if amount < 0 else "") + sign + digits
 
     def money(self, amount: float) -> str:
-        """Whole units from 100 up, cents below, and two digits for a fraction of a cent."""
+        """Writes whole units from 100 up, cents below, and two digits of a fraction of a cent."""
         size = abs(amount)
         if size >= 1e10:
             return self._with_currency(amount, self.compact(size))
@@ -102,7 +104,7 @@ class Formats:
         return self._with_currency(amount, self.number(size, places, at_least=2))
 
     def exact_money(self, amount: float) -> str:
-        """A rate or a typed amount, with the digits that it has: $0.075, $3.00, $12,000."""
+        """Writes a rate or a typed amount with the digits that it has: $0.075, $3.00, $12,000."""
         size = abs(amount)
         places = max(min(_places_for_digits(size, 5), 12), 2)
         whole = size >= 100 and size == round(size)
@@ -115,7 +117,7 @@ class Formats:
         return self.money(amount_per_day * self.period.days)
 
     def a_period(self, amount_per_day: float) -> str:
-        """`$4,069 a month`"""
+        """Writes an amount with its period, as in `$4,069 a month`."""
         return f"{self.for_period(amount_per_day)} a {self.period.word}"
 
     def input(self, which: Input, value: float) -> str:

@@ -1,4 +1,4 @@
-"""What each input means in this case, and where the contract's figures come from."""
+"""Says what each input means for this workload, and where its contract's figures come from."""
 
 import datetime
 
@@ -25,12 +25,17 @@ def meaning(cost: WorkloadCost, which: Input, formats: Formats) -> str:
     if which is Input.PREFIX_SHARE:
         return f"{tokens(resolved.prefix_tokens)} of {tokens(resolved.input_tokens)} input tokens"
     if which is Input.HIT_RATE:
+        if resolved.rate.origin is Origin.UNKNOWN:
+            return "of the prefix; type it, or describe the traffic"
+        if resolved.rate.bounds:
+            return f"of the prefix; it could be up to {formats.percent(resolved.rate.bounds[1])}"
         return f"of the prefix; {formats.percent(cost.token_hit_rate)} of all input"
     if which is Input.OUTPUT_SHARE:
         output = formats.count if resolved.output_tokens < 1e5 else formats.compact
         return f"of the uncached bill: {output(resolved.output_tokens)} tokens"
     if which is Input.REQUESTS_PER_DAY:
-        return f"{formats.count(resolved.requests_per_day * formats.period.days)} a {formats.period.word}"
+        period = formats.period
+        return f"{formats.count(resolved.requests_per_day * period.days)} a {period.word}"
     rates = resolved.groups[0].rates
     if which is Input.READ_DISCOUNT:
         return f"a read costs {formats.exact_money(rates.read)} a million"
@@ -58,15 +63,13 @@ def inputs_table(cost: WorkloadCost, formats: Formats) -> Table:
 
 def average_request(cost: WorkloadCost, formats: Formats) -> str:
     resolved = cost.resolved
+    prefix = f"{formats.count(resolved.prefix_tokens)} ({formats.percent(resolved.prefix_share)})"
     sentence = (
         f"An average request has {formats.count(resolved.input_tokens)} input tokens, of which "
-        f"{formats.count(resolved.prefix_tokens)} ({formats.percent(resolved.prefix_share)}) are prefix."
+        f"{prefix} are prefix."
     )
     if len(resolved.turns.input) > 1:
-        sentence += (
-            f" The last turn has {formats.count(resolved.turns.input[-1])}. If nothing expires "
-            "between turns, the hit rate is 100%."
-        )
+        sentence += f" The last turn has {formats.count(resolved.turns.input[-1])}."
     return sentence
 
 
@@ -86,7 +89,7 @@ def age(as_of: datetime.date) -> str:
 
 
 def source_lines(sources: tuple[Source, ...]) -> list[str]:
-    return [f"{one.covers}: {one.origin} ({age(one.as_of)})" for one in sources]
+    return [f"{source.covers}: {source.origin} ({age(source.as_of)})" for source in sources]
 
 
 def provenance(contract: Contract) -> str:

@@ -30,7 +30,7 @@ def _minimum_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
     if resolved.needs_minimum:
         yield "The minimum prefix is unknown, and this prefix may be under it."
     elif under_minimum(cost):
-        yield f"The prefix is under the {formats.count(minimum)}-token minimum, so it earns nothing."
+        yield f"The prefix is under the {formats.count(minimum)}-token minimum, so none is read."
     elif resolved.workload.pooled and 0 < resolved.prefix_tokens < minimum:
         yield "The average prefix is under this contract’s minimum."
 

@@ -50,7 +50,7 @@ def read_typed(text: str, unit: Unit, formats: Formats, *, bare_is_fraction: boo
         Unit.NUMBER: ["$", "x", "×"],
         Unit.MONEY: [formats.currency.lower(), CURRENCY_SIGNS.get(formats.currency, "$")],
     }[unit]
-    sign = next((one for one in signs if plain.count(one) == 1), "")
+    sign = next((mark for mark in signs if plain.count(mark) == 1), "")
     before, _, after = plain.partition(sign) if sign else (plain, "", "")
     match = _NUMBER.fullmatch(before + after) if before in ("", "-", "+") or not after else None
     if match is None or len(text) > _MAX_CHARACTERS:

@@ -1,13 +1,16 @@
-"""Each formula with the live numbers in it."""
+"""Writes out each formula with the live numbers in it."""
 
 from typing import NamedTuple
 
 from cacheworth.engine.cost import Prospect, WorkloadCost, day_bill
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words
+from cacheworth.report.verdict import missing_input
 
 
 class Working(NamedTuple):
+    """A working is one step of the arithmetic, which a reader can check by hand."""
+
     name: str
     formula: str
     numbers: str
@@ -19,7 +22,7 @@ def closed_forms_hold(cost: WorkloadCost) -> bool:
     resolved = cost.resolved
     rates = resolved.groups[0].rates
     unwritten = resolved.input_tokens - sum(
-        one.cacheable + one.always_written for one in resolved.groups
+        group.cacheable + group.always_written for group in resolved.groups
     )
     gaps = (
         cost.cacheable_share - resolved.prefix_share,
@@ -30,7 +33,7 @@ def closed_forms_hold(cost: WorkloadCost) -> bool:
         resolved.caching
         and cost.cacheable_share > 0
         and not (cost.bill.other or cost.bill.storage or cost.bill.keep_alive)
-        and all(one.rates == rates for one in resolved.groups)
+        and all(group.rates == rates for group in resolved.groups)
         and all(abs(gap) < 1e-9 for gap in gaps)
     )
 
@@ -52,6 +55,8 @@ def workings(cost: WorkloadCost, formats: Formats) -> list[Working]:
             percent(resolved.output_share),
         ),
     ]
+    if resolved.needs_minimum or missing_input(cost):
+        return shares
     steps = _closed_forms if closed_forms_hold(cost) else _from_bills
     *rest, break_even, ceiling = steps(cost, formats)
     if not resolved.ceiling_known:
@@ -135,8 +140,8 @@ def _from_bills(cost: WorkloadCost, formats: Formats) -> list[Working]:
 
 def workings_table(cost: WorkloadCost, formats: Formats) -> Table:
     rows: list[list[Words]] = []
-    for one in workings(cost, formats):
-        rows.append([[Span(one.name, bold=True), Span(f"   {one.formula}", Tone.MUTED)]])
-        sum_ = Span(f"{one.numbers} = " if one.numbers else "")
-        rows.append([[sum_, Span(one.answer, Tone.ACCENT, bold=True)]])
+    for step in workings(cost, formats):
+        rows.append([[Span(step.name, bold=True), Span(f"   {step.formula}", Tone.MUTED)]])
+        sum_ = Span(f"{step.numbers} = " if step.numbers else "")
+        rows.append([[sum_, Span(step.answer, Tone.ACCENT, bold=True)]])
     return Table([], rows)

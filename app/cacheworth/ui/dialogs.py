@@ -1,8 +1,9 @@
-"""The few things that need a window of their own: questions, messages and short forms."""
+"""Only questions, messages and short forms get a window of their own."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QPushButton, QWidget
 
 from cacheworth.errors import InputError
@@ -16,7 +17,7 @@ CANCEL = "Cancel"
 
 
 class Dialog(QDialog):
-    """A title, a body and a row of answers, of which the last is the default."""
+    """It has a title, a body and a row of answers. The last answer is the default."""
 
     def __init__(
         self,
@@ -33,18 +34,25 @@ class Dialog(QDialog):
         self.answer: str | None = None
         self._on_default, self._default = on_default, answers[-1]
         self.buttons: dict[str, QPushButton] = {}
-        for one in answers:
-            self.buttons[one] = button(literal(one), None)
-            self.buttons[one].clicked.connect(lambda _=False, one=one: self._finish(one))
+        for answer in answers:
+            self.buttons[answer] = button(literal(answer), None)
+            self.buttons[answer].clicked.connect(lambda _=False, text=answer: self._finish(text))
         self.buttons[self._default].setDefault(True)
         self._fault = paragraph(pixels=13, tone=Tone.BAD)
         self._fault.hide()
         self.setWindowTitle("Cacheworth")
+        self.setAccessibleName(title)
         heading, choices = paragraph(title, 17, bold=True), row(STRETCH, *self.buttons.values())
         self.setLayout(
             column(heading, (body, 1), self._fault, choices, gap=14, margins=(22, 18, 22, 18))
         )
         rescale(sized(self, width))
+
+    def event(self, event: QEvent) -> bool:
+        # A form grows and shrinks as its rows come and go, and no line of it may be cut.
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.resize(self.width(), self.heightForWidth(self.width()))
+        return super().event(event)
 
     def _finish(self, answer: str) -> None:
         if answer == self._default:
@@ -56,13 +64,12 @@ class Dialog(QDialog):
             except InputError as error:
                 self._fault.setText(str(error))
                 self._fault.show()
-                self.adjustSize()
                 return
         self.answer = None if answer == CANCEL else answer
         self.accept()
 
     def run(self) -> str | None:
-        """The answer chosen; None for Cancel or Escape."""
+        """Gives the chosen answer, or None for Cancel or Escape."""
         self.adjustSize()
         self.exec()
         self.deleteLater()

@@ -1,4 +1,4 @@
-"""The line at the foot of the window: the page's small print, or what was just done."""
+"""The foot of the window shows the page's small print, or says what was just done."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,8 @@ _ANNOUNCED_MS = 4000
 
 
 class Footer(View):
+    """An announcement stays for a few seconds, or until the next edit."""
+
     def __init__(self, document: Document, footnote: Callable[[], Words]) -> None:
         super().__init__(document)
         self._footnote = footnote

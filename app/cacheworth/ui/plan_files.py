@@ -1,4 +1,4 @@
-"""Opening and saving the document, without ever losing work."""
+"""Opens and saves the document, and never loses the user's work in doing so."""
 
 from pathlib import Path
 
@@ -18,16 +18,22 @@ _KIND = "Cacheworth plans"
 
 
 class PlanFiles:
+    """It knows which file the document came from, and what that file then held."""
+
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
         self.path: Path | None = None
-        """None for an example or a plan that has never been saved."""
+        """An example has no path, nor has a plan that was never saved."""
         self.origin = Origin()
 
     @property
     def folder(self) -> Path:
         recent = [self.path] if self.path else preferences.load().recent_plans
         return recent[0].parent if recent else Path.cwd()
+
+    @property
+    def shows_an_example(self) -> bool:
+        return self.origin.path is not None and is_example(self.origin.path)
 
     def adopt(self, plan: Plan, path: Path | None, content: bytes = b"") -> None:
         self.path = None if path is None or is_example(path) else path.absolute()
@@ -46,9 +52,12 @@ class PlanFiles:
         self.origin = origin
         self._document.apply(plan, "Restore", Focus.opening(plan))
 
-    def new(self) -> None:
-        if self.may_discard():
-            self.adopt(starter_plan(), None)
+    def new(self) -> bool:
+        """Gives False if the user chose to keep the open plan."""
+        if not self.may_discard():
+            return False
+        self.adopt(starter_plan(), None)
+        return True
 
     def browse(self) -> None:
         kinds = f"{_KIND} (*.toml);;All files (*)"
@@ -58,7 +67,8 @@ class PlanFiles:
 
     def open(self, path: Path) -> None:
         try:
-            # Checked before asking about unsaved work, and read again after, which may save it.
+            # A bad file is refused before any question. Answering may save over this very file,
+            # so it is read again afterwards.
             parse_plan(toml_file.read_bytes(path), path.name)
             if self.may_discard():
                 content = toml_file.read_bytes(path)
@@ -104,7 +114,7 @@ class PlanFiles:
         return True
 
     def may_discard(self) -> bool:
-        """Asks about unsaved work. True when it is safe to go on."""
+        """Asks about unsaved work, and says whether it is safe to go on."""
         commit_typing()
         if not self._document.unsaved:
             return True

@@ -43,6 +43,8 @@ def _remove(copy: Path) -> None:
 
 
 class Recovery(QObject):
+    """It writes the copy shortly after each gesture, and removes it once the work is saved."""
+
     def __init__(self, window: QWidget, document: Document, files: PlanFiles) -> None:
         super().__init__(window)
         self._window, self._document, self._files = window, document, files

@@ -1,4 +1,13 @@
-"""The main window: a document, its files, and the pages that show it."""
+"""The main window holds a document, its files, and the pages that show it."""
+
+# Each page, and all that it imports, waits until the user asks for it.
+__lazy_modules__ = [
+    "cacheworth.ui.manual",
+    "cacheworth.ui.pages.learn.page",
+    "cacheworth.ui.pages.measure.page",
+    "cacheworth.ui.pages.propose.page",
+    "cacheworth.ui.present.opening",
+]
 
 from functools import partial
 from pathlib import Path
@@ -34,9 +43,17 @@ from cacheworth.ui.recovery import Recovery
 from cacheworth.ui.scenario_actions import scenario_entries
 from cacheworth.ui.sharing import Sharing
 from cacheworth.ui.top_bar import TopBar
+from cacheworth.ui.manual import show_manual
+from cacheworth.ui.pages.learn.page import LearnPage
+from cacheworth.ui.pages.measure.page import MeasurePage
+from cacheworth.ui.pages.propose.page import ProposePage
+from cacheworth.ui.present.opening import present
+from cacheworth.ui.workloads.actions import WorkloadActions
 
 
 class Window(QMainWindow):
+    """It wires the parts together, and no other module of the window imports it."""
+
     def __init__(self, plan: Plan, path: Path | None = None, content: bytes = b"") -> None:
         super().__init__()
         self.appearance = preferences.load().appearance
@@ -50,11 +67,12 @@ class Window(QMainWindow):
         self.files = PlanFiles(self, self.document)
         self.recovery = Recovery(self, self.document, self.files)
         self.sharing = Sharing(self)
+        self.workloads = WorkloadActions(self, self.document, self.files)
         builders = {
-            "Explore": lambda: ExplorePage(self.document),
-            "Measure": self._build_measure,
-            "Propose": self._build_propose,
-            "Learn": self._build_learn,
+            "Explore": lambda: ExplorePage(self.document, self.workloads),
+            "Measure": lambda: MeasurePage(self.document),
+            "Propose": lambda: ProposePage(self.document),
+            "Learn": lambda: LearnPage(self.document),
         }
         self.pages = LazyStack(builders)
         self.bar = TopBar(self.document, list(builders), self.turn_to, self.present)
@@ -69,22 +87,6 @@ class Window(QMainWindow):
         self.turn_to("Explore")
         self.files.adopt(plan, path, content)
         self.page.setFocus()
-
-    # The other pages, and all that they import, wait until they are asked for.
-    def _build_measure(self) -> QWidget:
-        from cacheworth.ui.pages.measure.page import MeasurePage
-
-        return MeasurePage(self.document)
-
-    def _build_propose(self) -> QWidget:
-        from cacheworth.ui.pages.propose.page import ProposePage
-
-        return ProposePage(self.document)
-
-    def _build_learn(self) -> QWidget:
-        from cacheworth.ui.pages.learn.page import LearnPage
-
-        return LearnPage(self.document)
 
     def _menu_entries(self) -> dict[str, list[Entry]]:
         document, files, sharing = self.document, self.files, self.sharing
@@ -104,7 +106,7 @@ class Window(QMainWindow):
 
         return {
             "&File": [
-                Command("&New plan", files.new, ("Ctrl+N",)),
+                Command("&New plan", self.new_plan, ("Ctrl+N",)),
                 Command("&Open…", files.browse, ("Ctrl+O",)),
                 Submenu("Open &recent", recent),
                 Submenu("Open e&xample", examples),
@@ -119,10 +121,12 @@ class Window(QMainWindow):
             "&Edit": [
                 Command("&Undo", document.undo, ("Ctrl+Z",)),
                 Command("&Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y")),
+                Command("Reset to sa&ved", lambda: document.apply(document.saved, "Reset to saved")),
                 None,
                 Command("Copy &summary", sharing.copy_summary, ("Ctrl+Shift+C",)),
                 Submenu("Copy &chart", sharing.copy_entries),
             ],
+            "&Workload": [*self.workloads.entries(), None, Command("&Show all", self.show_workloads)],
             "&Scenario": scenario_entries(self, document),
             "&View": [
                 *(
@@ -146,6 +150,7 @@ class Window(QMainWindow):
             fill(self.menus[title], entries, self)
         export = QMenu(self)
         fill_on_opening(export, self.sharing.export_entries, self)
+        self.bar.attach_menu("Workload", self.menus["&Workload"])
         self.bar.attach_menu("Scenario", self.menus["&Scenario"])
         self.bar.attach_menu("Export", export)
         self._undo, self._redo, *_ = self.menus["&Edit"].actions()
@@ -184,9 +189,16 @@ class Window(QMainWindow):
         self._show_state()
         return self.page
 
-    def present(self) -> None:
-        from cacheworth.ui.present.opening import present
+    def new_plan(self) -> None:
+        if self.files.new():
+            self.show_workloads()
 
+    def show_workloads(self) -> None:
+        explore = self.turn_to("Explore")
+        assert isinstance(explore, ExplorePage)
+        explore.open_workloads()
+
+    def present(self) -> None:
         if self._body.isVisible():
             # Hidden pages cost nothing, which leaves the whole frame to the big screen.
             stage = present(self, self.page)
@@ -194,8 +206,6 @@ class Window(QMainWindow):
             stage.closed.connect(self._body.show)
 
     def open_manual(self) -> None:
-        from cacheworth.ui.manual import show_manual
-
         show_manual(self)
 
     def about(self) -> None:
@@ -241,6 +251,6 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.recovery.discard()
-        windows = [one for one in self.findChildren(QWidget) if one.isWindow()]
+        windows = [child for child in self.findChildren(QWidget) if child.isWindow()]
         for part in (*self.pages.built.values(), *windows):
             part.close()

@@ -9,6 +9,7 @@ from cacheworth.engine.resolved import ResolvedWorkload, carried_rate
 from cacheworth.model.inputs import Input
 from cacheworth.model.plan import Plan
 from cacheworth.model.scenario import CHOICES, FACTS, Change, with_fields
+from cacheworth.model.traffic import Traffic
 from cacheworth.model.workload import CarriedRate, HitRate, Workload
 
 _LET_GO_BY = {
@@ -136,8 +137,28 @@ def replace_today(plan: Plan, name: str, workload: Workload) -> Plan:
 
 def move(plan: Plan, focus: Focus, which: Input, value: float, *, override: bool = False) -> Plan:
     """Moves a slider, or sets the volume."""
-    stored = resolve(plan, focus.workload, plan.change(*focus)).stored(which, value)
-    return set_fields(plan, focus, override=override, **{which.field: stored})
+    resolved = resolve(plan, focus.workload, plan.change(*focus))
+    fields: dict[str, Any] = {which.field: resolved.stored(which, value)}
+    workload = resolved.workload
+    if which is Input.REQUESTS_PER_DAY and workload.provisional:
+        # A volume that the user types for Today is no longer our estimate.
+        fields["provisional"] = override or not goes_to_today(plan, focus, which.field)
+    if which is Input.HIT_RATE and focus.scenario is None:
+        # The workload keeps what its rate was derived from, so that `link` can find it again.
+        if workload.hit_rate == "traffic":
+            fields["traffic"] = workload.traffic or Traffic()
+        elif resolved.rate.origin is Origin.MEASURED and not workload.replayed_hit_rates:
+            fields["replayed_hit_rates"] = {resolved.lifetime.name: resolved.hit_rate}
+    return set_fields(plan, focus, override=override, **fields)
+
+
+def is_detached(resolved: ResolvedWorkload, which: Input) -> bool:
+    """A typed value stands where a derived one could, so the slider offers to link again."""
+    if which is Input.HIT_RATE and resolved.rate.origin is Origin.ASSUMED:
+        set_up = resolved.set_up
+        estimable = None not in (set_up.lifetime_minutes, set_up.read_renews)
+        return estimable and resolved.workload.traffic is not None
+    return resolved.origin(which) is Origin.EDITED
 
 
 def revert(plan: Plan, focus: Focus, field: str) -> Plan:

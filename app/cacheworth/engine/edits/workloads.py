@@ -17,6 +17,7 @@ from cacheworth.model.scenario import Change, Scenario
 from cacheworth.model.workload import Workload
 
 UNTITLED = "Untitled plan"
+PLACEHOLDER_RATES = "Placeholder rates: pick a model, or type your own prices"
 # A prompt that is written whole still leaves a few closing tokens as ordinary input.
 STRAY_SHARE = 0.02
 
@@ -40,6 +41,7 @@ def starter_plan() -> Plan:
         output_price=12,
         read_discount=0.9,
         minimum_prefix_tokens=0,
+        notes=PLACEHOLDER_RATES,
         lifetimes=(Lifetime(name="5m", write_multiplier=1.25, minutes=5, read_renews=True),),
     )
     return Plan(name=UNTITLED, workloads=(starter_workload(contract.name),), contracts=(contract,))
@@ -90,7 +92,7 @@ def set_monthly_bill(plan: Plan, workload_name: str, bill: float) -> Plan:
     for _ in range(60):
         middle = (low * high) ** 0.5
         low, high = (middle, high) if priced(middle) < wanted else (low, middle)
-    return set_fields(plan, Focus(None, workload_name), requests_per_day=high)
+    return set_fields(plan, Focus(None, workload_name), requests_per_day=high, provisional=False)
 
 
 def from_totals(workload: Workload, day: Buckets, requests_per_day: float | None) -> Workload:

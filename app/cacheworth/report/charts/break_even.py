@@ -1,7 +1,8 @@
-"""Saving against hit rate."""
+"""The Break-even chart draws the saving against the hit rate."""
 
 from cacheworth.engine.cost import Prospect, WorkloadCost
 from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.hit_rates import Origin
 from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
     Area,
@@ -12,6 +13,7 @@ from cacheworth.report.charts.marks import (
     Side,
     Trace,
     along,
+    box,
     fitted_axis,
     percent_tick,
     saving_writer,
@@ -20,6 +22,7 @@ from cacheworth.report.charts.marks import (
 )
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone, shortened
+from cacheworth.report.verdict import missing_input
 
 
 def saving_phrase(saving: float, formats: Formats) -> str:
@@ -44,7 +47,7 @@ def break_even_chart(evaluation: Evaluation, formats: Formats, *, with_today: bo
     _add_this_scenario(chart, cost, formats)
     if cost.resolved.ceiling_known:
         _add_bounds(chart, cost, formats)
-    if today:
+    if today and not missing_input(today):
         at = (today.resolved.hit_rate if today.resolved.caching else 0, today.saving)
         name = shortened(evaluation.plan.today)
         text = f"{name}: {formats.change(-today.saving)}" if today.saving else name
@@ -67,14 +70,23 @@ def _add_curve(chart: Chart, cost: WorkloadCost) -> None:
 
 
 def _add_this_scenario(chart: Chart, cost: WorkloadCost, formats: Formats) -> None:
-    resolved = cost.resolved
-    saving = cost.saving if resolved.caching else cost.saving_at(resolved.hit_rate)
-    at = (resolved.hit_rate, saving)
-    text = f"{formats.percent(resolved.hit_rate, short=True)} {saving_phrase(saving, formats)}"
-    chart.dots.append(Dot(at, Tone.ACCENT, "large" if resolved.caching else "hollow"))
-    chart.labels.append(
-        Label(text if resolved.caching else f"If on, {text}", [at], Tone.ACCENT, bold=True)
-    )
+    resolved, rate = cost.resolved, cost.resolved.rate
+    saving = cost.saving if resolved.caching else cost.saving_at(rate.rate)
+    at = (rate.rate, saving)
+    text = f"{formats.percent(rate.rate, short=True)} {saving_phrase(saving, formats)}"
+    if rate.origin is Origin.UNKNOWN:
+        text = "The hit rate is not known"
+    elif not resolved.caching:
+        text = f"If on, {text}"
+    elif rate.origin in (Origin.TRAFFIC, Origin.CONVERTED):
+        text = f"At least {text}" if rate.bounds else f"Estimate: {text}"
+    chart.labels.append(Label(text, [at], Tone.ACCENT, bold=True))
+    if rate.bounds and rate.origin is not Origin.UNKNOWN:
+        high = rate.bounds[1]
+        chart.areas.append(Area(box(rate.rate, high, chart.y.low, chart.y.high), Tone.ACCENT))
+        chart.dots.append(Dot((high, cost.saving_at(high)), Tone.ACCENT, "hollow"))
+    priced = resolved.caching and rate.origin is not Origin.UNKNOWN
+    chart.dots.append(Dot(at, Tone.ACCENT, "large" if priced else "hollow"))
 
 
 def _add_bounds(chart: Chart, cost: WorkloadCost, formats: Formats) -> None:

@@ -1,10 +1,11 @@
-"""The best possible saving against prefix share."""
+"""The Ceiling chart draws the best possible saving against the prefix share."""
 
 from itertools import pairwise
 
 from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.curves import at_prefix_share, minimum_prefix_share, prefix_curve
 from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.hit_rates import Origin
 from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
     Area,
@@ -66,7 +67,9 @@ def ceiling_chart(evaluation: Evaluation, formats: Formats) -> Chart:
         # The curves rise, which leaves the top left corner free.
         corner = [(0.0, chart.y.high)]
         chart.labels.insert(1, Label(_factors(cost, formats), corner, Tone.MUTED, ("se",)))
-    if resolved.hit_rate < 1:
+    if resolved.rate.origin is Origin.UNKNOWN:
+        del chart.lines[0], chart.dots[1], chart.traces[1]
+    elif resolved.hit_rate < 1:
         chart.labels.append(
             Label(hits, along(actual, 0.72, 0.6, 0.45, 1), tone, ("se", "sw", "nw"))
         )
@@ -77,7 +80,7 @@ def ceiling_chart(evaluation: Evaluation, formats: Formats) -> Chart:
 
 
 def _gains(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    """The curve, held at zero where it is below."""
+    """Holds the curve at zero wherever it would go below."""
     held = [(points[0][0], max(points[0][1], 0))]
     for (x0, y0), (x1, y1) in pairwise(points):
         if y0 * y1 < 0:
@@ -89,6 +92,6 @@ def _gains(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
 def _factors(cost: WorkloadCost, formats: Formats) -> str:
     resolved = cost.resolved
     factors = (resolved.prefix_share, resolved.read_discount, 1 - resolved.output_share)
-    prefix, discount, input_ = (formats.percent(one, short=True) for one in factors)
+    prefix, discount, input_ = (formats.percent(share, short=True) for share in factors)
     ceiling = formats.percent(cost.ceiling)
     return f"{prefix} prefix × {discount} off × {input_} input\n= {ceiling} ceiling"

@@ -1,4 +1,4 @@
-"""Break-even hit rate against write multiplier, for a few read discounts."""
+"""The Contracts chart draws break-even against the write multiplier, for a few read discounts."""
 
 from functools import partial
 
@@ -50,7 +50,7 @@ def contracts_chart(evaluation: Evaluation, formats: Formats) -> Chart:
     text = "never pays" if crossing is None else formats.percent(crossing)
     chart.dots.append(Dot(here, Tone.ACCENT, "hollow" if crossing is None else "large"))
     chart.labels.append(
-        Label(f"This scenario: {text}", [here], Tone.ACCENT, ("se", "e", "nw", "sw", "s"), True)
+        Label(f"These terms: {text}", [here], Tone.ACCENT, ("se", "e", "nw", "sw", "s"), True)
     )
     break_even = break_even_by_terms(resolved)
 
@@ -59,7 +59,7 @@ def contracts_chart(evaluation: Evaluation, formats: Formats) -> Chart:
 
     # The curves bend most just above 1×.
     multipliers = [1 + premium.high * (n / _SAMPLES) ** 2 for n in range(_SAMPLES + 1)]
-    others = [one for one in _USUAL_DISCOUNTS if abs(one - resolved.read_discount) > _TOO_CLOSE]
+    others = [usual for usual in _USUAL_DISCOUNTS if abs(usual - resolved.read_discount) > _TOO_CLOSE]
     for discount in (resolved.read_discount, *others):
         curve = [(w, h) for w in multipliers if (h := break_even(discount, w)) is not None]
         visible = [point for point in curve if point[1] <= 1]

@@ -1,4 +1,4 @@
-"""The steps from the advertised discount down to the real saving."""
+"""This chart steps down from the advertised discount to the real saving."""
 
 import math
 
@@ -7,13 +7,14 @@ from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report.charts.marks import Area, Axis, Chart, Label, box, fitted_axis, percent_tick
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
+from cacheworth.report.verdict import missing_input
 
 
 def discount_chart(evaluation: Evaluation, formats: Formats) -> Chart:
     cost, resolved = evaluation.cost, evaluation.resolved
     steps = discount_steps(cost)
     prefix, hits = (
-        formats.percent(one, short=True) for one in (cost.cacheable_share, resolved.hit_rate)
+        formats.percent(share, short=True) for share in (cost.cacheable_share, resolved.hit_rate)
     )
     rest = formats.percent(1 - cost.uncached.input / cost.uncached.total, short=True)
     why_input, rates = f"{prefix} of it can be read", resolved.groups[-1].rates
@@ -34,12 +35,14 @@ def discount_chart(evaluation: Evaluation, formats: Formats) -> Chart:
     ]
     if not resolved.ceiling_known:
         rows = [rows[0], (cost.input_saving, "off input", "as measured"), rows[-1]]
+    if missing_input(cost):
+        rows.pop()
     x = fitted_axis([1, *(row[0] for row in rows)], percent_tick(formats))
     chart = Chart("Discount to bill", "Where the discount goes", x, Axis(-len(rows), 0))
     before = 0.0
     for index, (share, words, reason) in enumerate(rows):
         top, bottom = -index - 0.45, -index - 0.85
-        tone = Tone.GOOD if index == len(rows) - 1 else Tone.ACCENT
+        tone = Tone.GOOD if words == "saved" else Tone.ACCENT
         if share < 0:
             tone, words = Tone.BAD, words.replace("off", "added to").replace("saved", "lost")
         if before > max(share, 0):

@@ -1,12 +1,12 @@
-"""One of the five inputs: its label, typed field, slider and meaning."""
+"""Each of the five inputs has a label, a typed field, a slider and a line of meaning."""
 
 from PySide6.QtCore import Qt
 
-from cacheworth.engine.edits.inputs import link
+from cacheworth.engine.edits.inputs import is_detached, link
 from cacheworth.engine.hit_rates import Origin
 from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import meaning
-from cacheworth.report.text import Tone
+from cacheworth.report.text import Span, Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import button
@@ -23,7 +23,7 @@ _TRACKS = {Input.OUTPUT_SHARE: (0, 0.99, 0.01), Input.WRITE_MULTIPLIER: (1, 3, 0
 _SHARE_TRACK = (0, 1, 0.01)
 
 _EXPLANATIONS = {
-    Input.PREFIX_SHARE: "The share of input tokens before the breakpoint: the part to be cached.",
+    Input.PREFIX_SHARE: "The share of input tokens that are meant to be read from the cache.",
     Input.HIT_RATE: "The share of prefix tokens that are read and not written. The tick on the "
     "track is break-even. Dashboards show the token hit rate: reads over all input.",
     Input.OUTPUT_SHARE: "Output’s share of the token bill with no cache. It is never discounted.",
@@ -69,13 +69,16 @@ class InputSlider(View):
     def refresh(self) -> None:
         cost, formats = self.document.evaluation.cost, self.document.formats
         resolved, which = cost.resolved, self._which
-        marked = which is Input.HIT_RATE and resolved.ceiling_known and not self._bare
-        self.field.show_value(resolved.value(which), formats)
+        marked = which is Input.HIT_RATE and not self._bare
+        marked = marked and resolved.ceiling_known and not resolved.needs_minimum
+        origin = resolved.origin(which)
+        self.field.show_value(None if origin is Origin.UNKNOWN else resolved.value(which), formats)
         self.slider.show_value(
             resolved.value(which), (cost.break_even_hit_rate or None) if marked else None
         )
         self._meaning.show_words(meaning(cost, which, formats))
         if not self._bare:
-            origin = resolved.origin(which)
-            self._origin.show_words("" if origin is Origin.EDITED else origin.value)
-            self._link.setVisible(origin is Origin.EDITED)
+            detached = is_detached(resolved, which)
+            asked = Span("type one", Tone.CAUTION, bold=True) if origin is Origin.UNKNOWN else None
+            self._origin.show_words("" if detached else asked or origin.value)
+            self._link.setVisible(detached)

@@ -1,4 +1,4 @@
-"""The five sliders, with the volume, the way of writing and the contract."""
+"""One card holds the five sliders, the volume, what is written and the contract."""
 
 from collections.abc import Callable
 
@@ -17,12 +17,21 @@ from cacheworth.ui.view import View
 
 
 class InputsPanel(View):
-    def __init__(self, document: Document, open_details: Callable[[str], None]) -> None:
+    """Each input has its one field here. The details only say what the inputs derive from."""
+
+    def __init__(
+        self,
+        document: Document,
+        open_details: Callable[[str], None],
+        size_by_bill: Callable[[], object],
+    ) -> None:
         super().__init__(document)
         volume = Input.REQUESTS_PER_DAY
         self._requests = NumberField(
-            volume.label, Unit.COUNT, lambda count: document.move(volume, count), width=104
+            volume.label, Unit.COUNT, lambda count: document.move(volume, count), width=96
         )
+        self._by_bill = button("from a bill…", size_by_bill, "link", "Size it by its monthly bill")
+        self._confirm = button("confirm", self._confirm_volume, "link", "Confirm the volume")
         self._writes = Choice("A request writes", self._choose_writes, 166)
         self._contract = Choice("Contract", self._choose_contract)
         self._lifetime = Choice("Lifetime", self._choose_lifetime, 94)
@@ -35,7 +44,7 @@ class InputsPanel(View):
             InputSlider(document, Input.PREFIX_SHARE),
             InputSlider(document, Input.HIT_RATE),
             InputSlider(document, Input.OUTPUT_SHARE),
-            row(Text(volume.label, bold=True), STRETCH, self._requests),
+            row(Text(volume.label, bold=True), STRETCH, self._by_bill, self._confirm, self._requests, gap=6),
             row(Text("A request writes", bold=True), STRETCH, self._writes),
             rule(),
             row(caption("Contract"), STRETCH, model, prices, gap=14),
@@ -45,6 +54,9 @@ class InputsPanel(View):
         )
         spread = [item for part in parts for item in (STRETCH, part)][1:]
         self.setLayout(column(card(*spread, gap=1)))
+
+    def _confirm_volume(self) -> None:
+        self.document.set_fields("Confirm the volume", provisional=False)
 
     def _choose_writes(self, index: int) -> None:
         self.document.set_fields("What is written", writes=list(WRITES_WORDS)[index])
@@ -61,6 +73,8 @@ class InputsPanel(View):
         workload = resolved.workload
         self._requests.show_value(workload.requests_per_day, document.formats)
         self._requests.setEnabled(workload.requests_per_day is not None)
+        self._by_bill.setVisible(workload.requests_per_day is not None and not workload.provisional)
+        self._confirm.setVisible(workload.provisional)
         writes = list(WRITES_WORDS).index(workload.writes)
         self._writes.show_options(list(WRITES_WORDS.values()), writes)
         contracts = [contract.name for contract in document.plan.contracts]

@@ -1,7 +1,11 @@
-"""The two charts, the three bills and goal seek."""
+"""The results are two charts, the bills, and the hit rate that a wanted saving takes."""
+
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget
 
+from cacheworth.engine.edits.contracts import replace_contract
+from cacheworth.report.company import company_words
 from cacheworth.errors import InputError
 from cacheworth.report import verdict
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
@@ -11,7 +15,7 @@ from cacheworth.report.typed import Unit
 from cacheworth.report.workings import workings_table
 from cacheworth.ui import theme
 from cacheworth.ui.charts.scenario_view import ScenarioChart
-from cacheworth.ui.controls.buttons import Tabs
+from cacheworth.ui.controls.buttons import Tabs, button
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, holding, row, scrolling, sized
 from cacheworth.ui.controls.table import TableView
@@ -24,6 +28,8 @@ _FIRST_GOAL = 0.15
 
 
 class Workings(View):
+    """It shows each formula with the live numbers in it."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.table = TableView(_WORKINGS, row_height=22, pixels=13)
@@ -33,17 +39,50 @@ class Workings(View):
         self.table.show_table(workings_table(self.document.evaluation.cost, self.document.formats))
 
 
-class Bills(View):
+class MinimumQuestion(View):
+    """No saving is claimed for a short prefix until the user answers this."""
+
     def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.setLayout(
+            row(
+                Text("How many tokens must a prefix have for this model to cache it?", bold=True),
+                NumberField("Minimum prefix", Unit.COUNT, self._give),
+                button("There is no minimum", lambda: self._give(0), "link"),
+                STRETCH,
+                gap=10,
+            )
+        )
+
+    def _give(self, tokens: float) -> None:
+        document = self.document
+        contract = document.evaluation.resolved.named_contract
+        known = contract.but(minimum_prefix_tokens=tokens)
+        document.apply(replace_contract(document.plan, contract.name, known), "Minimum prefix")
+
+
+class Bills(View):
+    """It sets the bills side by side, with anything that the reader should know of them."""
+
+    def __init__(self, document: Document, open_workloads: Callable[[], object]) -> None:
         super().__init__(document)
         self._wanted_saving = _FIRST_GOAL
         self.table = TableView("The three bills", row_height=26)
+        self._notices = [Text(pixels=13, tone=Tone.CAUTION, bold=True) for _ in range(2)]
+        self._invoice = Text(pixels=13, tone=Tone.MUTED)
+        self._company = Text(pixels=13, tone=Tone.MUTED)
         self._goal = NumberField("Wanted saving", Unit.PERCENT, self._seek, width=72)
         self._answer = Text(tone=Tone.MUTED)
-        self._invoice = Text(pixels=theme.SMALL, tone=Tone.MUTED)
-        goal = row(Text("To save", tone=Tone.MUTED), self._goal, (self._answer, 1))
-        self._notices = Text(pixels=13, tone=Tone.CAUTION, bold=True)
-        notes = column(self._notices, self._invoice, goal, gap=4, margins=(8, 0, 8, 0))
+        self._seeking = holding(row(Text("To save", tone=Tone.MUTED), self._goal, (self._answer, 1)))
+        self._minimum = MinimumQuestion(document)
+        notes = column(
+            *self._notices,
+            self._invoice,
+            self._company,
+            row((self._seeking, 1), (self._minimum, 1), button("Workloads…", open_workloads, "link")),
+            gap=3,
+            margins=(8, 0, 8, 0),
+        )
         self.setLayout(column(card(self.table, notes, gap=4, margins=(7, 4, 7, 7))))
 
     def _seek(self, saving: float) -> None:
@@ -54,20 +93,31 @@ class Bills(View):
 
     def refresh(self) -> None:
         evaluation, formats = self.document.evaluation, self.document.formats
+        cost, several = evaluation.cost, len(evaluation.plan.workloads) > 1
         self.table.show_table(verdict.three_bills(evaluation, formats))
-        self._invoice.show_words(verdict.invoice_change(evaluation, formats))
-        self._invoice.setVisible(evaluation.focus.scenario is not None)
-        found = notices(evaluation.cost, formats)
-        self._notices.show_words(" ".join(found))
-        # The charts must not change size under the hand.
-        if not self.document.held:
-            self._notices.setVisible(bool(found))
+        found = notices(cost, formats)
+        lines = {
+            self._notices[0]: " ".join(found[:1]),
+            self._notices[1]: " ".join(found[1:]),
+            self._invoice: verdict.invoice_change(evaluation, formats),
+            self._company: company_words(evaluation, formats) if several else "",
+        }
+        for line, words in lines.items():
+            line.show_words(words)
         self._goal.show_value(self._wanted_saving, formats)
-        self._answer.show_words(verdict.goal_answer(evaluation.cost, self._wanted_saving, formats))
+        self._answer.show_words(verdict.goal_answer(cost, self._wanted_saving, formats))
+        # The charts must not change size under the user's hand.
+        if not self.document.held:
+            for line, words in lines.items():
+                line.setVisible(bool(words))
+            self._minimum.setVisible(cost.resolved.needs_minimum)
+            self._seeking.setVisible(not cost.resolved.needs_minimum)
 
 
 class ResultsPanel(View):
-    def __init__(self, document: Document) -> None:
+    """Break-even is always on show, and tabs choose the second chart."""
+
+    def __init__(self, document: Document, open_workloads: Callable[[], object]) -> None:
         super().__init__(document)
         first, *others = SCENARIO_CHARTS
         self._second = ScenarioChart(document, others[0])
@@ -83,7 +133,7 @@ class ResultsPanel(View):
             (card(row(tabs, STRETCH), self._stack, gap=4, margins=margins), 43),
             gap=GAP,
         )
-        self.setLayout(column((charts, 1), Bills(document), gap=GAP))
+        self.setLayout(column((charts, 1), Bills(document, open_workloads), gap=8))
 
     def _choose(self, name: str) -> None:
         if name != _WORKINGS:

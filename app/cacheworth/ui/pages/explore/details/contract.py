@@ -1,4 +1,4 @@
-"""The Contract tab: prices and terms, with where they came from."""
+"""The Contract tab edits prices and terms, and says where they came from."""
 
 from cacheworth.engine.edits.names import free_name
 from cacheworth.errors import InputError
@@ -32,6 +32,8 @@ _FIRST_TIER_TOKENS = 200_000
 
 
 class ContractTab(ContractForm):
+    """It takes prices as a price list gives them. The sliders show them as shares."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         named = ContractRow(
@@ -46,9 +48,6 @@ class ContractTab(ContractForm):
             titled(self._own("Input price", Unit.MONEY, "input_price"), "Input, a million"),
             titled(self._own("Output price", Unit.MONEY, "output_price"), "Output, a million"),
             titled(read_price, "Read, a million"),
-            titled(
-                self._own("Contract read discount", Unit.PERCENT, "read_discount"), "Read discount"
-            ),
             titled(self._minimum(), "Minimum prefix"),
             STRETCH,
             gap=14,
@@ -126,7 +125,7 @@ class ContractTab(ContractForm):
 
     def _add_lifetime(self) -> None:
         lifetimes = self.contract.lifetimes
-        name = free_name("New", (one.name for one in lifetimes))
+        name = free_name("New", (lifetime.name for lifetime in lifetimes))
         added = Lifetime(name=name, write_multiplier=self.contract.write_multiplier)
         self.change(lifetimes=(*lifetimes, added))
 

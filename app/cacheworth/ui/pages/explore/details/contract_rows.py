@@ -1,7 +1,8 @@
-"""One lifetime or long-context tier of the contract, as a row of fields."""
+"""Each lifetime and long-context tier of a contract is a row of fields."""
 
 from PySide6.QtWidgets import QBoxLayout
 
+from cacheworth.engine.edits.workloads import PLACEHOLDER_RATES
 from cacheworth.errors import InputError
 from cacheworth.model.contract import Lifetime
 from cacheworth.report.typed import Unit
@@ -16,7 +17,6 @@ FACTORS = ("input", "read", "output")
 LIFETIME_COLUMNS = {
     "Name": 100,
     "Minutes": 102,
-    "Write multiplier": 110,
     "Write, a million": 110,
     "A read renews it": 110,
     "Storage, a million an hour": 150,
@@ -36,15 +36,21 @@ def headings(columns: dict[str, int]) -> QBoxLayout:
 
 
 class ContractForm(Form):
+    """Its fields edit the named contract, which Today and every scenario share."""
+
     def change(self, *, fills_gap: bool = False, **changes: object) -> None:
         """Departing from a list price makes the contract negotiated; filling a gap does not."""
         new = self.contract.but(**changes)
         if new != self.contract and new.model and not fills_gap:
             new = new.but(negotiated=True)
+        if new.notes == PLACEHOLDER_RATES and "input_price" in changes:
+            new = new.but(notes="")
         self.put_contract(new)
 
 
 class LifetimeRow(ContractForm):
+    """It edits the lifetime at one place in the contract's list."""
+
     def __init__(self, document: Document, place: int) -> None:
         super().__init__(document)
         self._place = place
@@ -56,14 +62,11 @@ class LifetimeRow(ContractForm):
         fields = (
             self._name,
             self._own(f"{title} minutes", Unit.COUNT, "minutes"),
-            self._own(f"{title} write multiplier", Unit.MULTIPLIER, "write_multiplier"),
             self.field(
                 f"{title} write price",
                 Unit.MONEY,
                 lambda: self.contract.rates().write[self._lifetime.name],
-                lambda price: self._put(
-                    "write_multiplier", round(price / self.contract.input_price, 12)
-                ),
+                self._put_write_price,
             ),
             self._renews,
             self._own(f"{title} storage price", Unit.MONEY, "storage_price_per_hour"),
@@ -88,11 +91,16 @@ class LifetimeRow(ContractForm):
             lambda value: self._put(attribute, value),
         )
 
+    def _put_write_price(self, price: float) -> None:
+        if price < self.contract.input_price:
+            raise InputError("Give the whole price of a write. A free write costs the input price")
+        self._put("write_multiplier", round(price / self.contract.input_price, 12))
+
     def _put(self, attribute: str, value: object) -> None:
         old, contract = self._lifetime, self.contract
         new = old.but(**{attribute: value})
         self.change(
-            lifetimes=[new if one is old else one for one in contract.lifetimes],
+            lifetimes=[new if each is old else each for each in contract.lifetimes],
             lifetime=new.name if contract.lifetime == old.name else contract.lifetime,
             fills_gap=getattr(old, attribute) is None,
         )
@@ -102,7 +110,7 @@ class LifetimeRow(ContractForm):
         if len(contract.lifetimes) == 1:
             raise InputError("A contract needs at least one lifetime")
         self.change(
-            lifetimes=[one for one in contract.lifetimes if one is not old],
+            lifetimes=[lifetime for lifetime in contract.lifetimes if lifetime is not old],
             lifetime=None if contract.lifetime == old.name else contract.lifetime,
         )
 
@@ -115,12 +123,14 @@ class LifetimeRow(ContractForm):
 
 
 class TierRow(ContractForm):
+    """It edits the long-context tier at one place in the contract's list."""
+
     def __init__(self, document: Document, place: int) -> None:
         super().__init__(document)
         self._place = place
         title = f"Tier {place + 1}"
         threshold = self._own(f"{title} threshold", Unit.COUNT, "above_tokens")
-        factors = (self._own(f"{title} {one} factor", Unit.MULTIPLIER, one) for one in FACTORS)
+        factors = (self._own(f"{title} {name} factor", Unit.MULTIPLIER, name) for name in FACTORS)
         remove = button("×", self._remove, "icon", f"Remove {title}")
         self.setLayout(row(sized(Text("Input over"), 92), threshold, *factors, remove, STRETCH))
 

@@ -1,4 +1,4 @@
-"""One model's terms and sources, the figures that it still needs, and what it would cost."""
+"""Shows one model's terms and sources, asks for what it lacks, and says what it would cost."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.catalogue import MINIMUM, Figure, Listing
 from cacheworth.engine.edits.contracts import adopt_contract
+from cacheworth.engine.edits.inputs import set_fields
+from cacheworth.report.verdict import is_estimate, missing_input
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
@@ -31,6 +33,8 @@ _EXCHANGE = "currency_per_usd"
 
 
 class GapRow(QWidget):
+    """It asks for one figure that the listing lacks."""
+
     def __init__(self, fill: Callable[[float], object]) -> None:
         super().__init__()
         self.label = paragraph(pixels=theme.SMALL, tone=Tone.CAUTION)
@@ -39,6 +43,8 @@ class GapRow(QWidget):
 
 
 class ModelOffer(View):
+    """Nothing reaches the plan until the user chooses to use the model."""
+
     def __init__(
         self, document: Document, done: Callable[[], object], forgotten: Callable[[], object]
     ) -> None:
@@ -62,7 +68,10 @@ class ModelOffer(View):
         self.setLayout(column(self._title, (details, 1), self._gaps, self._effect, actions))
 
     def show_choice(self, choice: KeptContract | Listing | None) -> None:
-        self._choice, self._lifetime_index = choice, 0
+        """It starts on the lifetime that the workload has now, if the model offers it."""
+        names = [each.name for each in choice.lifetimes] if isinstance(choice, Listing) else []
+        in_use = self.document.evaluation.resolved.lifetime.name
+        self._choice, self._lifetime_index = choice, names.index(in_use) if in_use in names else 0
         self._typed = {key: value for key, value in self._typed.items() if key == _EXCHANGE}
         self.refresh()
 
@@ -101,10 +110,15 @@ class ModelOffer(View):
             raise InputError(f"It is priced in {choice.currency} and this plan in {plan.currency}")
         else:
             contract = choice.contract
-        return adopt_contract(plan, self.document.focus, contract)
+        focus = self.document.focus
+        plan = adopt_contract(plan, focus, contract)
+        fields = {"lifetime": contract.lifetime_in_use.name}
+        if self.document.evaluation.resolved.workload.writes not in contract.write_modes:
+            fields["writes"] = contract.default_writes or contract.write_modes[0]
+        return set_fields(plan, focus, override=False, **fields)
 
     def _unfilled(self) -> list[Figure]:
-        return [one for one in self._asked() if one.key not in (MINIMUM.key, *self._typed)]
+        return [gap for gap in self._asked() if gap.key not in (MINIMUM.key, *self._typed)]
 
     def _use(self) -> None:
         if unfilled := self._unfilled():
@@ -130,7 +144,10 @@ class ModelOffer(View):
         except InputError as error:
             return "Type the figures above to price it." if self._unfilled() else f"{error}."
         formats = self.document.formats
-        bill, change = formats.a_period(cost.bill.total), formats.change(-cost.saving)
+        if missing := missing_input(cost):
+            return f"Its cost is unknown until you give {missing}."
+        bill = ("an estimated " if is_estimate(cost) else "") + formats.a_period(cost.bill.total)
+        change = formats.change(-cost.saving)
         effect = f"This workload would cost {bill}; against no cache, {change}."
         return " ".join([effect, *notices(cost, formats)[:2]])
 
@@ -150,7 +167,7 @@ class ModelOffer(View):
             return
         if isinstance(choice, Listing):
             self._lifetime.show_options(
-                [one.name for one in choice.lifetimes], self._lifetime_index
+                [each.name for each in choice.lifetimes], self._lifetime_index
             )
             name, notes, found = choice.name, list(choice.caveats), terms(choice, formats)
             sources = choice.sources

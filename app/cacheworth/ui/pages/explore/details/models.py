@@ -1,4 +1,4 @@
-"""The Models tab: search the list prices and the user's kept contracts, offline."""
+"""The Models tab searches the list prices and the user's kept contracts, offline."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,11 +17,13 @@ from cacheworth.ui.view import View
 
 _COLUMNS = ("Model", "Route", "Input", "Read", "Output")
 _PROMPT = "Search models and routes, such as sonnet bedrock"
-# Long enough for the tab to be painted before the price list loads.
+# The tab is painted in this time, before the price list loads.
 _PAINT_FIRST_MS = 30
 
 
 class ModelsTab(View):
+    """The list is on the left, and the chosen model's terms are on the right."""
+
     def __init__(self, document: Document, done: Callable[[], object]) -> None:
         super().__init__(document)
         self._found: list[KeptContract | Listing] = []
@@ -65,10 +67,10 @@ class ModelsTab(View):
     def _search(self) -> None:
         query = self._query.text()
         words = query.casefold().split()
-        kept = [one for one in self._kept if all(w in one.contract.name.casefold() for w in words)]
+        kept = [each for each in self._kept if all(word in each.contract.name.casefold() for word in words)]
         self._list.clear()
         self._found = [*kept, *search(query)]
-        items = [QTreeWidgetItem(self._cells(one)) for one in self._found]
+        items = [QTreeWidgetItem(self._cells(choice)) for choice in self._found]
         for item in items:
             self._align(item)
         self._list.addTopLevelItems(items)
@@ -77,13 +79,13 @@ class ModelsTab(View):
         else:
             self._offer.show_choice(None)
 
-    def _cells(self, one: KeptContract | Listing) -> list[str]:
+    def _cells(self, choice: KeptContract | Listing) -> list[str]:
         prices: tuple[float | None, ...]
-        if isinstance(one, Listing):
-            names, currency = [one.model, ", ".join((one.provider, *one.variant))], "USD"
-            prices = one.input_price, one.read_price, one.output_price
+        if isinstance(choice, Listing):
+            names, currency = [choice.model, ", ".join((choice.provider, *choice.variant))], "USD"
+            prices = choice.input_price, choice.read_price, choice.output_price
         else:
-            names, currency, rates = [one.contract.name, "Kept"], one.currency, one.contract.rates()
+            names, currency, rates = [choice.contract.name, "Kept"], choice.currency, choice.contract.rates()
             prices = rates.ordinary, rates.read, rates.output
         formats = replace(self.document.formats, currency=currency)
         return names + [price_words(price, formats) for price in prices]

@@ -1,0 +1,1 @@
+"""Turns rows that were copied from a spreadsheet into workloads."""

@@ -1,0 +1,1 @@
+"""The commands and dialogs with which someone describes their company."""
