@@ -1,11 +1,20 @@
 import subprocess
 import sys
+from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from cacheworth.engine.evaluation import Evaluation
 from cacheworth.storage.plans import load_plan, save_plan
+
+OLD_PLANS = Path(__file__).parents[1] / "storage" / "format-1"
+
+
+def opening_hit_rate(path):
+    return Evaluation.of(load_plan(path)).resolved.hit_rate
 
 
 def drop(window, path):
@@ -27,6 +36,7 @@ def test_an_example_is_saved_as_a_copy_and_reopens(user, tmp_path):
     user.answering(lambda: user.press("Ctrl+S"), tmp_path / "März")
     assert user.window.windowTitle() == "März.toml – Cacheworth"
     user.menu("File", "New plan")
+    assert "Editing Today" in user.sees()
     user.menu("File", "Open recent", str(tmp_path / "März.toml"))
     assert "saves $2,334 a month" in user.sees()
 
@@ -36,7 +46,7 @@ def test_a_dropped_plan_opens_after_asking_about_unsaved_work(user, eighty_perce
     save_plan(eighty_percent, path)
     user.type("Hit rate value", "50%")
     user.answering(lambda: drop(user.window, path), "Cancel")
-    assert user.document.result.case.hit_rate == 0.5
+    assert user.document.evaluation.resolved.hit_rate == 0.5
     user.answering(lambda: drop(user.window, path), "Discard")
     assert user.document.plan == eighty_percent
 
@@ -46,7 +56,7 @@ def test_a_bad_plan_is_named_and_the_open_one_untouched(user, tmp_path):
     user.type("Hit rate value", "50%")
     (message,) = user.answering(lambda: drop(user.window, tmp_path / "bad.toml"), "OK")
     assert "bad.toml" in message and "TOML" in message
-    assert user.document.undo_label == "Hit rate"
+    assert user.document.history.undoText() == "Hit rate"
 
 
 def test_closing_asks_and_can_be_cancelled(user):
@@ -63,7 +73,7 @@ def test_a_file_changed_on_disk_is_not_overwritten_unasked(user, document_qa, tm
     user.type("Hit rate value", "50%")
     user.answering(lambda: user.press("Ctrl+S"), "Save a copy…", tmp_path / "mine.toml")
     assert load_plan(path).notes == "Theirs"
-    assert load_plan(tmp_path / "mine.toml").case("After the fix").hit_rate == 0.5
+    assert opening_hit_rate(tmp_path / "mine.toml") == 0.5
 
 
 def test_a_failed_save_keeps_the_work_open(user, document_qa, tmp_path):
@@ -77,6 +87,43 @@ def test_a_failed_save_keeps_the_work_open(user, document_qa, tmp_path):
     (message,) = user.answering(lambda: user.press("Ctrl+S"), "OK")
     assert "not saved" in message
     assert user.document.unsaved
+
+
+def test_an_old_plan_is_explained_once_and_saved_only_when_asked(user, tmp_path):
+    path = tmp_path / "old.toml"
+    path.write_bytes(original := (OLD_PLANS / "commented-plan.toml").read_bytes())
+    (note,) = user.answering(lambda: drop(user.window, path), "OK")
+    assert "earlier version" in note and "Today" in note
+    user.type("Hit rate value", "50%")
+    assert user.window.recovery.keep() and path.read_bytes() == original
+    user.press("Ctrl+S")
+    comments = [line for line in original.decode().splitlines() if line.startswith("#")]
+    assert comments and all(comment in path.read_text("utf-8") for comment in comments)
+    assert user.answering(lambda: drop(user.window, path)) == []
+    assert user.document.evaluation.resolved.hit_rate == 0.5
+
+
+def test_another_currency_asks_for_its_rate_and_converts_every_amount(user):
+    def settings(*answers):
+        return user.answering(lambda: user.menu("File", "Plan and notes…"), *answers)
+
+    def in_euros(form):
+        form.type("Currency", "eur", enter=False)
+        form.click("OK")
+        assert "give the EUR for one US dollar" in form.sees()
+        form.type("EUR for one US dollar", "0.5", enter=False)
+        form.click("OK")
+
+    def in_pounds(form):
+        form.type("Currency", "GBP", enter=False)
+        form.type("GBP for one US dollar", "2", enter=False)
+        form.click("OK")
+
+    settings(in_euros)
+    assert "saves €2,034 a month" in user.sees()
+    assert user.document.evaluation.scenario.work.one_off_cost == 6000
+    settings(in_pounds)
+    assert user.document.plan.contracts[0].input_price == pytest.approx(6)
 
 
 CRASH = """
@@ -106,7 +153,7 @@ def test_unsaved_work_is_offered_back_after_a_crash(user, user_folder, document_
     assert "meeting.toml" in user.answering(user.window.recovery.offer, "Restore")[0]
     assert "saves $2,334 a month" in user.sees()
     user.press("Ctrl+S")
-    assert load_plan(path).case("After the fix").hit_rate == 0.5
+    assert opening_hit_rate(path) == 0.5
 
 
 def test_a_second_copy_leaves_a_running_one_s_work_alone(

@@ -17,6 +17,16 @@ from PySide6.QtWidgets import (
 LEFT = Qt.MouseButton.LeftButton
 
 
+def named(name):
+    """Answers a dialog that asks for a name."""
+
+    def answer(dialog):
+        dialog.type("Name", name, enter=False)
+        dialog.click("OK")
+
+    return answer
+
+
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
@@ -39,7 +49,7 @@ class User:
     def sees(self):
         """All text on show, with that of charts and tables."""
         labels = [label.text() for label in self._shown(QLabel)]
-        return "\n".join(labels + [one.accessibleDescription() for one in self._shown(QWidget)])
+        return "\n".join(labels + [view.accessibleDescription() for view in self._shown(QWidget)])
 
     def click(self, name):
         button = self.find(name, QAbstractButton)
@@ -91,7 +101,7 @@ class User:
         """Chooses an entry by its words, such as `menu("File", "Open example", "document-qa")`."""
         menu = self.window.menuBar()
         for words in path:
-            (action,) = (one for one in menu.actions() if one.text().replace("&", "") == words)
+            (action,) = (each for each in menu.actions() if each.text().replace("&", "") == words)
             if menu := action.menu():
                 menu.aboutToShow.emit()
         action.trigger()

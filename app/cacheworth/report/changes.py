@@ -18,6 +18,7 @@ _LABELS = {field: which.label for field, which in _INPUTS.items()} | {
     "writes": "What is written",
     "order": "Order of parts",
     "keep_alive_minutes": "Keep-alive",
+    "token_factor": "Tokens, by the tokenizer (estimate)",
     "batch": "Batch prices",
     "other_charges_per_request": "Other charges",
     "parts": "Prompt",
@@ -85,6 +86,8 @@ def value_words(resolved: ResolvedWorkload, field: str, formats: Formats) -> str
             return formats.percent(workload.retry_rate, short=True)
         case "output_tokens" | "turns" | "requests_per_day":
             return formats.count(getattr(workload, field) or 0)
+        case "token_factor":
+            return formats.multiplier(workload.token_factor)
         case "write_multiplier":
             return formats.multiplier(resolved.write_multiplier)
     return formats.percent(resolved.value(_INPUTS[field]), short=True)

@@ -53,7 +53,9 @@ def workloads_table(evaluation: Evaluation, formats: Formats) -> Table:
     def bills(today: list[WorkloadCost], shown: list[WorkloadCost]) -> list[Words]:
         uncached = sum(cost.uncached.total for cost in shown)
         change = change_between(uncached, sum(cost.bill.total for cost in shown))
-        claimed = any(cost.resolved.caching for cost in shown) and not any(map(missing_input, shown))
+        claimed = any(cost.resolved.caching for cost in shown) and not any(
+            map(missing_input, shown)
+        )
         return [
             *([_bill(today, formats)] if scenario else []),
             _bill(shown, formats),
@@ -69,7 +71,9 @@ def workloads_table(evaluation: Evaluation, formats: Formats) -> Table:
         requests = cost.resolved.workload.requests_per_day
         rows.append(
             [
-                workload.name if workload.included else Span(f"{workload.name} (left out)", Tone.MUTED),
+                workload.name
+                if workload.included
+                else Span(f"{workload.name} (left out)", Tone.MUTED),
                 cost.resolved.contract.name,
                 UNKNOWN if requests is None else formats.count(requests),
                 _hit_rate(cost, formats),

@@ -95,6 +95,9 @@ def _price_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
 
 def _volume_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
     workload = cost.resolved.workload
+    if workload.token_factor != 1:
+        factor = formats.multiplier(workload.token_factor)
+        yield f"This model counts the same text as an estimated {factor} as many tokens."
     if workload.provisional:
         yield "The volume is an estimate until you confirm it."
     if not workload.included:

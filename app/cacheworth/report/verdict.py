@@ -35,7 +35,8 @@ def is_estimate(cost: WorkloadCost) -> bool:
     resolved = cost.resolved
     estimated_rate = resolved.rate.origin in (Origin.TRAFFIC, Origin.CONVERTED)
     matters = resolved.caching and cost.cacheable_share > 0
-    return resolved.workload.provisional or (estimated_rate and matters)
+    estimated_size = resolved.workload.provisional or resolved.workload.token_factor != 1
+    return estimated_size or (estimated_rate and matters)
 
 
 def headline(cost: WorkloadCost, formats: Formats) -> Words:

@@ -11,7 +11,9 @@ from cacheworth.model.plan import Plan
 from cacheworth.storage import preferences, toml_file
 from cacheworth.storage.plans import Origin, is_example, load_plan, parse_plan, save_plan
 from cacheworth.ui.controls.fields import commit_typing
-from cacheworth.ui.dialogs import CANCEL, ask, ask_save_path, file_name_for, tell
+from cacheworth.ui.controls.layout import STRETCH, column, holding, scrolling, sized
+from cacheworth.ui.controls.text import paragraph
+from cacheworth.ui.dialogs import CANCEL, Dialog, ask, ask_save_path, file_name_for, tell
 from cacheworth.ui.document import Document
 
 _KIND = "Cacheworth plans"
@@ -25,6 +27,8 @@ class PlanFiles:
         self.path: Path | None = None
         """An example has no path, nor has a plan that was never saved."""
         self.origin = Origin()
+        self.content = b""
+        """The file held these bytes when it was last opened or saved. A save keeps their comments."""
 
     @property
     def folder(self) -> Path:
@@ -37,20 +41,29 @@ class PlanFiles:
 
     def adopt(self, plan: Plan, path: Path | None, content: bytes = b"") -> None:
         self.path = None if path is None or is_example(path) else path.absolute()
-        self.origin = Origin.of(path, content)
+        self.origin, self.content = Origin.of(path, content), content
         self._document.load(plan)
         if self.path:
             preferences.remember_plan(self.path)
 
-    def restore(self, plan: Plan, origin: Origin) -> None:
+    def restore(self, plan: Plan, origin: Origin, content: bytes) -> None:
         """Unsaved work comes back as an edit of its file, so Save, Reset and Undo all hold."""
         try:
             saved = load_plan(origin.path) if origin.path else None
         except InputError:
             saved = None
-        self.adopt(saved or starter_plan(), origin.path if saved else None)
+        self.adopt(saved or starter_plan(), origin.path if saved else None, content)
         self.origin = origin
         self._document.apply(plan, "Restore", Focus.opening(plan))
+
+    def explain_migration(self, note: str) -> None:
+        """Says what was assumed in opening a plan of an earlier format."""
+        if note:
+            text = paragraph(f"{note}\n\nThe file stays as it is until you save.")
+            body = sized(scrolling(holding(column(text, STRETCH))), height=240)
+            Dialog(
+                self._window, "This plan is from an earlier version", body, ["OK"], width=640
+            ).run()
 
     def new(self) -> bool:
         """Gives False if the user chose to keep the open plan."""
@@ -72,7 +85,9 @@ class PlanFiles:
             parse_plan(toml_file.read_bytes(path), path.name)
             if self.may_discard():
                 content = toml_file.read_bytes(path)
-                self.adopt(parse_plan(content, path.name).plan, path, content)
+                plan, note = parse_plan(content, path.name)
+                self.adopt(plan, path, content)
+                self.explain_migration(note)
         except InputError as error:
             tell(self._window, "That plan was not opened", f"{error}.")
 
@@ -100,14 +115,19 @@ class PlanFiles:
         path = ask_save_path(self._window, "Save plan as", suggestion, _KIND)
         return path is not None and self._write(path)
 
+    def write_copy(self, path: Path) -> bytes:
+        """The copy opens on the scenario that is on show, and has the comments of the original."""
+        plan = self._document.plan.but(opens_first=self._document.focus.scenario)
+        return save_plan(plan, path, self.content)
+
     def _write(self, path: Path) -> bool:
         document = self._document
         try:
-            content = save_plan(document.plan.but(opens_first=document.focus.scenario), path)
+            content = self.write_copy(path)
         except InputError as error:
             tell(self._window, "The plan was not saved", f"{error}. Your work is still open.")
             return False
-        self.path, self.origin = path.absolute(), Origin.of(path, content)
+        self.path, self.origin, self.content = path.absolute(), Origin.of(path, content), content
         preferences.remember_plan(self.path)
         document.mark_saved()
         document.announced.emit(f"Saved {path.name}")

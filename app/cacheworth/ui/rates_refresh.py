@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report.rates import refresh_rates
-from cacheworth.ui.controls.layout import STRETCH, column, holding, scrolling, sized
+from cacheworth.ui.controls.layout import column, sized
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import paragraph
 from cacheworth.ui.dialogs import CANCEL, Dialog, tell

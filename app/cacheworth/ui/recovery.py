@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QWidget
 
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
+from cacheworth.storage import toml_file
 from cacheworth.storage.files import user_folder, write_whole
-from cacheworth.storage.plans import Origin, load_plan, save_plan
+from cacheworth.storage.plans import Origin, parse_plan
 from cacheworth.ui.dialogs import ask
 from cacheworth.ui.document import Document
 from cacheworth.ui.plan_files import PlanFiles
@@ -70,7 +71,7 @@ class Recovery(QObject):
                     self._lock.tryLock(0)
                 origin = json.dumps(dict(self._files.origin), default=str).encode()
                 write_whole(self._copy.with_suffix(".json"), origin)
-                save_plan(document.plan.but(opens_first=document.focus.scenario), self._copy)
+                self._files.write_copy(self._copy)
             except OSError, InputError:
                 document.announced.emit("No crash copy could be written, so save your work")
                 return False
@@ -97,7 +98,8 @@ class Recovery(QObject):
 
     def _offer_one(self, copy: Path) -> bool:
         try:
-            plan = load_plan(copy)
+            content = toml_file.read_bytes(copy)
+            plan = parse_plan(content, copy.name).plan
         except InputError:
             return False
         origin = _origin_of(copy)
@@ -106,7 +108,7 @@ class Recovery(QObject):
         answers = ["Discard", "Later", "Restore"]
         answer = ask(self._window, "Restore unsaved work?", text, answers)
         if answer == "Restore":
-            self._files.restore(plan, origin)
+            self._files.restore(plan, origin, content)
         if answer == "Discard" or (answer == "Restore" and self.keep()):
             _remove(copy)
         return answer == "Restore"

@@ -34,20 +34,20 @@ from cacheworth.ui.controls.stack import LazyStack
 from cacheworth.ui.dialogs import tell
 from cacheworth.ui.document import Document
 from cacheworth.ui.footer import Footer
+from cacheworth.ui.manual import show_manual
 from cacheworth.ui.menus import Command, Entry, Submenu, fill, fill_on_opening
 from cacheworth.ui.pages.explore.page import ExplorePage
+from cacheworth.ui.pages.learn.page import LearnPage
+from cacheworth.ui.pages.measure.page import MeasurePage
 from cacheworth.ui.pages.page import Page
+from cacheworth.ui.pages.propose.page import ProposePage
 from cacheworth.ui.plan_files import PlanFiles
 from cacheworth.ui.plan_settings import edit_plan_settings
+from cacheworth.ui.present.opening import present
 from cacheworth.ui.recovery import Recovery
 from cacheworth.ui.scenario_actions import scenario_entries
 from cacheworth.ui.sharing import Sharing
 from cacheworth.ui.top_bar import TopBar
-from cacheworth.ui.manual import show_manual
-from cacheworth.ui.pages.learn.page import LearnPage
-from cacheworth.ui.pages.measure.page import MeasurePage
-from cacheworth.ui.pages.propose.page import ProposePage
-from cacheworth.ui.present.opening import present
 from cacheworth.ui.workloads.actions import WorkloadActions
 
 
@@ -121,12 +121,18 @@ class Window(QMainWindow):
             "&Edit": [
                 Command("&Undo", document.undo, ("Ctrl+Z",)),
                 Command("&Redo", document.redo, ("Ctrl+Shift+Z", "Ctrl+Y")),
-                Command("Reset to sa&ved", lambda: document.apply(document.saved, "Reset to saved")),
+                Command(
+                    "Reset to sa&ved", lambda: document.apply(document.saved, "Reset to saved")
+                ),
                 None,
                 Command("Copy &summary", sharing.copy_summary, ("Ctrl+Shift+C",)),
                 Submenu("Copy &chart", sharing.copy_entries),
             ],
-            "&Workload": [*self.workloads.entries(), None, Command("&Show all", self.show_workloads)],
+            "&Workload": [
+                *self.workloads.entries(),
+                None,
+                Command("&Show all", self.show_workloads),
+            ],
             "&Scenario": scenario_entries(self, document),
             "&View": [
                 *(

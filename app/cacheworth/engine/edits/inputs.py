@@ -203,6 +203,8 @@ def make_true_today(plan: Plan, focus: Focus, *fields: str) -> Plan:
     if "lifetime" in moving and change.contract:
         offered = plan.contract(plan.workload(focus.workload).contract).offers(change.lifetime)
         moving |= {} if offered else {"contract": change.contract}
+    if "contract" in moving and change.token_factor:
+        moving["token_factor"] = change.token_factor
     workload = changed_today(plan, focus.workload, **moving)
     rest = change.but(**dict.fromkeys(moving))
     return with_change(replace_today(plan, focus.workload, workload), focus.scenario, rest)

@@ -32,7 +32,9 @@ def edited_facts(before: Evaluation, after: Evaluation) -> tuple[str, ...]:
     was, now = before.today.resolved.workload, after.today.resolved.workload
     overridden = before.change.fields if before.change else {}
     return tuple(
-        fact for fact in FACTS if fact not in overridden and getattr(was, fact) != getattr(now, fact)
+        fact
+        for fact in FACTS
+        if fact not in overridden and getattr(was, fact) != getattr(now, fact)
     )
 
 
@@ -68,11 +70,12 @@ def _on_a_copy_of_the_contract(before: Evaluation, after: Evaluation) -> Plan:
     for workload in plan.workloads:
         change = plan.change(scenario, workload.name) or Change(workload=workload.name)
         if (change.contract or workload.contract) == edited.name:
-            # A new contract lets go of detached terms, but this one stands in for the old.
+            # A new contract lets go of these values, but the copy stands in for the old one.
             used = resolve(plan, workload.name, change).workload
             moved = change.but(
                 contract=plan.contracts[-1].name,
                 lifetime=change.lifetime if copy.offers(change.lifetime) else None,
+                token_factor=None if used.token_factor == 1 else used.token_factor,
                 read_discount=used.read_discount,
                 write_multiplier=used.write_multiplier,
             )

@@ -39,7 +39,10 @@ def make_today(plan: Plan, name: str) -> Plan:
     """The scenario has shipped: its changes become Today, and it leaves the plan."""
     for change in plan.scenario(name).changes:
         plan = make_true_today(plan, Focus(name, change.workload))
-    return delete_scenario(plan, name)
+    plan = delete_scenario(plan, name)
+    # A name such as "As shipped" described the old Today.
+    taken = any(scenario.name.casefold() == "today" for scenario in plan.scenarios)
+    return rename_today(plan, name if taken else "Today")
 
 
 def combine(plan: Plan, names: Iterable[str]) -> Plan:

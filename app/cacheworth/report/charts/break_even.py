@@ -2,6 +2,7 @@
 
 from cacheworth.engine.cost import Prospect, WorkloadCost
 from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.extremes import Band, band
 from cacheworth.engine.hit_rates import Origin
 from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import (
@@ -24,6 +25,8 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone, shortened
 from cacheworth.report.verdict import missing_input
 
+_BAND_STEPS = 10
+
 
 def saving_phrase(saving: float, formats: Formats) -> str:
     if not saving:
@@ -35,6 +38,8 @@ def break_even_chart(evaluation: Evaluation, formats: Formats, *, with_today: bo
     cost = evaluation.cost
     today = evaluation.today if evaluation.focus.scenario and with_today else None
     savings = [cost.floor, cost.ceiling, today.saving if today else 0]
+    if ranged := band(evaluation):
+        savings += [*ranged.at(0), *ranged.at(1)]
     chart = Chart(
         "Break-even",
         "Saving against no cache",
@@ -47,6 +52,8 @@ def break_even_chart(evaluation: Evaluation, formats: Formats, *, with_today: bo
     _add_this_scenario(chart, cost, formats)
     if cost.resolved.ceiling_known:
         _add_bounds(chart, cost, formats)
+    if ranged:
+        _add_band(chart, ranged, formats)
     if today and not missing_input(today):
         at = (today.resolved.hit_rate if today.resolved.caching else 0, today.saving)
         name = shortened(evaluation.plan.today)
@@ -106,3 +113,28 @@ def _add_bounds(chart: Chart, cost: WorkloadCost, formats: Formats) -> None:
         chart.lines.insert(0, Line(level, Tone.MUTED, "dotted"))
         text, anchors = f"Ceiling {formats.percent(cost.ceiling)}", along(level, 0, 0.35, 0.7)
         chart.labels.append(Label(text, anchors, Tone.MUTED, ("ne", "se"), bold=True))
+
+
+def _add_band(chart: Chart, ranged: Band, formats: Formats) -> None:
+    """The band spans the other inputs' ranges. It is darker within the hit rate's range."""
+
+    def stretch(left: float, right: float) -> Area:
+        hit_rates = [left + (right - left) * n / _BAND_STEPS for n in range(_BAND_STEPS + 1)]
+        edges = [(x, *ranged.at(x)) for x in hit_rates]
+        lower, upper = [(x, y) for x, y, _ in edges], [(x, y) for x, _, y in reversed(edges)]
+        return Area([*lower, *upper], Tone.ACCENT)
+
+    left, right = ranged.hit_rates
+    if any(low != high for low, high in map(ranged.at, (0, 1))):
+        # The band takes the place of the saving's tint, with which it would blur.
+        chart.areas[:] = [area for area in chart.areas if area.style != "tint"]
+        chart.areas.extend((stretch(0, 1), stretch(left, right)))
+    else:
+        chart.areas.append(Area(box(left, right, chart.y.low, chart.y.high), Tone.ACCENT))
+    ends = [ranged.lowest, ranged.highest]
+    chart.dots[:0] = [Dot(end, Tone.ACCENT) for end in ends]
+    (_, low), (_, high) = ends
+    text = f"Range {formats.percent(low)} to {formats.percent(high)}"
+    text += "\nincludes a loss" if low < 0 else ", no loss"
+    tone = Tone.BAD if low < 0 else Tone.ACCENT
+    chart.labels.append(Label(text, ends, tone, ("se", "nw", "s", "n", "sw", "ne")))

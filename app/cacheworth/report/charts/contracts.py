@@ -59,7 +59,9 @@ def contracts_chart(evaluation: Evaluation, formats: Formats) -> Chart:
 
     # The curves bend most just above 1×.
     multipliers = [1 + premium.high * (n / _SAMPLES) ** 2 for n in range(_SAMPLES + 1)]
-    others = [usual for usual in _USUAL_DISCOUNTS if abs(usual - resolved.read_discount) > _TOO_CLOSE]
+    others = [
+        usual for usual in _USUAL_DISCOUNTS if abs(usual - resolved.read_discount) > _TOO_CLOSE
+    ]
     for discount in (resolved.read_discount, *others):
         curve = [(w, h) for w in multipliers if (h := break_even(discount, w)) is not None]
         visible = [point for point in curve if point[1] <= 1]

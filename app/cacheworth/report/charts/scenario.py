@@ -10,7 +10,6 @@ from cacheworth.report.charts.discount import discount_chart
 from cacheworth.report.charts.marks import Axis, Chart, Label
 from cacheworth.report.formats import Formats
 
-
 Describe = Callable[[Evaluation, Formats], Chart]
 
 

@@ -43,7 +43,10 @@ _PATTERNS: tuple[tuple[Meaning | None, str], ...] = (
     (Meaning.PREFIX_SHARE, _SHARE + ".*" + _PREFIX),
     (None, _SHARE),
     (Meaning.PREFIX, _PREFIX),
-    (Meaning.REST, r"\b(variable|dynamic|rest|other|uncached|non cached|unique|user) ?(input|tok|prompt|$)"),
+    (
+        Meaning.REST,
+        r"\b(variable|dynamic|rest|other|uncached|non cached|unique|user) ?(input|tok|prompt|$)",
+    ),
     (Meaning.READ, r"\bcached?( \w+)? tok|\bcached input|\bcache reads?\b"),
     (Meaning.OUTPUT, r"\b(output|completion|response|answer)s?\b|\btokens out\b|\bout tok"),
     (Meaning.INPUT, r"\b(input|prompt|context)s?\b|\btokens in\b|\bin tok"),

@@ -55,7 +55,9 @@ class Sheet:
                 return read_typed(signed, Unit.PERCENT, self.formats, bare_is_fraction=True)
             return read_typed(figure, unit, self.formats)
         except InputError as error:
-            raise InputError(f"“{text[:40]}” under “{heading.text}” is not clear. {error}") from None
+            raise InputError(
+                f"“{text[:40]}” under “{heading.text}” is not clear. {error}"
+            ) from None
 
 
 def _digits(text: str) -> str:
@@ -76,7 +78,9 @@ def _headed_table(text: str) -> tuple[list[Heading], list[list[str]]]:
     best: tuple[int, list[Heading], int, str] = (0, [], 0, "\t")
 
     def split(separator: str) -> csv.Reader:
-        return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+        return csv.reader(
+            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
+        )
 
     for separator in "\t;,|":
         filled = ((at, row) for at, row in enumerate(split(separator)) if "".join(row).strip())
@@ -101,7 +105,11 @@ def _columns(headings: list[Heading], rows: list[list[str]]) -> dict[Meaning, in
             continue
         earlier = headings[columns.setdefault(heading.meaning, place)]
         # The same volume or bill often stands twice, for two periods.
-        if earlier is not heading and earlier.days == heading.days and heading.meaning not in _WORDS:
+        if (
+            earlier is not heading
+            and earlier.days == heading.days
+            and heading.meaning not in _WORDS
+        ):
             raise InputError(
                 f"Both “{earlier.text}” and “{heading.text}” could be the {heading.meaning}. "
                 "Leave one of them out"
@@ -130,7 +138,10 @@ def read_sheet(text: str, formats: Formats) -> Sheet:
         # A note under the table fills one cell, and a repeated header has no figure.
         has_figures = any(_digits(cell) for key, cell in row.items() if key not in _WORDS)
         if has_figures and not _TOTAL.fullmatch(first_cell):
-            if any(cell.strip() for cell in line[len(headings) :]) and len(headings) < _MOST_COLUMNS:
+            if (
+                any(cell.strip() for cell in line[len(headings) :])
+                and len(headings) < _MOST_COLUMNS
+            ):
                 raise InputError(f"The row “{first_cell[:40]}” has more cells than the headings")
             rows.append(row)
     if not 0 < len(rows) <= MAX_ITEMS:

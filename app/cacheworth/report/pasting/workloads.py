@@ -104,7 +104,9 @@ class _RowReader:
         contract = base.but(**prices)
         if contract != base:
             figures = " / ".join(map(self._sheet.formats.exact_money, prices.values()))
-            contract = contract.but(name=f"{base.name[:40]}, {figures}", negotiated=bool(base.model))
+            contract = contract.but(
+                name=f"{base.name[:40]}, {figures}", negotiated=bool(base.model)
+            )
         return self.contracts.setdefault(contract.name.casefold(), contract)
 
     def _caching(self, row: Cells) -> bool | None:
@@ -126,7 +128,9 @@ class _RowReader:
         if prefix is None and (share := self._sheet.number(row, Meaning.PREFIX_SHARE)) is not None:
             prefix = whole * share
         if max(prefix or 0, read or 0) > whole or (prefix or 0) < 0:
-            raise InputError("A part of its prompt is longer than its input tokens, which count all")
+            raise InputError(
+                "A part of its prompt is longer than its input tokens, which count all"
+            )
         return prefix, whole - (prefix or 0)
 
     def workload(self, name: str, row: Cells) -> Workload:

@@ -149,7 +149,9 @@ class ShapeForm(QWidget):
             raise InputError("Give its requests a day, or size it by its monthly bill")
         by_bill = self._volume_kind.currentIndex() > 0
         workload = described(
-            self._draft.but(name=self._name.text(), requests_per_day=1 if by_bill else self._volume),
+            self._draft.but(
+                name=self._name.text(), requests_per_day=1 if by_bill else self._volume
+            ),
             plan.contract(contract_name),
             caching=self._caching.currentIndex() > 0,
             hit_rate=self._hit_rate,

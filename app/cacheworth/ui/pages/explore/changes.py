@@ -31,7 +31,9 @@ _HELP = (
 class EditingLine(View):
     """After an edit, it offers to send that edit to the place where it did not go."""
 
-    def __init__(self, document: Document, review: Callable[[], object], add: Callable[[], object]) -> None:
+    def __init__(
+        self, document: Document, review: Callable[[], object], add: Callable[[], object]
+    ) -> None:
         super().__init__(document)
         self._words = Text(pixels=13, tone=Tone.MUTED)
         self._true_today = button(TRUE_TODAY, self._make_true_today, "link")

@@ -1,7 +1,10 @@
 """One card holds the five sliders, the volume, what is written and the contract."""
 
+__lazy_modules__ = ["cacheworth.catalogue.switching"]
+
 from collections.abc import Callable
 
+from cacheworth.catalogue.switching import on_model
 from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import WRITES_WORDS
 from cacheworth.report.text import Tone
@@ -44,7 +47,14 @@ class InputsPanel(View):
             InputSlider(document, Input.PREFIX_SHARE),
             InputSlider(document, Input.HIT_RATE),
             InputSlider(document, Input.OUTPUT_SHARE),
-            row(Text(volume.label, bold=True), STRETCH, self._by_bill, self._confirm, self._requests, gap=6),
+            row(
+                Text(volume.label, bold=True),
+                STRETCH,
+                self._by_bill,
+                self._confirm,
+                self._requests,
+                gap=6,
+            ),
             row(Text("A request writes", bold=True), STRETCH, self._writes),
             rule(),
             row(caption("Contract"), STRETCH, model, prices, gap=14),
@@ -62,7 +72,12 @@ class InputsPanel(View):
         self.document.set_fields("What is written", writes=list(WRITES_WORDS)[index])
 
     def _choose_contract(self, index: int) -> None:
-        self.document.set_fields("Contract", contract=self.document.plan.contracts[index].name)
+        document = self.document
+        contract = document.plan.contracts[index]
+        if contract.model and document.focus.scenario:
+            document.apply(on_model(document.plan, document.focus, contract), "Contract")
+        else:
+            document.set_fields("Contract", contract=contract.name)
 
     def _choose_lifetime(self, index: int) -> None:
         lifetimes = self.document.evaluation.resolved.contract.lifetimes

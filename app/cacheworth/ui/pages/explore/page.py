@@ -8,8 +8,8 @@ __lazy_modules__ = [
 from functools import partial
 
 from cacheworth.report import verdict
-from cacheworth.report.inputs import CALENDAR, picture_caption, rates_line
 from cacheworth.report.company import company_words
+from cacheworth.report.inputs import CALENDAR, picture_caption, rates_line
 from cacheworth.report.notices import small_print
 from cacheworth.report.summary import summary
 from cacheworth.report.text import Words, plain

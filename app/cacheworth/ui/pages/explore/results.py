@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QStackedWidget
 
 from cacheworth.engine.edits.contracts import replace_contract
-from cacheworth.report.company import company_words
 from cacheworth.errors import InputError
 from cacheworth.report import verdict
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
+from cacheworth.report.company import company_words
 from cacheworth.report.notices import notices
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
@@ -73,13 +73,17 @@ class Bills(View):
         self._company = Text(pixels=13, tone=Tone.MUTED)
         self._goal = NumberField("Wanted saving", Unit.PERCENT, self._seek, width=72)
         self._answer = Text(tone=Tone.MUTED)
-        self._seeking = holding(row(Text("To save", tone=Tone.MUTED), self._goal, (self._answer, 1)))
+        self._seeking = holding(
+            row(Text("To save", tone=Tone.MUTED), self._goal, (self._answer, 1))
+        )
         self._minimum = MinimumQuestion(document)
         notes = column(
             *self._notices,
             self._invoice,
             self._company,
-            row((self._seeking, 1), (self._minimum, 1), button("Workloads…", open_workloads, "link")),
+            row(
+                (self._seeking, 1), (self._minimum, 1), button("Workloads…", open_workloads, "link")
+            ),
             gap=3,
             margins=(8, 0, 8, 0),
         )

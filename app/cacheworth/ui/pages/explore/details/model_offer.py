@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.catalogue import MINIMUM, Figure, Listing
+from cacheworth.catalogue.switching import on_model
 from cacheworth.engine.edits.contracts import adopt_contract
 from cacheworth.engine.edits.inputs import set_fields
-from cacheworth.report.verdict import is_estimate, missing_input
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
@@ -17,6 +17,7 @@ from cacheworth.report.notices import notices
 from cacheworth.report.rates import terms
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
+from cacheworth.report.verdict import is_estimate, missing_input
 from cacheworth.storage.kept_contracts import KeptContract, forget
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import Choice, button
@@ -111,7 +112,7 @@ class ModelOffer(View):
         else:
             contract = choice.contract
         focus = self.document.focus
-        plan = adopt_contract(plan, focus, contract)
+        plan = (on_model if focus.scenario else adopt_contract)(plan, focus, contract)
         fields = {"lifetime": contract.lifetime_in_use.name}
         if self.document.evaluation.resolved.workload.writes not in contract.write_modes:
             fields["writes"] = contract.default_writes or contract.write_modes[0]

@@ -67,7 +67,11 @@ class ModelsTab(View):
     def _search(self) -> None:
         query = self._query.text()
         words = query.casefold().split()
-        kept = [each for each in self._kept if all(word in each.contract.name.casefold() for word in words)]
+        kept = [
+            each
+            for each in self._kept
+            if all(word in each.contract.name.casefold() for word in words)
+        ]
         self._list.clear()
         self._found = [*kept, *search(query)]
         items = [QTreeWidgetItem(self._cells(choice)) for choice in self._found]
@@ -85,7 +89,11 @@ class ModelsTab(View):
             names, currency = [choice.model, ", ".join((choice.provider, *choice.variant))], "USD"
             prices = choice.input_price, choice.read_price, choice.output_price
         else:
-            names, currency, rates = [choice.contract.name, "Kept"], choice.currency, choice.contract.rates()
+            names, currency, rates = (
+                [choice.contract.name, "Kept"],
+                choice.currency,
+                choice.contract.rates(),
+            )
             prices = rates.ordinary, rates.read, rates.output
         formats = replace(self.document.formats, currency=currency)
         return names + [price_words(price, formats) for price in prices]
