@@ -42,10 +42,10 @@ VARIANTS = {
     "bare percentages": CLEAN.replace("%", ""),
     "as typed": CLEAN.replace("42000", "~42k").replace("6620", "6\u00a0620 tokens"),
     "german marks": CLEAN.replace("42000", "42.000").replace("71%", "71,0 %"),
-    "markdown": "| Feature | Calls/day | Prompt tokens | System prompt | Completion | Cache hit % |\n"
+    "markdown": "| Feature | Calls/day | Prompt tokens | System prompt | Completion | Hit % |\n"
     "|---|--:|---|---|---|---|\n| QA | 42,000 | 6,620 | 1,900 | 350 | 71 |\n"
     "| Support | 30,000 | 9,500 | 8,000 | 300 | 85 |",
-    "code names": "hitRate,output_tokens,static_tokens,dynamic_tokens,monthly_requests,use_case\n"
+    "code names": "hitRate,output_tokens,static_tokens,dynamic_tokens,monthly_calls,use_case\n"
     "0.71,350,1900,4720,1260000,QA\n0.85,300,8000,1500,900000,Support",
     "monthly totals in millions": "\tRequests a month (k)\tInput tokens a month (M)\t"
     "Output tokens a month (M)\tPrefix tokens\tHit rate\tOwner\n"

@@ -61,7 +61,7 @@ def test_eighty_percent_reuse(open_window, eighty_percent):
 def test_three_workloads_on_each_contract(open_window, three_workloads):
     names = [workload.name for workload in three_workloads.workloads]
     user = open_window(three_workloads.but(scenarios=(), opens_first=None))
-    for contract, writes, bills, total in [
+    for terms, writes, bills, total in [
         ("Contract X", False, ["$30,316", "$37,476", "$15,300"], "$83,092"),
         ("Contract X", True, ["$26,247", "$11,826", "$15,300"], "$53,373"),
         ("Contract Y", False, ["$25,263", "$31,230", "$12,750"], "$69,243"),
@@ -69,7 +69,7 @@ def test_three_workloads_on_each_contract(open_window, three_workloads):
     ]:
         for name, bill in zip(names, bills, strict=True):
             user.choose("Workload", name)
-            user.choose("Contract", contract)
+            user.choose("Contract", terms)
             user.choose("A request writes", "The prefix" if writes else "Nothing (cache off)")
             assert row_of(user, "The three bills", three_workloads.today)[0] == bill
         assert f"3 workloads: {total} a month" in user.sees()
@@ -89,8 +89,8 @@ def test_the_totals_of_five_features_do_not_depend_on_the_open_workload(open_win
         "Perfect caches": "$83,774",
     }.items():
         user.choose("Scenario", scenario)
-        for workload in ("Tagging", "Support"):
-            user.choose("Workload", workload)
+        for name in ("Tagging", "Support"):
+            user.choose("Workload", name)
             assert f"5 workloads: {total} a month" in user.sees()
 
 

@@ -28,7 +28,7 @@ class PlanFiles:
         """An example has no path, nor has a plan that was never saved."""
         self.origin = Origin()
         self.content = b""
-        """The file held these bytes when it was last opened or saved. A save keeps their comments."""
+        """The file held these bytes when last opened or saved. A save keeps their comments."""
 
     @property
     def folder(self) -> Path:
