@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QEvent, QLocale
 from PySide6.QtWidgets import QApplication
 
+from cacheworth.storage.plans import example_path
 from cacheworth.ui.window import Window
 from tests.ui.user import User
 
@@ -13,8 +14,8 @@ def open_window(qtbot, qapp):
     QLocale.setDefault(QLocale("en_US"))
     opened = []
 
-    def open_plan(plan, size=(1280, 720)):
-        window = Window(plan)
+    def open_plan(plan, size=(1280, 720), path=None):
+        window = Window(plan, path)
         opened.append(window)
         window.resize(*size)
         window.show()
@@ -35,4 +36,4 @@ def open_window(qtbot, qapp):
 
 @pytest.fixture
 def user(open_window, document_qa):
-    return open_window(document_qa)
+    return open_window(document_qa, path=example_path("document-qa"))

@@ -71,7 +71,7 @@ def test_pasted_rows_are_shown_before_they_are_added(open_window, document_qa):
     user = open_window(document_qa)
     user.answering(lambda: user.menu("Workload", "Paste rows from a spreadsheet…"), paste)
     QGuiApplication.clipboard().clear()
-    assert "3 workloads: $83,094 a month" in user.sees()
+    assert "3 workloads: $88,628 a month" in user.sees()
 
 
 def test_a_monthly_bill_sets_the_volume(user):
@@ -93,7 +93,7 @@ def test_an_estimated_volume_is_confirmed_or_replaced(open_window, typed):
 
 def test_workloads_are_renamed_left_out_and_deleted(open_window):
     user = open_window(load_plan(example_path("five-features")))
-    user.click("Workloads…")
+    user.click("All workloads…")
     assert "$113,065" in user.sees()
     user.answering(lambda: user.click("Rename…"), named("Search"))
     assert user.document.plan.change("Mixed", "Search").hit_rate == 0.71

@@ -93,7 +93,7 @@ def test_an_old_plan_is_explained_once_and_saved_only_when_asked(user, tmp_path)
     path = tmp_path / "old.toml"
     path.write_bytes(original := (OLD_PLANS / "commented-plan.toml").read_bytes())
     (note,) = user.answering(lambda: drop(user.window, path), "OK")
-    assert "earlier version" in note and "Today" in note
+    assert "earlier Cacheworth" in note and "Today" in note
     user.type("Hit rate value", "50%")
     assert user.window.recovery.keep() and path.read_bytes() == original
     user.press("Ctrl+S")

@@ -109,7 +109,7 @@ def test_a_shipped_scenario_becomes_today(user, document_qa):
     user.answering(lambda: user.menu("Scenario", "Make this the new Today…"), "Make it Today")
     assert "Editing Today." in user.sees() and "saves $4,069 a month" in user.sees()
     user.choose("Scenario", "Perfect cache")
-    assert "The invoice falls $2,396 a month." in user.sees()
+    assert "The invoice falls $2,395 a month." in user.sees()
     user.press("Ctrl+Z")
     assert (user.document.plan, user.document.focus.scenario) == (document_qa, "After the fix")
 

@@ -5,13 +5,13 @@ import datetime
 from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.engine.hit_rates import Origin
-from cacheworth.model.contract import Contract, Factors, Source
+from cacheworth.model.contract import Contract, Factors, Source, WriteMode
 from cacheworth.model.inputs import SLIDERS, Input
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Table
 
 CALENDAR = "30-day month, 12-month year"
-WRITES_WORDS = {
+WRITES_WORDS: dict[WriteMode, str] = {
     "prefix": "The prefix",
     "prompt": "The whole prompt",
     "nothing": "Nothing (cache off)",

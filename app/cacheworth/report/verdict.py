@@ -88,7 +88,7 @@ def bounds(cost: WorkloadCost, formats: Formats) -> str:
     """Gives break-even and the ceiling, with each edge case in words."""
     resolved, prospect = cost.resolved, cost.prospect
     if not resolved.ceiling_known:
-        return "These totals do not reveal the prefix, so no ceiling or break-even is claimed."
+        return "The prefix is not known, so no ceiling or break-even is claimed."
     if resolved.needs_minimum:
         prefix = formats.count(resolved.prefix_tokens)
         return f"A {prefix}-token prefix may be under the minimum, and then nothing is cached."
@@ -167,7 +167,7 @@ def invoice_change(evaluation: Evaluation, formats: Formats) -> str:
 def goal_answer(cost: WorkloadCost, saving: float, formats: Formats) -> str:
     """Continues the sentence "To save 15%"."""
     if not cost.resolved.ceiling_known:
-        return "you first need the prefix share, which these totals do not reveal."
+        return "you first need the prefix share, which is not known."
     if cost.resolved.needs_minimum:
         return "you first need the model’s minimum prefix."
     goal = seek(cost, saving)

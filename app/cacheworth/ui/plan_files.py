@@ -59,11 +59,9 @@ class PlanFiles:
     def explain_migration(self, note: str) -> None:
         """Says what was assumed in opening a plan of an earlier format."""
         if note:
-            text = paragraph(f"{note}\n\nThe file stays as it is until you save.")
+            text = paragraph(note.replace("\n", "\n\n"))
             body = sized(scrolling(holding(column(text, STRETCH))), height=240)
-            Dialog(
-                self._window, "This plan is from an earlier version", body, ["OK"], width=640
-            ).run()
+            Dialog(self._window, "What was assumed in opening it", body, ["OK"], width=640).run()
 
     def new(self) -> bool:
         """Gives False if the user chose to keep the open plan."""

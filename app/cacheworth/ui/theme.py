@@ -1,4 +1,4 @@
-"""Colours, type and the style sheet. Sizes are pixels at 1280×720, times the window's scale."""
+"""Holds the colours, type and style sheet. Sizes are pixels at 1280×720, before scaling."""
 
 import re
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ SMALL, BODY, LEAD, HEADLINE = 12, 14, 15, 26
 
 @dataclass(frozen=True)
 class Colours:
+    """A theme has a colour for each surface and for each `Tone`."""
+
     page: str
     card: str
     border: str
@@ -83,7 +85,7 @@ DARK = Colours(
 )
 
 colours = LIGHT
-"""The colours in force. Read it as `theme.colours` when painting, since it is replaced."""
+"""These colours are in force. Read this as `theme.colours` when painting, since it is replaced."""
 
 
 @cache
@@ -112,7 +114,7 @@ def metrics(pixels: int, bold: bool = False) -> QFontMetricsF:
 
 @lru_cache(maxsize=4096)
 def typeset(text: str, pixels: int, bold: bool = False) -> tuple[QStaticText, float]:
-    """Laid-out text and its width. Most of a frame's words are the last frame's."""
+    """Lays text out and measures it. It is cached, because most words stay from frame to frame."""
     laid_out = QStaticText(text)
     laid_out.setTextFormat(Qt.TextFormat.PlainText)
     laid_out.prepare(QTransform(), font(pixels, bold))
@@ -149,10 +151,10 @@ def use(new: Colours) -> None:
         ((role.HighlightedText,), new.on_accent),
         ((role.PlaceholderText,), new.muted),
     ):
-        for one in roles:
-            palette.setColor(one, QColor(colour))
-    for one in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, new.of(Tone.MUTED, 0.6))
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for text_role in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, text_role, new.of(Tone.MUTED, 0.6))
     QApplication.setPalette(palette)
     QApplication.setFont(font(BODY))
 

@@ -6,6 +6,7 @@ from cacheworth.engine.edits.names import replaced
 from cacheworth.engine.evaluation import Focus, resolve
 from cacheworth.engine.hit_rates import Origin, from_traffic, set_up_of
 from cacheworth.engine.resolved import ResolvedWorkload, carried_rate
+from cacheworth.model.contract import WriteMode
 from cacheworth.model.inputs import Input
 from cacheworth.model.plan import Plan
 from cacheworth.model.scenario import CHOICES, FACTS, Change, with_fields
@@ -150,6 +151,16 @@ def move(plan: Plan, focus: Focus, which: Input, value: float, *, override: bool
         elif resolved.rate.origin is Origin.MEASURED and not workload.replayed_hit_rates:
             fields["replayed_hit_rates"] = {resolved.lifetime.name: resolved.hit_rate}
     return set_fields(plan, focus, override=override, **fields)
+
+
+def set_writes(plan: Plan, focus: Focus, mode: WriteMode) -> Plan:
+    """Writing the prefix needs a breakpoint, so one is placed if the prompt has none."""
+    workload = resolve(plan, focus.workload, plan.change(*focus)).workload
+    fields: dict[str, Any] = {"writes": mode}
+    shared = [part.name for part in workload.ordered_parts if part.shared_by != "request"]
+    if mode == "prefix" and shared and not workload.breakpoints:
+        fields["breakpoints"] = (shared[-1],)
+    return set_fields(plan, focus, override=False, **fields)
 
 
 def is_detached(resolved: ResolvedWorkload, which: Input) -> bool:

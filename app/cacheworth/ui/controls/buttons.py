@@ -33,6 +33,8 @@ def literal(text: str) -> str:
 
 
 class _Button(QPushButton):
+    """Enter presses it, which Qt allows only inside a dialog."""
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
@@ -86,21 +88,21 @@ def tick_box(text: str, action: Callable[[bool], object], name: str = "") -> QCh
 
 
 class Tabs(QFrame):
-    """One of a few names. Arrow keys move between them."""
+    """The user chooses one of a few names. Arrow keys move between them."""
 
     def __init__(
         self, name: str, names: Sequence[str], choose: Callable[[str], object], look: Look = "tab"
     ) -> None:
         super().__init__()
         self._choose, self.current = choose, names[0]
-        self.buttons = {one: button(one, None, look) for one in names}
+        self.buttons = {text: button(text, None, look) for text in names}
         group = QButtonGroup(self)
         segmented = look == "segment"
-        for one, made in self.buttons.items():
+        for text, made in self.buttons.items():
             made.setCheckable(True)
             group.addButton(made)
-            # Sized for bold, so that choosing one does not move the others.
-            text_width = width_of(one, theme.LEAD if look == "page" else theme.BODY, True)
+            # It is sized for bold, so that choosing it does not move the others.
+            text_width = width_of(text, theme.LEAD if look == "page" else theme.BODY, True)
             sized(made, int(text_width) + (22 if segmented else 6))
         group.buttonClicked.connect(lambda made: self._clicked(made.text()))
         self.setAccessibleName(name)
@@ -120,12 +122,12 @@ class Tabs(QFrame):
     def show_current(self, name: str) -> None:
         self.current = name
         self.buttons[name].setChecked(True)
-        for one, made in self.buttons.items():
-            made.setFocusPolicy(Qt.FocusPolicy.TabFocus if one == name else Qt.FocusPolicy.NoFocus)
+        for text, made in self.buttons.items():
+            made.setFocusPolicy(Qt.FocusPolicy.TabFocus if text == name else Qt.FocusPolicy.NoFocus)
 
 
 class Choice(QComboBox):
-    """A drop-down list. `choose` gets the index, and only when a person picks."""
+    """This drop-down list calls `choose` with the index, and only when a person picks."""
 
     def __init__(self, name: str, choose: Callable[[int], object], width: int = 0) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Typed fields. They show the plan's value and hand back only what was really typed."""
+"""A field shows the plan's value, and hands back only what was really typed."""
 
 from collections.abc import Callable
 

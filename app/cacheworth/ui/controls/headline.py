@@ -1,4 +1,4 @@
-"""The answer that a page leads with."""
+"""Each page leads with its answer, and lets the reader choose the period of its money."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,8 @@ from cacheworth.ui.view import View
 
 
 class Headline(QWidget):
+    """It shows the answer in one sentence, and a line of detail under it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.answer = Text(pixels=theme.HEADLINE, bold=True)
@@ -25,6 +27,8 @@ class Headline(QWidget):
 
 
 class PeriodSwitch(View):
+    """The period belongs to the document, so every page quotes the same one."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         names = [period.name.title() for period in Period]

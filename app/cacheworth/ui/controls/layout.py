@@ -1,9 +1,7 @@
-"""Rows, columns and cards whose measures grow with the window.
+"""Rows, columns and cards have measures that grow with the window.
 
 Every measure is given for 1280×720 and remembered, so that `rescale` can apply a new scale.
 """
-
-from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -13,6 +11,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -26,9 +25,7 @@ GAP = 12
 
 Part = QWidget | QLayout
 Item = Part | tuple[Part, int] | None
-"""A widget or layout, with its stretch if it has one; or `STRETCH`."""
-AnyLayout = TypeVar("AnyLayout", bound=QLayout)
-AnyWidget = TypeVar("AnyWidget", bound=QWidget)
+"""An item is a widget or a layout, with its stretch if it has one, or else `STRETCH`."""
 
 
 def _measured[AnyLayout: QLayout](layout: AnyLayout, gap: int, margins: Margins) -> AnyLayout:
@@ -71,7 +68,7 @@ def grid(*rows: tuple[Part | None, ...], gap: int = 8, stretch_column: int = 0) 
 
 
 def holding(layout: QLayout, name: str = "") -> QFrame:
-    """A plain widget around a layout. The style sheet gives some names a look."""
+    """Puts a plain widget around a layout. The style sheet gives some names a look."""
     frame = QFrame()
     frame.setObjectName(name)
     frame.setLayout(layout)
@@ -87,7 +84,7 @@ def rule() -> QFrame:
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """For a list that a user can make longer than its place."""
+    """Use it for a list that the user can make longer than its place."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -100,6 +97,9 @@ def scrolling(content: QWidget) -> QScrollArea:
 def sized[AnyWidget: QWidget](widget: AnyWidget, width: int = 0, height: int = 0) -> AnyWidget:
     """Fixes a width, a height or both."""
     widget.setProperty("measures", [width, height])
+    if width:
+        # A layout would give no room to a widget whose width it has been told to ignore.
+        widget.setSizePolicy(QSizePolicy.Policy.Fixed, widget.sizePolicy().verticalPolicy())
     _apply_size(widget, scale_of(widget))
     return widget
 

@@ -1,13 +1,10 @@
-"""A column of like rows whose number follows the plan."""
+"""A column of like rows grows and shrinks with the plan."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.ui.controls.layout import column, rescale
-
-Row = TypeVar("Row", bound=QWidget)
 
 
 class RowList[Row: QWidget](QWidget):

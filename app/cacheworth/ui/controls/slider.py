@@ -1,4 +1,4 @@
-"""A `QSlider` that goes straight to the pointer and reports whole gestures."""
+"""Our `QSlider` goes straight to the pointer, and reports whole gestures."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (

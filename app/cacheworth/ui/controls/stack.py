@@ -1,4 +1,4 @@
-"""A stack whose pages are built when first shown, which keeps start-up short."""
+"""A page of a stack is built when it is first shown, which keeps start-up short."""
 
 from collections.abc import Callable, Mapping
 
@@ -8,6 +8,8 @@ from cacheworth.ui.controls.layout import rescale
 
 
 class LazyStack(QStackedWidget):
+    """It knows its pages by name."""
+
     def __init__(self, builders: Mapping[str, Callable[[], QWidget]]) -> None:
         super().__init__()
         self._builders = builders

@@ -22,6 +22,7 @@ _HELP = (
     "day or a monthly bill. A name, prefix tokens, hit rate, model and prices are used if given."
 )
 _TYPING_PAUSE_MS = 150
+_COLUMN_PIXELS = 116
 
 
 class RowsForm(QWidget):
@@ -34,6 +35,7 @@ class RowsForm(QWidget):
         self.box.setAccessibleName("Pasted rows")
         self.box.setTabChangesFocus(True)
         self.box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.box.setTabStopDistance(_COLUMN_PIXELS)
         self._table = TableView("How the rows were read", 24, 13, scrolls=True)
         self._notes = paragraph(pixels=theme.SMALL, tone=Tone.CAUTION)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)

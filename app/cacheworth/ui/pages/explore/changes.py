@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.engine.edits import overrides
 from cacheworth.engine.edits.inputs import make_true_today, revert
 from cacheworth.engine.evaluation import Focus
-from cacheworth.report.changes import ChangedInput, changed_inputs, editing_words
+from cacheworth.report.changes import ChangedInput, changed_inputs, editing_words, label_of
 from cacheworth.report.text import Span, Tone
 from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import button
@@ -36,11 +36,13 @@ class EditingLine(View):
     ) -> None:
         super().__init__(document)
         self._words = Text(pixels=13, tone=Tone.MUTED)
+        self._edited = Text(" ", theme.SMALL, Tone.MUTED)
         self._true_today = button(TRUE_TODAY, self._make_true_today, "link")
         self._override = button(_OVERRIDE, self._keep_to_scenario, "link")
         self._review = button("Changes…", review, "link")
         self._add = button("New scenario…", add, "link")
-        links = (self._true_today, self._override, self._review, self._add)
+        self._offer = holding(row(self._edited, self._true_today, gap=5))
+        links = (self._offer, self._override, self._review, self._add)
         line = row((self._words, 1), *links, gap=14, margins=(15, 0, 15, 0))
         self.setLayout(column(sized(holding(line, "card"), height=30)))
 
@@ -70,7 +72,8 @@ class EditingLine(View):
         self._words.show_words(editing_words(document.evaluation, facts, document.formats))
         # Showing a link lays the page out again, which is too slow during a drag.
         if not document.held:
-            self._true_today.setVisible(bool(choices))
+            self._edited.show_words(f"{label_of(choices[0])}:" if choices else "")
+            self._offer.setVisible(bool(choices))
             self._override.setVisible(bool(facts))
             self._review.setVisible(document.focus.scenario is not None)
             self._add.setVisible(document.focus.scenario is None)

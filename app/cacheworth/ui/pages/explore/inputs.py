@@ -5,6 +5,7 @@ __lazy_modules__ = ["cacheworth.catalogue.switching"]
 from collections.abc import Callable
 
 from cacheworth.catalogue.switching import on_model
+from cacheworth.engine.edits.inputs import set_writes
 from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import WRITES_WORDS
 from cacheworth.report.text import Tone
@@ -69,7 +70,8 @@ class InputsPanel(View):
         self.document.set_fields("Confirm the volume", provisional=False)
 
     def _choose_writes(self, index: int) -> None:
-        self.document.set_fields("What is written", writes=list(WRITES_WORDS)[index])
+        document, mode = self.document, list(WRITES_WORDS)[index]
+        document.apply(set_writes(document.plan, document.focus, mode), "What is written")
 
     def _choose_contract(self, index: int) -> None:
         document = self.document

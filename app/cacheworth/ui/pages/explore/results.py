@@ -77,13 +77,12 @@ class Bills(View):
             row(Text("To save", tone=Tone.MUTED), self._goal, (self._answer, 1))
         )
         self._minimum = MinimumQuestion(document)
+        self._workloads = button("", open_workloads, "link")
         notes = column(
             *self._notices,
             self._invoice,
             self._company,
-            row(
-                (self._seeking, 1), (self._minimum, 1), button("Workloads…", open_workloads, "link")
-            ),
+            row((self._seeking, 1), (self._minimum, 1), self._workloads),
             gap=3,
             margins=(8, 0, 8, 0),
         )
@@ -114,6 +113,7 @@ class Bills(View):
         if not self.document.held:
             for line, words in lines.items():
                 line.setVisible(bool(words))
+            self._workloads.setText("All workloads…" if several else "Add your own workload…")
             self._minimum.setVisible(cost.resolved.needs_minimum)
             self._seeking.setVisible(not cost.resolved.needs_minimum)
 
