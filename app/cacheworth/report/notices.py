@@ -30,7 +30,7 @@ def _minimum_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
     if resolved.needs_minimum:
         yield "The minimum prefix is unknown, and this prefix may be under it."
     elif under_minimum(cost):
-        yield f"The prefix is under the {formats.count(minimum)}-token minimum, so it earns nothing."
+        yield f"The prefix is under the {formats.count(minimum)}-token minimum, so none is read."
     elif resolved.workload.pooled and 0 < resolved.prefix_tokens < minimum:
         yield "The average prefix is under this contract’s minimum."
 
@@ -95,6 +95,9 @@ def _price_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
 
 def _volume_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
     workload = cost.resolved.workload
+    if workload.token_factor != 1:
+        factor = formats.multiplier(workload.token_factor)
+        yield f"This model counts the same text as an estimated {factor} as many tokens."
     if workload.provisional:
         yield "The volume is an estimate until you confirm it."
     if not workload.included:

@@ -1,4 +1,4 @@
-"""Opening and saving the document, without ever losing work."""
+"""Opens and saves the document, and never loses the user's work in doing so."""
 
 from pathlib import Path
 
@@ -11,44 +11,64 @@ from cacheworth.model.plan import Plan
 from cacheworth.storage import preferences, toml_file
 from cacheworth.storage.plans import Origin, is_example, load_plan, parse_plan, save_plan
 from cacheworth.ui.controls.fields import commit_typing
-from cacheworth.ui.dialogs import CANCEL, ask, ask_save_path, file_name_for, tell
+from cacheworth.ui.controls.layout import STRETCH, column, holding, scrolling, sized
+from cacheworth.ui.controls.text import paragraph
+from cacheworth.ui.dialogs import CANCEL, Dialog, ask, ask_save_path, file_name_for, tell
 from cacheworth.ui.document import Document
 
 _KIND = "Cacheworth plans"
 
 
 class PlanFiles:
+    """It knows which file the document came from, and what that file then held."""
+
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
         self.path: Path | None = None
-        """None for an example or a plan that has never been saved."""
+        """An example has no path, nor has a plan that was never saved."""
         self.origin = Origin()
+        self.content = b""
+        """The file held these bytes when last opened or saved. A save keeps their comments."""
 
     @property
     def folder(self) -> Path:
         recent = [self.path] if self.path else preferences.load().recent_plans
         return recent[0].parent if recent else Path.cwd()
 
+    @property
+    def shows_an_example(self) -> bool:
+        return self.origin.path is not None and is_example(self.origin.path)
+
     def adopt(self, plan: Plan, path: Path | None, content: bytes = b"") -> None:
         self.path = None if path is None or is_example(path) else path.absolute()
-        self.origin = Origin.of(path, content)
+        self.origin, self.content = Origin.of(path, content), content
         self._document.load(plan)
         if self.path:
             preferences.remember_plan(self.path)
 
-    def restore(self, plan: Plan, origin: Origin) -> None:
+    def restore(self, plan: Plan, origin: Origin, content: bytes) -> None:
         """Unsaved work comes back as an edit of its file, so Save, Reset and Undo all hold."""
         try:
             saved = load_plan(origin.path) if origin.path else None
         except InputError:
             saved = None
-        self.adopt(saved or starter_plan(), origin.path if saved else None)
+        self.adopt(saved or starter_plan(), origin.path if saved else None, content)
         self.origin = origin
         self._document.apply(plan, "Restore", Focus.opening(plan))
 
-    def new(self) -> None:
-        if self.may_discard():
-            self.adopt(starter_plan(), None)
+    def explain_migration(self, note: str) -> None:
+        """Says what was assumed in opening a plan of an earlier format."""
+        if note:
+            text = paragraph(note.replace("\n", "\n\n"))
+            body = sized(scrolling(holding(column(text, STRETCH))), height=240)
+            Dialog(self._window, "What was assumed in opening it", body, ["OK"], width=640).run()
+
+    def new(self) -> bool:
+        """Gives False if the user chose to keep the open plan."""
+        if not self.may_discard():
+            return False
+        self.adopt(starter_plan(), None)
+        return True
 
     def browse(self) -> None:
         kinds = f"{_KIND} (*.toml);;All files (*)"
@@ -58,11 +78,14 @@ class PlanFiles:
 
     def open(self, path: Path) -> None:
         try:
-            # Checked before asking about unsaved work, and read again after, which may save it.
+            # A bad file is refused before any question. Answering may save over this very file,
+            # so it is read again afterwards.
             parse_plan(toml_file.read_bytes(path), path.name)
             if self.may_discard():
                 content = toml_file.read_bytes(path)
-                self.adopt(parse_plan(content, path.name).plan, path, content)
+                plan, note = parse_plan(content, path.name)
+                self.adopt(plan, path, content)
+                self.explain_migration(note)
         except InputError as error:
             tell(self._window, "That plan was not opened", f"{error}.")
 
@@ -90,21 +113,26 @@ class PlanFiles:
         path = ask_save_path(self._window, "Save plan as", suggestion, _KIND)
         return path is not None and self._write(path)
 
+    def write_copy(self, path: Path) -> bytes:
+        """The copy opens on the scenario that is on show, and has the comments of the original."""
+        plan = self._document.plan.but(opens_first=self._document.focus.scenario)
+        return save_plan(plan, path, self.content)
+
     def _write(self, path: Path) -> bool:
         document = self._document
         try:
-            content = save_plan(document.plan.but(opens_first=document.focus.scenario), path)
+            content = self.write_copy(path)
         except InputError as error:
             tell(self._window, "The plan was not saved", f"{error}. Your work is still open.")
             return False
-        self.path, self.origin = path.absolute(), Origin.of(path, content)
+        self.path, self.origin, self.content = path.absolute(), Origin.of(path, content), content
         preferences.remember_plan(self.path)
         document.mark_saved()
         document.announced.emit(f"Saved {path.name}")
         return True
 
     def may_discard(self) -> bool:
-        """Asks about unsaved work. True when it is safe to go on."""
+        """Asks about unsaved work, and says whether it is safe to go on."""
         commit_typing()
         if not self._document.unsaved:
             return True
