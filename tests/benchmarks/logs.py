@@ -1,4 +1,4 @@
-"""Seeded generators of realistic logs, in every kind of file and at any size.
+"""Writes generated logs in every kind of file, at any size.
 
 Each writer takes a path and a number of requests, and returns the path and the tokens that a
 right reading must find.
@@ -7,258 +7,69 @@ right reading must find.
 import csv
 import gzip
 import json
-import random
-import uuid
 from collections import Counter
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from compression import zstd
+from functools import partial
+from itertools import batched, cycle
 
-START = datetime(2026, 11, 1, tzinfo=UTC).timestamp()
-WORDS = [
-    "the",
-    "cache",
-    "reads",
-    "a",
-    "stable",
-    "prefix,",
-    "then",
-    '"writes"',
-    "what",
-    "is",
-    "new\n\tdéjà",
-    "vu",
-    "{x:",
-    "[1]}",
-]
+import xlsxwriter
+
+from tests.benchmarks import log_records
+from tests.benchmarks.log_records import SHAPES, chat, requests
+
+SESSION_REQUESTS = 200
+SESSION_WORDS = 150  # A call's lines hold five such texts, which is about 4 KB.
+
+_compact = partial(json.dumps, separators=(",", ":"), ensure_ascii=False)
 
 
-@dataclass(slots=True)
-class Request:
-    id: str
-    conversation: str
-    model: str
-    time: float
-    ordinary: int
-    write: int
-    read: int
-    output: int
-    text: str
-
-    @property
-    def input(self):
-        return self.ordinary + self.write + self.read
-
-    @property
-    def iso_time(self):
-        return datetime.fromtimestamp(self.time, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+def _open(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    opener = {".gz": partial(gzip.open, compresslevel=1), ".zst": zstd.open}.get(path.suffix, open)
+    return opener(path, "wt", encoding="utf-8", newline="")
 
 
-def requests(count, totals, text_words=8, seed=1):
-    """Conversations whose prompts grow by the turn, and now and then go cold."""
-    rng = random.Random(seed)
-    texts = [" ".join(rng.choices(WORDS, k=rng.randint(1, 2 * text_words))) for _ in range(200)]
-    time, turns_left, prompt = START, 0, 0
-    for _ in range(count):
-        if not turns_left:
-            conversation = str(uuid.UUID(int=rng.getrandbits(128)))
-            model = rng.choice(["claude-sonnet-4-6", "claude-opus-4-8", "claude-haiku-4-5"])
-            turns_left, prompt = rng.randint(5, 120), 0
-        turns_left -= 1
-        time += rng.random() * 2 * min(60, 40 * 86_400 / count)
-        read = prompt if rng.random() < 0.95 else 0
-        prompt += rng.randint(100, 2000) if prompt else 14_000
-        tokens = {
-            "ordinary": rng.randint(1, 40),
-            "write": prompt - read,
-            "read": read,
-            "output": rng.randint(10, 1500),
-        }
-        totals.update(tokens)
-        id = f"{rng.getrandbits(96):024x}"
-        yield Request(id, conversation, model, time, **tokens, text=rng.choice(texts))
+def _write(path, texts, start="", between="\n", end="\n"):
+    with _open(path) as file:
+        for number, text in enumerate(texts):
+            file.write((between if number else start) + text)
+        file.write(end)
 
 
-def message(request):
-    return {
-        "id": f"msg_{request.id}",
-        "type": "message",
-        "role": "assistant",
-        "model": request.model,
-        "content": [{"type": "text", "text": request.text}],
-        "stop_reason": "end_turn",
-        "usage": {
-            "input_tokens": request.ordinary,
-            "cache_creation_input_tokens": request.write,
-            "cache_read_input_tokens": request.read,
-            "cache_creation": {
-                "ephemeral_5m_input_tokens": request.write,
-                "ephemeral_1h_input_tokens": 0,
-            },
-            "output_tokens": request.output,
-            "service_tier": "standard",
-        },
-    }
-
-
-def transcript_line(request):
-    return {
-        "parentUuid": None,
-        "isSidechain": False,
-        "cwd": "/home/dev/shop",
-        "sessionId": request.conversation,
-        "version": "2.1.0",
-        "message": message(request),
-        "requestId": f"req_{request.id}",
-        "type": "assistant",
-        "uuid": request.id,
-        "timestamp": request.iso_time,
-    }
-
-
-def transcript_turn(request):
-    """A tool's result, the answer's first snapshot, and the whole answer."""
-    early = transcript_line(request)
-    early["message"]["usage"]["output_tokens"] = 1
-    user = {**early, "type": "user", "message": {"role": "user", "content": request.text * 3}}
-    return user, early, transcript_line(request)
-
-
-def chat(request):
-    return {
-        "id": f"chatcmpl-{request.id}",
-        "object": "chat.completion",
-        "created": int(request.time),
-        "model": "gpt-5.6-sol",
-        "choices": [{"index": 0, "message": {"role": "assistant", "content": request.text}}],
-        "usage": {
-            "prompt_tokens": request.input,
-            "completion_tokens": request.output,
-            "total_tokens": request.input + request.output,
-            "prompt_tokens_details": {
-                "cached_tokens": request.read,
-                "cache_write_tokens": request.write,
-            },
-        },
-    }
-
-
-def response(request):
-    return {
-        "id": f"resp_{request.id}",
-        "object": "response",
-        "created_at": int(request.time),
-        "model": "gpt-6.2-sol",
-        "status": "completed",
-        "output": [{"type": "message", "content": [{"text": request.text}]}],
-        "usage": {
-            "input_tokens": request.input,
-            "input_tokens_details": {
-                "cached_tokens": request.read,
-                "cache_write_tokens": request.write,
-            },
-            "output_tokens": request.output,
-        },
-    }
-
-
-def converse(request):
-    return {
-        "modelId": f"us.anthropic.{request.model}",
-        "output": {"message": {"role": "assistant", "content": [{"text": request.text}]}},
-        "usage": {
-            "inputTokens": request.ordinary,
-            "outputTokens": request.output,
-            "totalTokens": request.input + request.output,
-            "cacheReadInputTokens": request.read,
-            "cacheWriteInputTokens": request.write,
-            "cacheDetails": [{"ttl": "5m", "inputTokens": request.write}],
-        },
-    }
-
-
-def wrapped(request):
-    return {
-        "time": request.iso_time,
-        "conversation": request.conversation,
-        "task": request.id,
-        "accepted": request.output % 9 > 0,
-        "response": message(request),
-    }
-
-
-SHAPES = (transcript_line, message, chat, response, converse, wrapped)
-
-
-def table_row(request):
-    return {
-        "time": request.iso_time,
-        "id": request.id,
-        "conversation": request.conversation,
-        "model": request.model,
-        "ordinary_tokens": request.ordinary,
-        "cache_write_5m_tokens": request.write,
-        "cache_read_tokens": request.read,
-        "output_tokens": request.output,
-    }
-
-
-def _compact(record):
-    return json.dumps(record, separators=(",", ":"), ensure_ascii=False)
-
-
-def _write_lines(file, records):
-    with file:
-        file.writelines(_compact(record) + "\n" for record in records)
-
-
-def claude_code(folder, count, lines_of=lambda request: [transcript_line(request)], text_words=8):
-    """A folder as Claude Code lays it out, with 5,000 requests a file."""
+def _sessions(name, lines_of, text_words, folder, count):
     totals = Counter()
-    source = requests(count, totals, text_words)
-    for number in range(-(-count // 5000)):
-        path = folder / "projects" / f"project-{number % 10}" / f"session-{number}.jsonl"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        some = (request for _, request in zip(range(5000), source, strict=False))
-        lines = (line for request in some for line in lines_of(request))
-        _write_lines(path.open("w", encoding="utf-8"), lines)
+    sessions = batched(requests(count, totals, text_words), SESSION_REQUESTS, strict=False)
+    for number, session in enumerate(sessions):
+        _write(folder / name.format(number % 10, number), map(_compact, lines_of(session)))
     return folder, totals
 
 
-def claude_code_sessions(folder, count):
-    """As sessions really are: three lines a request, with kilobytes of text in each."""
-    return claude_code(folder, count, transcript_turn, text_words=150)
+_CLAUDE_FILE = "projects/project-{}/session-{}.jsonl"
+_CODEX_FILE = "sessions/2026/11/1{}/rollout-{}.jsonl"
+claude_code = partial(_sessions, _CLAUDE_FILE, partial(map, log_records.transcript_line), 8)
+claude_code_sessions = partial(
+    _sessions, _CLAUDE_FILE, log_records.claude_code_session, SESSION_WORDS
+)
+codex_sessions = partial(_sessions, _CODEX_FILE, log_records.codex_session, SESSION_WORDS)
 
 
-def json_lines(path, count, shapes=(chat,), text_words=8):
+def json_lines(path, count, shapes=(chat,), text_words=8, text_of=_compact, **separators):
     totals = Counter()
-    source = enumerate(requests(count, totals, text_words))
-    records = (shapes[number % len(shapes)](request) for number, request in source)
-    if path.suffix == ".gz":
-        _write_lines(gzip.open(path, "wt", compresslevel=1, encoding="utf-8"), records)  # noqa: SIM115
-    else:
-        _write_lines(path.open("w", encoding="utf-8"), records)
+    pairs = zip(cycle(shapes), requests(count, totals, text_words), strict=False)
+    _write(path, (text_of(shape(request)) for shape, request in pairs), **separators)
     return path, totals
 
 
-def mixed_routes(path, count):
-    return json_lines(path, count, SHAPES)
+def _export_line(record):
+    return f"2026-11-01T00:00:00.000Z {_compact(record)}"
 
 
-def long_text(path, count):
-    return json_lines(path, count, text_words=800)
-
-
-def json_array(path, count):
-    totals = Counter()
-    with path.open("w", encoding="utf-8") as file:
-        for number, request in enumerate(requests(count, totals)):
-            file.write(("," if number else "[") + _compact(chat(request)))
-        file.write("]")
-    return path, totals
+def _log_event(record):
+    return _compact({"timestamp": record["created"] * 1000, "message": _compact(record)})
 
 
 def _table(count, totals):
-    for number, row in enumerate(map(table_row, requests(count, totals))):
+    for number, row in enumerate(map(log_records.table_row, requests(count, totals))):
         if not number:
             yield list(row)
         yield list(row.values())
@@ -266,14 +77,12 @@ def _table(count, totals):
 
 def csv_table(path, count):
     totals = Counter()
-    with path.open("w", newline="", encoding="utf-8") as file:
+    with _open(path) as file:
         csv.writer(file).writerows(_table(count, totals))
     return path, totals
 
 
 def workbook(path, count):
-    import xlsxwriter
-
     totals = Counter()
     with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
@@ -282,15 +91,30 @@ def workbook(path, count):
     return path, totals
 
 
-# Each kind's name, file name and writer.
+_array = partial(json_lines, start="[", between=",", end="]")
+
+# Each kind has a name, a file name and a writer. The others are measured against the first.
 KINDS = {
-    "Claude Code folder": ("claude", claude_code),
-    "Claude Code sessions": ("sessions", claude_code_sessions),
     "JSON Lines": ("chat.jsonl", json_lines),
-    "Mixed routes": ("mixed.jsonl", mixed_routes),
-    "Long message text": ("long.jsonl", long_text),
-    "Gzip": ("chat.jsonl.gz", json_lines),
-    "JSON array": ("chat.json", json_array),
+    "Claude Code, short records": ("claude", claude_code),
+    "Claude Code sessions": ("sessions", claude_code_sessions),
+    "Codex sessions": ("codex", codex_sessions),
+    "Mixed formats": ("mixed.jsonl", partial(json_lines, shapes=SHAPES)),
+    "Long message text": ("long.jsonl", partial(json_lines, text_words=800)),
+    "gzip": ("chat.jsonl.gz", json_lines),
+    "Zstandard": ("chat.jsonl.zst", json_lines),
+    "JSON array": ("chat.json", _array),
+    "Indented array": (
+        "indented.json",
+        partial(_array, text_of=partial(json.dumps, indent=2), between=",\n"),
+    ),
+    "Array in an object": ("page.json", partial(_array, start='{"data":[', end="]}")),
+    "Firehose": ("firehose", partial(json_lines, between="", end="")),
+    "CloudWatch export": ("000000.gz", partial(json_lines, text_of=_export_line)),
+    "CloudWatch events": (
+        "events.json",
+        partial(_array, text_of=_log_event, start='{"events":[', end="]}"),
+    ),
     "CSV": ("table.csv", csv_table),
     "xlsx": ("table.xlsx", workbook),
 }

@@ -1,7 +1,9 @@
 """Each token counts once, however files overlap."""
 
+import pytest
+
 from cacheworth.logs.read.reading import read_logs
-from tests.logs.read.logs import chat, record, write_csv, write_lines
+from tests.logs.read.logs import chat, named, record, write_csv, write_lines
 
 
 def day(date, output, **changes):
@@ -72,3 +74,29 @@ def test_row_numbers_used_as_ids_do_not_join_two_tables(tmp_path):
     for name, tokens in ("a.csv", 100), ("b.csv", 200):
         write_csv(tmp_path / name, [{"id": 1, "ordinary_tokens": tokens, "output_tokens": 1}])
     assert read_logs([tmp_path]).ordinary.sum() == 300
+
+
+def table_row(id, time="2026-12-23 09:30:17", ordinary=400):
+    counts = {"ordinary_tokens": ordinary, "cache_read_tokens": 600, "output_tokens": 50}
+    return {"id": id, "time": time, "model": "gpt-4.1", **counts}
+
+
+@pytest.mark.parametrize("id", ["req_0", "chatcmpl-0123456789abcdef"])
+def test_providers_id_is_one_request_in_a_table_and_a_response(tmp_path, id):
+    write_csv(tmp_path / "a.csv", [table_row(id) | {"team": "search"}])
+    write_lines(tmp_path / "b.jsonl", [chat(id, user="ana")])
+    log = read_logs([tmp_path])
+    assert (named(log, "team"), named(log, "user"), log.duplicates) == (["search"], ["ana"], 1)
+
+
+@pytest.mark.parametrize("ids", ["123", ["", "", ""]])
+def test_table_that_a_spreadsheet_saved_without_seconds_counts_once(tmp_path, ids):
+    for name, time in ("a excel.csv", "12/23/2026 09:30"), ("a.csv", "2026-12-23 09:30:17"):
+        write_csv(tmp_path / name, [table_row(id, time, n) for n, id in enumerate(ids)])
+    assert (read_logs([tmp_path]).time % 60).tolist() == [17] * 3
+
+
+def test_row_number_with_equal_counts_on_another_day_is_another_request(tmp_path):
+    write_csv(tmp_path / "a.csv", [table_row(1)])
+    write_csv(tmp_path / "b.csv", [table_row(1, "2026-12-24 09:30:17")])
+    assert len(read_logs([tmp_path])) == 2

@@ -3,6 +3,7 @@
 import pickle
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 import xlsxwriter
 
@@ -163,3 +164,10 @@ def test_console_rows_pair_across_layouts_and_keep_a_long_context_apart(tmp_path
     write_csv(tmp_path / "new.csv", [old | {"context_window": x} for x in ("≤ 200k", "200k - 1M")])
     log = read_logs([tmp_path])
     assert (sorted(log.least_request_tokens.tolist()), log.duplicates) == ([0, 200_001], 1)
+
+
+@pytest.mark.parametrize("billed", ["#N/A", "Included", "#VALUE!", "-"])
+def test_billed_amount_that_is_a_word_is_unknown_and_keeps_its_row(tmp_path, billed):
+    rows = [[*HEADER, "Billed"], [*row(), billed], [*row(), "$0.25"]]
+    log = read_logs([write_csv(tmp_path / "a.csv", rows)])
+    assert (np.isnan(log.billed).tolist(), log.billed[1], log.rejected) == ([True, False], 0.25, 0)

@@ -9,7 +9,8 @@ from cacheworth.logs.records.records import Records
 
 def _recognises(records: Records) -> Mask:
     typed = records.labels("type").among("assistant", "")
-    return typed & records.has("message.usage")
+    # CloudWatch keeps any record as text in a field of the same name.
+    return typed & ~records.has_text("message") & records.has("message.usage")
 
 
 def _ignores(records: Records) -> Mask:

@@ -64,6 +64,7 @@ def _fullness(columns: Columns, tokens: Counts, rows: Index) -> Counts:
         columns["unknown"][rows] == 0,
         ~columns["output_is_floor"][rows],
         columns["write_no_lifetime"][rows] == 0,
+        columns["identity"][rows] == Identity.ID,
         ~columns["copy"][rows],
         ~columns["interim"][rows],
     ):
@@ -161,10 +162,11 @@ def _rank(hashes: Hashes, *within: NDArray[np.integer]) -> Index:
 
 def _share_details(columns: Columns, repeats: Index, starts: Index, winners: Index) -> None:
     if not is_constant(time := columns["time"]):
-        # The earliest time is nearest the request's start, unless it is a rounded one.
-        earliest = np.fmin.reduceat(time[repeats], starts)
-        rounded = (earliest % 60 == 0) & (time[winners] - earliest < 60)
-        time[winners] = np.where(rounded, time[winners], earliest)
+        # The earliest time is nearest the request's start, unless it has only lost its seconds.
+        times = time[repeats]
+        earliest = np.fmin.reduceat(times, starts)
+        exact = np.fmin.reduceat(np.where(times % 60 == 0, np.nan, times), starts)
+        time[winners] = np.where(exact - earliest < 60, exact, earliest)
     for name in _SHARED:
         values, default = columns[name], ROW_COLUMNS[name][1]
         if is_constant(values):

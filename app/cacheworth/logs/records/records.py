@@ -41,6 +41,7 @@ class Records(ABC):
         self._rows = rows
         self._columns: dict[str, Column | None] = {}
         self._insides: dict[str, list[Records]] = {}
+        self._decodings: dict[str, Column] = {}
         self._labels: dict[str, Labels] = {}
 
     def __len__(self) -> int:
@@ -69,8 +70,10 @@ class Records(ABC):
         return found
 
     def has_text(self, path: str) -> Mask:
-        values = self.values(path) or [None] * len(self)
-        return np.frombuffer(bytes(map(isinstance, values, repeat(str))), np.bool_)
+        column = self._column(path)
+        if not column or str not in column.types:
+            return np.zeros(len(self), np.bool_)
+        return np.frombuffer(bytes(map(isinstance, column.values, repeat(str))), np.bool_)
 
     def labels(self, path: str) -> Labels:
         if path not in self._labels:
@@ -131,13 +134,15 @@ class Records(ABC):
         assert column
         if str not in column.types:
             return column
+        if key in self._decodings:
+            return self._decodings[key]
         texts = {
             row: value.encode(errors="replace")
             for row, value in enumerate(column.values)
             if type(value) is str and value.lstrip().startswith(("{", "["))
         }
         values = _with_decoded(column.values, texts, self._shape_of(key))
-        return Column(values, set(map(type, values)))
+        return self._decodings.setdefault(key, Column(values, set(map(type, values))))
 
 
 class JsonRecords(Records):

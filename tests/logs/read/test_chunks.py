@@ -1,0 +1,78 @@
+"""A file gives the same log wherever it is cut."""
+
+import json
+import random
+import tracemalloc
+
+import pytest
+
+from cacheworth.logs.read import reading
+from cacheworth.logs.read.reading import read_logs
+from cacheworth.logs.records import limits
+from tests.benchmarks import logs
+from tests.logs.read.logs import buckets, chat, record, write_csv
+
+
+@pytest.mark.parametrize("kind", logs.KINDS)
+def test_small_chunks_give_the_same_rows_and_lines(kind, tmp_path, monkeypatch):
+    name, write = logs.KINDS[kind]
+    path, totals = write(tmp_path / name, 120)
+    whole = read_logs([path])
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 3000)
+    cut = read_logs([path])
+    assert (buckets(cut), cut.rejected) == (tuple(totals.values()), 0)
+    assert (cut.line.tolist(), cut.skipped) == (whole.line.tolist(), whole.skipped)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nested_documents_keep_their_records_and_what_is_said_above_them(
+    tmp_path, monkeypatch, seed
+):
+    rng = random.Random(seed)
+    ids = iter(range(10**6))
+    # Each record holds text and a list that look like the places between records.
+    decoys = {"text": '"}, {"id": ]} \\', "calls": [{"id": 1}, {"id": 2}]}
+
+    def page():
+        records = [chat(str(next(ids)), **decoys) for _ in range(rng.choice([1, 3, 40]))]
+        return {"task_kind": "triage", "data": records, "object": "page"}
+
+    pages = [page() for _ in range(6)]
+    indent = rng.choice([None, 1])
+    documents = rng.choice([[pages], pages, [{"result": pages}]])
+    text = "".join(json.dumps(document, indent=indent) for document in documents)
+    (tmp_path / "log.json").write_text(text)
+    monkeypatch.setattr(limits, "CHUNK_BYTES", rng.randrange(1500, 6000))
+    log = read_logs([tmp_path])
+    assert (len(log), log.rejected, log.duplicates, log.kind.min()) == (next(ids), 0, 0, 0)
+
+
+def test_streams_in_an_array_are_not_parted(tmp_path, monkeypatch):
+    events = []
+    for number in range(40):
+        start, delta, stop = record("anthropic-stream-cumulative")
+        start["message"]["id"] = f"msg_{number}"
+        events += [start, *[{"type": "content_block_delta"}] * 9, delta, stop]
+    (tmp_path / "log.json").write_text(json.dumps(events))
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 3000)
+    assert read_logs([tmp_path]).output.tolist() == [333] * 40
+
+
+def test_cells_that_span_lines_are_not_parted(tmp_path, monkeypatch):
+    rows = [{"note": 'a\n"b"\nc', "ordinary_tokens": number} for number in range(500)]
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 700)
+    log = read_logs([write_csv(tmp_path / "a.csv", rows)])
+    assert (log.ordinary.tolist(), log.line.tolist()) == ([*range(500)], [*range(2, 1500, 3)])
+
+
+def test_large_array_is_never_held_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "WORKERS_FROM_BYTES", 2**40)
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 100_000)
+    path = tmp_path / "log.json"
+    path.write_text(json.dumps({"data": [chat(str(n), text="a" * 10_000) for n in range(2000)]}))
+    tracemalloc.start()
+    log = read_logs([path])
+    peak_bytes = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(log) == 2000
+    assert peak_bytes < path.stat().st_size / 4
