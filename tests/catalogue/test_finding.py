@@ -127,15 +127,12 @@ def test_an_empty_query_offers_current_models_that_need_no_figures():
     assert not {"gpt-4o", "gpt-image-2"} & {one.model for one in offered}
 
 
-def test_prices_load_on_first_use_and_without_the_updater():
+def test_prices_load_on_first_use():
     script = """
 import sys
 from cacheworth.catalogue import find
 assert "genai_prices.data" not in sys.modules
 assert find("gpt-4.1").input_price == 2
-assert "genai_prices.update_prices" not in sys.modules
-from genai_prices import Usage, calc_price
-print(float(calc_price(Usage(input_tokens=10**6), "gpt-4.1").total_price))
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert run.stdout.strip() == "2.0", run.stderr
+    assert run.returncode == 0, run.stderr

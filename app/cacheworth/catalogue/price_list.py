@@ -1,8 +1,6 @@
 """Reads genai-prices: its providers, and one model's prices on a date."""
 
 import datetime
-import importlib.util
-import sys
 from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -39,23 +37,16 @@ Card = dict[str, Price]
 
 @cache
 def providers() -> dict[str, Provider]:
-    # The package's own __init__ loads an updater and an HTTP client, which is half of its import
-    # time. So its data is imported under a package that has not been run.
-    spec = None if "genai_prices" in sys.modules else importlib.util.find_spec("genai_prices")
-    if spec:
-        sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    try:
-        from genai_prices.data import providers as listed
-    finally:
-        if spec:
-            sys.modules.pop(spec.name, None)
+    # The import takes a fifth of a second, and the bundle's Python has no lazy imports.
+    from genai_prices.data import providers as listed
+
     return {provider.id: provider for provider in listed}
 
 
 def own_history(model: OwnModel) -> PriceHistory:
     """Puts prices from `rates/` in genai-prices' own type, so that both are read one way."""
-    providers()
-    types = sys.modules["genai_prices.types"]
+    from genai_prices import types
+
     names = {
         "input_mtok": "input_price",
         "cache_read_mtok": "read_price",
@@ -70,10 +61,9 @@ def own_history(model: OwnModel) -> PriceHistory:
                 if (price := getattr(step, ours)) is not None
             ]
             prices[theirs] = types.TieredPrices(Decimal(base), steps) if steps else Decimal(base)
-    history: PriceHistory = types.ModelInfo(
+    return types.ModelInfo(
         model.id, types.ClauseEquals(model.id), prices=types.ModelPrice(**prices)
     )
-    return history
 
 
 def _card(prices: object) -> Card:
