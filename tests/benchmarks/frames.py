@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
-from cacheworth.model import editing
+from cacheworth.engine.edits.inputs import set_fields
+from cacheworth.engine.evaluation import Focus
 from cacheworth.model.inputs import SLIDERS
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.present.stage import Stage
@@ -26,9 +27,9 @@ def drag(user, which, after_each=lambda: None, frames=FRAMES):
     timing.settle()
     times = []
     for x in places:
-        before = user.document.plan
+        before = user.document.evaluation
         took = timing.painted_ms(lambda x=x: QTest.mouseMove(slider, QPoint(x, 10)))
-        if user.document.plan is not before:
+        if user.document.evaluation is not before:
             times.append(took)
             after_each()
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(places[-1], 10))
@@ -110,8 +111,7 @@ def against_matplotlib(user):
 
 def long_conversation():
     plan = timing.example("three-workloads")
-    agent = plan.workload("Agent")
-    return editing.replace_workload(plan, "Agent", agent.but(prompt=agent.prompt.but(turns=200)))
+    return set_fields(plan, Focus(None, "Agent"), turns=200)
 
 
 def run():
@@ -129,10 +129,13 @@ def run():
     user.click("Ceiling")
     for name, plan in {
         "100 scenarios": timing.with_scenarios(timing.example("document-qa"), 100),
+        "50 workloads, 20 scenarios": timing.company(),
+        "The same, on Today": timing.company().but(opens_first=None),
         "A 12-turn conversation": timing.example("three-workloads"),
         "A 200-turn conversation": long_conversation(),
     }.items():
-        window.document.load(plan)
+        agent = "Agent" if "conversation" in name else None
+        window.document.load(plan, Focus.of(plan, plan.opens_first, agent))
         rows.append([name, *each_slider(user)])
     window.document.load(timing.example("document-qa"))
     window.present()

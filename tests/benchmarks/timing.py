@@ -7,7 +7,6 @@ import time
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from cacheworth.model import editing
 from cacheworth.storage.plans import example_path, load_plan
 from cacheworth.ui.start import application
 from cacheworth.ui.window import Window
@@ -71,7 +70,26 @@ def close(window):
 
 
 def with_scenarios(plan, count):
-    while len(plan.scenarios) < count:
-        edited = plan.scenarios[1].edited(hit_rate=len(plan.scenarios) / count)
-        plan = editing.add_scenario(plan, edited)
-    return plan
+    """Each added scenario changes the hit rate of every workload."""
+    added = [
+        {
+            "name": f"Option {number}",
+            "work": {"one_off_cost": 1000 * number},
+            "changes": [
+                {"workload": workload.name, "hit_rate": number / count}
+                for workload in plan.workloads
+            ],
+        }
+        for number in range(len(plan.scenarios), count)
+    ]
+    return plan.but(scenarios=[*plan.scenarios, *added])
+
+
+def company(workloads=50, scenarios=20):
+    """Gives copies of the five features. The plan opens on a scenario that changes them all."""
+    plan = example("five-features")
+    copies = [
+        plan.workloads[number % 5].but(name=f"Feature {number}") for number in range(workloads)
+    ]
+    plan = with_scenarios(plan.but(workloads=copies, scenarios=()), scenarios)
+    return plan.but(opens_first=plan.scenarios[-1].name)
