@@ -124,9 +124,18 @@ class Evaluation:
         return change_between(self.today.bill.total, self.cost.bill.total)
 
     @cached_property
+    def costs(self) -> list[WorkloadCost]:
+        """Prices every included workload in the open scenario."""
+        return company_costs(self.plan, self.scenario) if self.scenario else self.costs_today
+
+    @cached_property
+    def costs_today(self) -> list[WorkloadCost]:
+        return company_costs(self.plan, None)
+
+    @cached_property
     def company(self) -> Total:
-        return Total.of(company_costs(self.plan, self.scenario))
+        return Total.of(self.costs)
 
     @cached_property
     def company_today(self) -> Total:
-        return Total.of(company_costs(self.plan, None))
+        return Total.of(self.costs_today)

@@ -10,6 +10,7 @@ from cacheworth.model.base import NUMBER, Frozen, Name, Notes, require_distinct
 from cacheworth.model.contract import Contract, InputPrice
 from cacheworth.model.findings import Findings
 from cacheworth.model.inputs import Span
+from cacheworth.model.memory import remembered
 from cacheworth.model.scenario import MAX_ITEMS, Change, Scenario, changed_workload
 from cacheworth.model.workload import Workload
 
@@ -73,6 +74,12 @@ def _require_estimable(workload: Workload, contract: Contract) -> None:
         )
 
 
+@remembered
+def _checked_against(*scenario_and_contracts: Scenario | Contract) -> dict[str, Workload]:
+    """Holds the workloads that a scenario is known to fit, so a slider checks only its own."""
+    return {}
+
+
 class Plan(Frozen):
     """The workloads together are the company's bill Today."""
 
@@ -116,13 +123,17 @@ class Plan(Frozen):
                     _require_estimable(today, contract)
             for scenario in self.scenarios:
                 place = f"scenario “{scenario.name}”"
+                checked = _checked_against(scenario, *self.contracts)
                 for change in scenario.changes:
                     today = workloads.get(change.workload) or self.workload(change.workload)
+                    if checked.get(today.name) is today:
+                        continue
                     name = change.contract or today.contract
                     contract = contracts.get(name) or self.contract(name)
                     changed = changed_workload(today, change, contracts[today.contract], contract)
                     if change.lifetime:
                         _require_lifetime(changed, contract)
+                    checked[today.name] = today
         except ValueError as error:
             raise ValueError(f"{place}: {str(error)[:1].lower()}{str(error)[1:]}") from None
         return self

@@ -149,8 +149,15 @@ class Scenario(Frozen):
 
     @model_validator(mode="after")
     def _changes_each_workload_once(self) -> Self:
-        require_distinct("change to the workload", [change.workload for change in self.changes])
+        _changes_by_workload(self)
         return self
 
     def change_to(self, workload_name: str) -> Change | None:
-        return next((change for change in self.changes if change.workload == workload_name), None)
+        return _changes_by_workload(self).get(workload_name)
+
+
+@remembered
+def _changes_by_workload(scenario: Scenario) -> dict[str, Change]:
+    """Pydantic checks every scenario again in each new plan, so the answer is kept."""
+    require_distinct("change to the workload", [change.workload for change in scenario.changes])
+    return {change.workload: change for change in scenario.changes}

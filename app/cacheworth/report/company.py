@@ -1,7 +1,7 @@
 """Puts all of a plan's workloads side by side, with the company's total."""
 
 from cacheworth.engine.cost import WorkloadCost, change_between, remembered_cost
-from cacheworth.engine.evaluation import Evaluation, company_costs, resolve
+from cacheworth.engine.evaluation import Evaluation, resolve
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
 from cacheworth.report.verdict import is_estimate, missing_input
@@ -9,12 +9,12 @@ from cacheworth.report.verdict import is_estimate, missing_input
 
 def company_words(evaluation: Evaluation, formats: Formats) -> Words:
     plan, scenario = evaluation.plan, evaluation.scenario
-    costs = company_costs(plan, scenario)
+    costs = evaluation.costs
     if not costs:
         return "Every workload is left out, so the company has no total."
     count = f"{len(costs)} of {len(plan.workloads)}" if len(costs) < len(plan.workloads) else ""
     lead = Span(f"The company, {count or len(costs)} workloads: ")
-    compared = costs + company_costs(plan, None) if scenario else costs
+    compared = costs + evaluation.costs_today if scenario else costs
     if waiting := next(filter(missing_input, compared), None):
         name = shortened(waiting.resolved.workload.name)
         return [lead, Span(f"unknown until “{name}” has {missing_input(waiting)}.", Tone.CAUTION)]
@@ -80,7 +80,7 @@ def workloads_table(evaluation: Evaluation, formats: Formats) -> Table:
                 *bills([today], [cost]),
             ]
         )
-    totals = bills(company_costs(plan, None), company_costs(plan, scenario))
+    totals = bills(evaluation.costs_today, evaluation.costs)
     rows.append(["The company", "", "", "", *totals])
     names = [plan.today, *([scenario.name] if scenario else [])]
     header = [
