@@ -30,7 +30,7 @@ def test_the_previous_curve_stays_as_a_ghost(user):
     room.slide("Prefix share", 0.5, 0.7)
     assert [line.points for line in view.chart.lines if line.style == "ghost"] == before
     room.press("Right")
-    assert user.document.scenario_name == "Perfect cache"
+    assert user.document.focus.scenario == "Perfect cache"
 
 
 def test_a_step_takes_a_guess_frees_a_control_and_answers(user):
@@ -55,4 +55,4 @@ def test_a_clicker_plays_the_whole_lesson_and_the_plan_is_untouched(user, docume
         ]
         assert all(one.heightForWidth(one.width()) <= one.height() for one in wrapped)
     assert "15.25% higher" in room.sees() and room.find("Start again")
-    assert user.document.plan == document_qa and user.document.undo_label is None
+    assert user.document.plan == document_qa and not user.document.history.count()

@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan, parse_plan, plan_bytes
 from cacheworth.ui.charts.view import ChartView
-from cacheworth.ui.controls.parts_bar import PartsBar
 from tests.ui.user import LEFT
 
 ACTIONS = int(os.environ.get("CACHEWORTH_RANDOM_ACTIONS", 2100)) // len(EXAMPLES)
@@ -45,10 +44,12 @@ TYPED = [
     ),
     *("1e-6", "-1", "", "nan", "1e99", "<b>x</b>", "=1+1", "A&B", "gemini", "EUR", "x" * 90),
 ]
-KINDS = (QAbstractButton, QLineEdit, QComboBox, QSlider, ChartView, PartsBar)
+KINDS = (QAbstractButton, QLineEdit, QComboBox, QSlider, ChartView)
 MENU_ENTRIES = [
-    *(("Scenario", one) for one in ("New…", "New from bucket totals…", "Duplicate", "Rename…")),
-    *(("Scenario", one) for one in ("Notes…", "Delete")),
+    *(("Scenario", text) for text in ("New…", "Duplicate", "Rename…", "Delete")),
+    *(("Workload", text) for text in ("Add…", "Rename…", "Leave out or count again", "Show all")),
+    ("Scenario", "Make this the new Today…"),
+    ("File", "Plan and notes…"),
     *(("View", one) for one in ("Explore", "Explore", "Measure", "Propose", "Learn")),
     ("Edit", "Copy summary"),
 ]
@@ -118,11 +119,11 @@ def test_random_use_then_undo(open_window, qtbot, example):
         QApplication.processEvents()
         if count % 25 == 0:
             assert not re.search(r"\binf\b|Infinity|NaN", user.sees())
-            assert parse_plan(plan_bytes(document.plan), "p.toml") == document.plan
+            assert parse_plan(plan_bytes(document.plan), "p.toml").plan == document.plan
     answering.stop()
-    assert document.undo_label is not None
+    assert document.history.count()
     user.window.page.setFocus()
-    while document.undo_label:
+    while document.history.canUndo():
         document.undo()
     assert document.plan == plan
     QApplication.clipboard().clear()

@@ -24,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     path = locate(arguments.plan)
     content = toml_file.read_bytes(path)
-    plan = parse_plan(content, path.name).plan
+    opened = parse_plan(content, path.name)
     require_qt(window=True)
     # Qt must load after that check. A bundle frozen with Python 3.14 ignores `__lazy_modules__`.
     from cacheworth.ui.start import run_window
 
-    return run_window(plan, path, content, arguments.logs)
+    return run_window(opened, path, content, arguments.logs)

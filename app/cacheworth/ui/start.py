@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from cacheworth import __version__
 from cacheworth.bundled import bundled
-from cacheworth.model.plan import Plan
+from cacheworth.storage.plans import Opened
 from cacheworth.ui.dialogs import tell
 from cacheworth.ui.window import Window
 
@@ -45,13 +45,13 @@ def show_refusal(message: str) -> None:
     box.exec()
 
 
-def run_window(plan: Plan, path: Path, content: bytes, logs: list[Path]) -> int:
+def run_window(opened: Opened, path: Path, content: bytes, logs: list[Path]) -> int:
     """Shows the plan and any logs, and returns the exit status when the window closes."""
     # These spare start-up the collector's passes, and numpy's threads, which charts never use.
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     app = application()
-    window = Window(plan, path, content)
+    window = Window(opened.plan, path, content)
     sys.excepthook = lambda _kind, error, _trace: _report_fault(window, error)
     # Ctrl+C ends the program as a crash would, so unsaved work is offered back at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -63,6 +63,7 @@ def run_window(plan: Plan, path: Path, content: bytes, logs: list[Path]) -> int:
         window.show()
 
     def finish_opening() -> None:
+        window.files.explain_migration(opened.note)
         window.recovery.offer()
         if logs:
             window.take_files(logs)

@@ -141,9 +141,6 @@ def move(plan: Plan, focus: Focus, which: Input, value: float, *, override: bool
     resolved = resolve(plan, focus.workload, plan.change(*focus))
     fields: dict[str, Any] = {which.field: resolved.stored(which, value)}
     workload = resolved.workload
-    if which is Input.REQUESTS_PER_DAY and workload.provisional:
-        # A volume that the user types for Today is no longer our estimate.
-        fields["provisional"] = override or not goes_to_today(plan, focus, which.field)
     if which is Input.HIT_RATE and focus.scenario is None:
         # The workload keeps what its rate was derived from, so that `link` can find it again.
         if workload.hit_rate == "traffic":

@@ -92,7 +92,7 @@ def set_monthly_bill(plan: Plan, workload_name: str, bill: float) -> Plan:
     for _ in range(60):
         middle = (low * high) ** 0.5
         low, high = (middle, high) if priced(middle) < wanted else (low, middle)
-    return set_fields(plan, Focus(None, workload_name), requests_per_day=high, provisional=False)
+    return set_fields(plan, Focus(None, workload_name), requests_per_day=high)
 
 
 def from_totals(workload: Workload, day: Buckets, requests_per_day: float | None) -> Workload:
