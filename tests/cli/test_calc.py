@@ -2,9 +2,11 @@ import subprocess
 import sys
 
 import pytest
-from cacheworth.model.editing import adopt_contract
 from pytest import approx
 
+from cacheworth.catalogue import find
+from cacheworth.engine.edits.contracts import adopt_contract
+from cacheworth.engine.evaluation import Focus
 from cacheworth.storage.plans import load_plan, save_plan
 
 
@@ -44,7 +46,7 @@ def test_a_model_is_applied_before_the_other_inputs(command):
 def test_a_model_leaves_the_way_of_writing_alone_and_prices_its_default(command):
     result = one(command, "--model", "gpt-6.2-sol")
     assert result["writes"] == "prefix"
-    assert f"adds ${4720 * 0.25 * 2 * 1.26:,.0f} a month" in result["notices"][0]
+    assert f"adds ${4720 * 0.25 * 2 * 1.26:,.0f} a month" in " ".join(result["notices"])
 
 
 @pytest.mark.parametrize(
@@ -52,7 +54,7 @@ def test_a_model_leaves_the_way_of_writing_alone_and_prices_its_default(command)
     [
         (["--hit-rate", "71"], "Add the sign: 71%"),
         (["--hit-rate", "171%"], "Hit rate must be"),
-        (["three-workloads", "--writes", "prefix"], "writes its whole prompt"),
+        (["--workload", "Gone"], "no workload named “Gone”"),
         (["--hit-rate", "lots"], "--hit-rate"),
         (["--scenario", "Gone"], "Gone"),
         (["--lifetime", "3h"], "5m, 1h"),
@@ -84,13 +86,39 @@ def test_rates_gives_terms_with_a_source_and_a_date(command):
 
 
 def test_a_plan_keeps_its_rates_until_a_refresh_is_applied(command, document_qa, tmp_path):
-    from cacheworth.catalogue import find
-
     stale = find("claude-sonnet-4-6").contract().but(output_price=99)
     path = tmp_path / "p.toml"
-    save_plan(adopt_contract(document_qa, "After the fix", stale), path)
+    save_plan(adopt_contract(document_qa, Focus.opening(document_qa), stale), path)
     (change,) = command("rates", "--refresh", path, "--json")[1]["changes"]
     assert (change["before"], change["after"]) == ("$99.00", "$15.00")
     assert load_plan(path).contracts[1].output_price == 99
+    path.write_text(path.read_text("utf-8").replace("format", "# Ours\nformat", 1), "utf-8")
     command("rates", "--refresh", path, "--apply")
+    assert "# Ours" in path.read_text("utf-8")
     assert load_plan(path).contracts[1].output_price == 15
+
+
+def test_there_is_a_row_for_each_workload_today_and_for_each_change(command):
+    def rows(*words):
+        listed = command("calc", "five-features", *words, "--json")[1]["scenarios"]
+        return [(row["name"], row["workload"]) for row in listed]
+
+    assert len(rows()) == 5 + 2 + 5 + 3 + 1 + 4
+    assert [name for name, _ in rows("--scenario", "today")] == ["Today"] * 5
+    assert [name for name, _ in rows("--workload", "tagging")] == [
+        "Today",
+        "Move all to Y",
+        "Mixed",
+    ]
+    assert rows("--scenario", "Mixed", "--workload", "Coding agent") == [("Mixed", "Coding agent")]
+
+
+def test_another_lifetime_with_no_traffic_gives_bounds(command):
+    assert one(command, "--lifetime", "5m")["hit_rate_bounds"] is None
+    row = one(command, "--lifetime", "1h")
+    assert [row["hit_rate"], *row["hit_rate_bounds"]] == approx([0.71, 0.71, 1 - 0.29**12])
+
+
+def test_an_input_changes_the_scenario_and_not_today(command):
+    row = one(command, "--requests-per-day", "84k")
+    assert row["change_from_reference"] == approx(2 * 874.9 / 1059.37 - 1, abs=1e-4)

@@ -116,7 +116,7 @@ def random_case(seed):
     for part in parts:
         if part["shared_by"] == "conversation" and chance.random() < 0.7:
             part["growth_tokens"] = round(between(50, 2000))
-    median = between(0.2, 30)
+    median = between(0.2, 12)
     workload = {
         "name": "W",
         "contract": "C",

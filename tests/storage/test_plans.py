@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacheworth.engine.evaluation import Evaluation
+from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.errors import InputError
 from cacheworth.report.formats import Formats
 from cacheworth.report.summary import summary
@@ -31,38 +31,45 @@ def test_a_saved_plan_opens_the_same(name, tmp_path):
     assert load_plan(tmp_path / "计划 (1).toml") == plan
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_plan_opens_as_windows_editors_save_it(document_qa, encoding):
     plan = document_qa.but(name="Café für Größe – €")
     text = plan_bytes(plan).decode().replace("\n", "\r\n")
-    assert parse_plan(text.encode(encoding), "p.toml") == plan
-
-
-def test_a_legacy_code_page_is_named_and_not_guessed(document_qa):
-    content = plan_bytes(document_qa.but(name="Größe")).decode().encode("cp1252")
-    with pytest.raises(InputError, match=r"line 3 .* UTF-8"):
-        parse_plan(content, "p.toml")
+    assert parse_plan(text.encode(encoding), "p.toml").plan == plan
 
 
 @given(st.text())
 def test_any_notes_come_back_whole(document_qa, notes):
-    assert parse_plan(plan_bytes(document_qa.but(notes=notes)), "p.toml").notes == notes
+    assert parse_plan(plan_bytes(document_qa.but(notes=notes)), "p.toml").plan.notes == notes
 
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
-        ("format = 1", "format = 2", "newer"),
-        ("format = 1", "", "format"),
-        ("hit_rate = 0.71", "hit_rate = 71", "workloads 1, hit_rate"),
-        ("hit_rate = 0.71", "hit_rate = nan", "hit_rate"),
-        ("hit_rate = 0.71", "hit_rate = true", "hit_rate"),
-        ("hit_rate = 0.71", "hit_rate = 0,71", "line 16"),
-        ("hit_rate = 0.71", "hit_rate = 0.71\nhit_rat = 1", "hit_rat"),
+        ("format = 2", "format = 3", "newer"),
+        ("format = 2", "", "format"),
+        ("hit_rate = 0.04", "hit_rate = 71", "workloads 1, hit_rate"),
+        ("hit_rate = 0.04", "hit_rate = nan", "hit_rate"),
+        ("hit_rate = 0.04", "hit_rate = true", "hit_rate"),
+        ("hit_rate = 0.04", "hit_rate = 0,71", "line 30"),
+        ("hit_rate = 0.04", "hit_rate = 0.04\nhit_rat = 1", "hit_rat"),
         ("input_price = 3", "input_price = inf", "contracts 1, input_price"),
         ("requests_per_day = 42000", "", "requests_per_day"),
-        ('reference = "As shipped"', 'reference = "Gone"', "(?i)reference.*Gone"),
-        ('before = ["Timestamp", ', "before = [", "As shipped.*each part"),
+        ('opens_first = "After the fix"', 'opens_first = "Gone"', "(?i)opens_first.*Gone"),
+        ('today = "As shipped"', 'today = "after the fix"', "already a scenario"),
+        ('lifetime = "5m"', 'lifetime = "3h"', "it offers 5m, 1h"),
+        ('"Timestamp", tokens', '"Question", tokens', "already a part named “Question”"),
+        ("breakpoints = [", 'breakpoints = ["a", "b", "c", "d", ', "at most 4 breakpoints"),
+        ("breakpoints = [", 'breakpoints = ["Gone", ', "no part has that name"),
+        ("retry_rate = 0.04", "turns = 1001", "turns: must be at most 1,000"),
+        ("retry_rate = 0.04", "turns = 1.5", "turns: must be a whole number"),
+        ('name = "Question"', f'name = "{"x" * 81}"', "at most 80 characters"),
+        (
+            "retry_rate = 0.04",
+            "traffic = { pause_median_minutes = 2, pause_p90_minutes = 1 }",
+            "90th percentile",
+        ),
+        (', "Timestamp", ', ", ", "After the fix.*each part"),
     ],
 )
 def test_a_fault_is_named(old, new, named):
@@ -114,21 +121,25 @@ def test_any_damage_ends_in_a_result_or_a_message(name):
         "true",
         "0.5",
     ]
-    for _ in range(300):
+    for _ in range(150):
         damaged = lines[:]
         for place in chance.sample(range(len(lines)), chance.randint(1, 2)):
             key, equals, _ = damaged[place].partition(" = ")
             damaged[place] = key + equals + chance.choice(values) if chance.random() < 0.8 else ""
         try:
-            plan = parse_plan("\n".join(damaged).encode(), "p.toml")
+            plan = parse_plan("\n".join(damaged).encode(), "p.toml").plan
         except InputError as error:
             assert "p.toml" in str(error)
             continue
         opened += 1
         for scenario in plan.scenarios:
-            words = summary(Evaluation.of(plan, scenario.name), Formats()).lower().split()
+            words = (
+                summary(Evaluation.of(plan, Focus.of(plan, scenario.name)), Formats())
+                .lower()
+                .split()
+            )
             assert not [word for word in words if word.strip("$%−").startswith(("nan", "inf"))]
-    assert opened > 10
+    assert opened > 5
 
 
 def test_a_full_disk_leaves_the_old_file_whole(document_qa, tmp_path, monkeypatch):

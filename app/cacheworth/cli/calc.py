@@ -82,8 +82,6 @@ def _with_model(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Plan
 def _with_distinct_prefixes(plan: Plan, focus: Focus, tenants: float) -> Plan:
     """Each prefix is a tenant's. A prompt with no tenant's part has all its shared parts so."""
     workload = Evaluation.of(plan, focus).resolved.workload
-    if workload.requests_per_day is None:
-        raise InputError("A hit rate from traffic needs requests a day")
     if all(part.shared_by != "tenant" for part in workload.parts):
         parts = [
             part.but(shared_by="tenant") if part.shared_by == "everyone" else part
@@ -91,13 +89,7 @@ def _with_distinct_prefixes(plan: Plan, focus: Focus, tenants: float) -> Plan:
         ]
         plan = set_parts(plan, focus, parts, override=True)
     traffic = (workload.traffic or Traffic()).but(tenants=tenants)
-    plan = set_fields(plan, focus, override=True, traffic=traffic, hit_rate="traffic")
-    lifetime = Evaluation.of(plan, focus).resolved.lifetime
-    if None in (lifetime.minutes, lifetime.read_renews):
-        raise InputError(
-            f"A hit rate from traffic needs the minutes and renewal of lifetime “{lifetime.name}”"
-        )
-    return plan
+    return set_fields(plan, focus, override=True, traffic=traffic, hit_rate="traffic")
 
 
 def _with_inputs(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Plan:

@@ -42,14 +42,15 @@ def turns_that_miss_alone(pauses: Pauses, turns: int, minutes: float) -> tuple[f
 
 @lru_cache(maxsize=256)
 def busy_minutes(active_minutes: float, pauses: Pauses, weights: tuple[float, ...]) -> float:
-    """Later turns run on past the active hours. This is the even window that is as crowded."""
+    """Later turns run on past the active hours. This is an even window, as crowded on average."""
     if len(weights) == 1 or active_minutes >= DAY_MINUTES:
         return active_minutes
     sample = pauses.sample()
     pause = round_the_clock(sample, np.full(len(sample), 1 / len(sample)))
     starts = np.fft.rfft(active_cells(active_minutes))
     requests = np.fft.irfft(starts * np.polyval(weights[::-1], pause), CELLS)
-    return min(float(requests.sum() ** 2 / (requests**2).sum()) * CELL_MINUTES, DAY_MINUTES)
+    shares = (requests / requests.sum()).clip(1e-300)
+    return min(math.exp(-float(shares @ np.log(shares))) * CELL_MINUTES, DAY_MINUTES)
 
 
 @lru_cache(maxsize=64)

@@ -17,6 +17,9 @@ from cacheworth.model.workload import CarriedRate, SetUp, Workload
 
 # No provider's known minimum is higher, so a longer prefix is taken to qualify.
 HIGHEST_MINIMUM_TOKENS = 4096
+NO_ESTIMATE = (
+    "A hit rate from traffic needs requests a day, and a lifetime of known length and renewal"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,7 +235,7 @@ def _own_rate(workload: Workload, contract: Contract) -> ResolvedRate | None:
 def resolve_today(workload: Workload, contract: Contract) -> ResolvedWorkload:
     rate = _own_rate(workload, contract)
     if rate is None:
-        raise InputError("A hit rate from traffic needs a volume, and a lifetime of known length")
+        raise InputError(NO_ESTIMATE)
     return _assembled(workload, contract, rate)
 
 

@@ -5,7 +5,8 @@ from typing import Any
 from cacheworth.engine.edits.names import replaced
 from cacheworth.engine.evaluation import Focus, resolve
 from cacheworth.engine.hit_rates import Origin, from_traffic, set_up_of
-from cacheworth.engine.resolved import ResolvedWorkload, carried_rate
+from cacheworth.engine.resolved import NO_ESTIMATE, ResolvedWorkload, carried_rate
+from cacheworth.errors import InputError
 from cacheworth.model.contract import WriteMode
 from cacheworth.model.inputs import Input
 from cacheworth.model.plan import Plan
@@ -83,6 +84,10 @@ def _set_in_scenario(plan: Plan, scenario: str, name: str, fields: dict[str, Any
     if "contract" in moved and plan.contract(fields["contract"]).offers(old.lifetime):
         del let_go["lifetime"]
     change = old.but(**let_go | fields)
+    if fields.get("hit_rate") == "traffic":
+        after = resolve(plan, name, change)
+        if from_traffic(after.workload, after.set_up) is None:
+            raise InputError(NO_ESTIMATE)
     if old.hit_rate is not None and "hit_rate" not in fields:
         workload = resolve(plan, name, change).workload
         change = change.but(hit_rate=rate_to_store(before, plan, workload))
