@@ -23,6 +23,7 @@ def error_in_points(seed, requests=20_000):
     return (cost.bill.total - simulated_bill(work, terms, requests)) / cost.uncached.total * 100
 
 
+@pytest.mark.timeout(20 * WORKLOADS)
 def test_the_estimated_bill_is_close_to_the_simulated_one():
     errors = [abs(error_in_points(seed)) for seed in range(WORKLOADS)]
     print(f"worst {max(errors):.2f} points, mean {mean(errors):.2f}")
