@@ -8,6 +8,7 @@ from cacheworth.engine.evaluation import Total, company_costs
 from cacheworth.engine.gain import InvoiceChange, WorkloadGain, gain_of
 from cacheworth.engine.hit_rates import Origin
 from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, monthly_gains
+from cacheworth.model.contract import Contract
 from cacheworth.model.inputs import Input
 from cacheworth.model.plan import Plan
 from cacheworth.model.scenario import Scenario, Work
@@ -225,10 +226,27 @@ class Appraisal:
 
     @property
     def leading(self) -> Option | None:
-        """A chart or memo looks closely at this option, unless the user picks another."""
+        """A page or a chart looks closely at this option, unless the user picks another."""
         with_work = [option for option in self.options if option.work] or self.options
         nearest = max(with_work, key=lambda option: option.known_net, default=None)
         return self.advised[0] if self.advised else self.contender or nearest
+
+    @property
+    def subject(self) -> Option | None:
+        """A memo is about the scenario that a meeting chose, or else the leading one."""
+        choice = self.plan.decision.choice if self.plan.decision else None
+        return next((option for option in self.options if option.name == choice), self.leading)
+
+    @property
+    def all_costs(self) -> list[WorkloadCost]:
+        """Lists each workload Today, and then each one that a scenario changes."""
+        changed = (gain.changed for option in self.options for gain in option.gains)
+        return [*self.today_costs, *changed]
+
+    @property
+    def contracts_used(self) -> list[Contract]:
+        used = {cost.resolved.contract.name for cost in self.all_costs}
+        return [contract for contract in self.plan.contracts if contract.name in used]
 
     def rivals(self, option: Option) -> list[Option]:
         """These have work, and change a workload that the option changes too."""

@@ -39,11 +39,15 @@ def _at_volume(resolved: ResolvedWorkload, requests_per_day: float) -> WorkloadC
     return cost_of(resolved.moved(Input.REQUESTS_PER_DAY, min(max(requests_per_day, 1e-6), 1e12)))
 
 
+def _warms(resolved: ResolvedWorkload) -> bool:
+    follows = resolved.rate.origin is Origin.TRAFFIC or resolved.pinged_tokens
+    return bool(follows and resolved.caching and resolved.workload.requests_per_day)
+
+
 def _grown_bills(cost: WorkloadCost, multiple: float) -> tuple[float, float]:
     """Gives the bill and the no-cache bill at a multiple of the traffic."""
     resolved, uncached = cost.resolved, cost.uncached.total * multiple
-    warms = resolved.rate.origin is Origin.TRAFFIC or resolved.pinged_tokens
-    if multiple != 1 and resolved.caching and warms and resolved.workload.requests_per_day:
+    if multiple != 1 and _warms(resolved):
         cost = _at_volume(resolved, resolved.requests_per_day * multiple)
         multiple = uncached / cost.uncached.total
     # Storage is the one charge that does not grow with requests.
@@ -67,6 +71,11 @@ class WorkloadGain:
     @property
     def name(self) -> str:
         return self.today.resolved.workload.name
+
+    @property
+    def warms(self) -> bool:
+        """More traffic changes a hit rate or the pings, so the gain is not in step with it."""
+        return _warms(self.today.resolved) or _warms(self.changed.resolved)
 
     @cached_property
     def _gains_by_multiple(self) -> dict[float, float]:

@@ -1,1 +1,1 @@
-"""The business case as a workbook of live formulas."""
+"""Writes an appraisal as a workbook of live formulas."""

@@ -1,158 +1,145 @@
-"""Puts the sheets together. The first holds the answers and every input."""
+"""Puts the sheets together. The first holds the answers, and the next two hold the inputs."""
 
 import io
 from pathlib import Path
 
 from xlsxwriter import Workbook
 
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.engine.cost import WorkloadCost
-from cacheworth.engine.grid import Column
-from cacheworth.engine.payback import follows_traffic
+from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.errors import InputError
-from cacheworth.model.proposal import Work
+from cacheworth.export.workbook import gains, limits, summary
+from cacheworth.export.workbook.cash import CashSheet
+from cacheworth.export.workbook.contracts import write_contracts
+from cacheworth.export.workbook.formula import total
+from cacheworth.export.workbook.requests import Line, request_row_count
+from cacheworth.export.workbook.sheet import Book, Row, Sheet, Table
+from cacheworth.export.workbook.workloads import WorkloadsSheet
+from cacheworth.model.plan import Plan
+from cacheworth.report.charts.cash import charted_options, months_shown
 from cacheworth.report.formats import Formats
-from cacheworth.report.inputs import rates_line
-from cacheworth.report.proposal.workbook import summary
-from cacheworth.report.proposal.workbook.bills import write_bills
-from cacheworth.report.proposal.workbook.cash import write_cash
-from cacheworth.report.proposal.workbook.inputs import (
-    Entry,
-    InputColumn,
-    contract_entries,
-    workload_entries,
-    write_inputs,
-)
-from cacheworth.report.proposal.workbook.requests import Pairing, write_requests
-from cacheworth.report.proposal.workbook.sheet import Book, Sheet
-from cacheworth.report.text import quoted
+from cacheworth.report.inputs import CALENDAR
+from cacheworth.report.proposal import verdict
+from cacheworth.report.proposal.caveats import cautions, workload_caveats
+from cacheworth.report.proposal.summary import rates_note
+from cacheworth.report.text import plain
 from cacheworth.storage.files import write_whole
 
-MAX_REQUEST_ROWS = 20_000
-_MOST_RIVALS = 4
-_ROWS_FOR_RIVALS = 2_000
-_TOP = 3
+MAX_REQUEST_ROWS = 50_000
+
+_TABLE_TOP = 7
+_HOW = (
+    "Change any blue cell here, on Workloads or on Contracts, and every figure follows. "
+    "A grey cell follows another until you type over it."
+)
+_VALUES = "A hit rate from traffic, a log or a conversion is a value, and so are keep-alive pings."
+_NAMED_IN_A_LINE = (
+    *("requests_per_day", "hit_rate", "writes", "prefix_tokens", "other_tokens", "output_tokens"),
+    *("read_discount", "write_multiplier", "monthly_saving", "saving", "ceiling", "break_even"),
+)
+_NAMED_IN_A_SCENARIO = (
+    *("bill", "gain", "one_off_cost", "monthly_upkeep", "weeks_to_ship"),
+    *("payback", "first_year_net"),
+)
 
 
-def _rivals(resolved: BusinessCase) -> list[Column]:
-    """The cheapest other contracts, as far as they keep the workbook light."""
-    rows = sum(len(one.resolved.turns.input) for one in resolved.outcomes)
+class _Writer:
+    """The cells of Today and of one scenario, the subject, are also given names."""
+
+    def __init__(self, book: Book, appraisal: Appraisal, subject: Option | None) -> None:
+        self._appraisal, self._subject = appraisal, subject
+        self._first, workloads = Sheet(book, "Proposal", 30, 14), Sheet(book, "Workloads", 26, 13)
+        contracts, gain_sheet = Sheet(book, "Contracts", 34, 18), Sheet(book, "Gains", 26)
+        self._cash, requests = Sheet(book, "Cash", 8, 18), Sheet(book, "Requests", 26, 13)
+        terms = write_contracts(contracts, appraisal.contracts_used)
+        self._workloads = WorkloadsSheet(workloads, requests, terms)
+        self._gains = Table(gain_sheet, gains.COLUMNS)
+        self._today: dict[str, Line] = {}
+        for cost in appraisal.today_costs:
+            line = self._workloads.add(appraisal.plan.today, cost.resolved)
+            self._today[cost.resolved.workload.name] = line
+            self._name_line(line, "_today")
+
+    def _name_line(self, line: Line, ending: str) -> None:
+        number = list(self._today).index(line.resolved.workload.name) + 1
+        suffix = f"_{number}" * (len(self._appraisal.today_costs) > 1) + ending
+        for key in _NAMED_IN_A_LINE:
+            self._first.name_cell(key + suffix, line.row[key])
+
+    def _gain_rows(self, option: Option) -> list[Row]:
+        rows, changes = [], {change.workload: change for change in option.scenario.changes}
+        for gain in option.gains:
+            today = baseline = self._today[gain.name]
+            changed = self._workloads.add(option.name, gain.changed.resolved, today, changes[gain.name])
+            if gain.warms and gain.baseline.resolved is not gain.today.resolved:
+                title = f"{self._appraisal.plan.today}, at the volume of {option.name}"
+                baseline = self._workloads.add(title, gain.baseline.resolved, today)
+            rows.append(gains.write_gain(self._gains, gain, changes[gain.name], today, baseline, changed))
+            if option is self._subject:
+                self._name_line(changed, "")
+        return rows
+
+    def write_first_sheet(self, formats: Formats) -> None:
+        first, appraisal, plan = self._first, self._appraisal, self._appraisal.plan
+        first.put(0, 0, f"Prompt caching proposal: {plan.name}", look="title")
+        first.put(1, 0, _HOW, look="note")
+        for row, label in enumerate(("Highest first-year net", "Loss to stop a month"), 3):
+            first.put(row, 0, label)
+        first.put(5, 0, "Traffic growth a month")
+        growth = first.put_input(5, 1, plan.monthly_growth, "share", limits.GROWTH)
+        table = Table(first, summary.COLUMNS, _TABLE_TOP, _TABLE_TOP + 1 + len(appraisal.options))
+        cash = CashSheet(self._cash, growth)
+        today = table.next_row()
+        today["scenario"] = plan.today
+        today["bill"] = total([line.row["bill"] for line in self._today.values()])
+        rows, columns = {}, {}
+        for option in appraisal.options:
+            row = rows[option.name] = table.next_row()
+            gain_rows = self._gain_rows(option)
+            columns[option.name] = summary.write_option(row, option, today["bill"], gain_rows, cash)
+
+        best = first.put(3, 1, summary.best_scenario(list(rows.values())), look="answer")
+        loss = total([line.row["loss"] for line in self._today.values()])
+        named = {"recommended": best, "monthly_growth": growth, "bill_today": today["bill"]}
+        named["loss_to_stop"] = first.put(4, 1, loss, "money", "answer")
+        cells = rows[self._subject.name].cells if self._subject else {}
+        named |= {key: cells[key] for key in _NAMED_IN_A_SCENARIO if key in cells}
+        for name, cell in named.items():
+            first.name_cell(name, cell)
+
+        top, charted = table.row + 2, charted_options(appraisal, self._subject)
+        if curves := [(rows[o.name], column) for o in charted if (column := columns[o.name])]:
+            summary.add_chart(first, top, self._cash, curves, months_shown(self._subject))
+            top += summary.CHART_ROWS
+        for row, note in enumerate(_notes(appraisal, self._subject, formats), top):
+            first.put(row, 0, note, look="note")
+
+
+def _notes(appraisal: Appraisal, subject: Option | None, formats: Formats) -> list[str]:
+    return [
+        f"As exported: {plain(verdict.headline(appraisal, formats))}",
+        *(plain(advice.words) for advice in verdict.advice(appraisal, formats)),
+        *cautions(appraisal, subject, formats),
+        *workload_caveats(appraisal),
+        f"{verdict.GAIN_MEANS} {verdict.LOSS_MEANS}",
+        _VALUES,
+        f"{rates_note(appraisal)}  ·  {CALENDAR}",
+    ]
+
+
+def workbook_bytes(appraisal: Appraisal, formats: Formats, subject: Option | None = None) -> bytes:
+    rows = sum(request_row_count(cost.resolved) for cost in appraisal.all_costs)
     if rows > MAX_REQUEST_ROWS:
         raise InputError(
             f"A workbook holds at most {MAX_REQUEST_ROWS:,} requests and turns; this has {rows:,}"
         )
-    others = [one for one in resolved.grid.ranked if one is not resolved.column]
-    return others[: min(_MOST_RIVALS, _ROWS_FOR_RIVALS // rows)]
-
-
-def _suffix(index: int, count: int) -> str:
-    return f"_{index + 1}" if count > 1 else ""
-
-
-def _lay_out(
-    resolved: BusinessCase, columns: list[Column]
-) -> tuple[list[InputColumn], list[InputColumn], list[Pairing]]:
-    """The workloads' and the contracts' input columns, and every pairing that is priced."""
-    invoice = resolved.invoice
-    priced = [one for column in columns for one in column.outcomes]
-    priced += [invoice.reference] if invoice else []
-    stored = any(one.resolved.contract.lifetime_in_use.storage_price_per_hour for one in priced)
-    batch, traffic = (
-        any(one.resolved.workload.batch for one in priced),
-        any(map(follows_traffic, priced)),
-    )
-
-    def workload(title: str, suffix: str, cost: WorkloadCost) -> InputColumn:
-        return InputColumn(title, suffix, workload_entries(cost.resolved, stored=stored))
-
-    def contract(title: str, suffix: str, cost: WorkloadCost) -> InputColumn:
-        entries = contract_entries(cost.resolved.contract, batch=batch, traffic=traffic)
-        return InputColumn(title, suffix, entries)
-
-    workloads = [
-        workload(one.resolved.workload.name, _suffix(index, len(resolved.outcomes)), one)
-        for index, one in enumerate(resolved.outcomes)
-    ]
-    contracts = [
-        contract(one.name, _suffix(index, len(columns)), one.outcomes[0])
-        for index, one in enumerate(columns)
-    ]
-    pairings = [
-        Pairing(f"{work.title} on {terms.title}", cost, {**work.names, **terms.names})
-        for column, terms in zip(columns, contracts, strict=True)
-        for cost, work in zip(column.outcomes, workloads, strict=True)
-    ]
-    if invoice:
-        reference, title = invoice.reference, f"{invoice.reference.resolved.name} (reference)"
-        twin = workloads[resolved.outcomes.index(invoice.proposed)]
-        work = workload(title, "_reference", reference)._replace(follows=twin)
-        named = next(
-            (one for one in contracts if one.title == reference.resolved.contract.name), None
-        )
-        terms = contract(title, "_reference", reference)._replace(follows=named)
-        workloads.append(work)
-        contracts.append(terms)
-        pairings.append(Pairing(title, reference, {**work.names, **terms.names}))
-    return workloads, contracts, pairings
-
-
-def _work(resolved: BusinessCase) -> InputColumn:
-    proposal = resolved.proposal
-    entries = [
-        Entry("one_off_cost", Work.ONE_OFF_COST.label, "money", proposal.one_off_cost),
-        Entry("monthly_upkeep", Work.UPKEEP.label, "money", proposal.monthly_upkeep),
-        Entry("monthly_growth", "Traffic growth a month", "share", proposal.monthly_growth),
-    ]
-    return InputColumn("", "", entries)
-
-
-def _notes(resolved: BusinessCase, rivals: list[Column]) -> list[str]:
-    notes = [
-        f"{resolved.column.name}: {rates_line(resolved.outcomes[0])}. A year is twelve 30-day months.",
-    ]
-    if any(len(one.resolved.turns.input) > 1 for one in resolved.outcomes):
-        notes.append("A conversation has one row for each turn on the Requests sheet.")
-    if batch := [
-        one.resolved.workload.name for one in resolved.outcomes if one.resolved.workload.batch
-    ]:
-        notes.append(f"The batch factors apply to {quoted(batch)}.")
-    if any(one.resolved.workload.pooled for one in resolved.outcomes):
-        notes.append("Minimums and long-context tiers are not applied to totals of real traffic.")
-    if any(map(follows_traffic, resolved.outcomes)):
-        notes.append("A hit rate of “traffic” is an estimate from the volume and the lifetime.")
-    if left_out := len(resolved.grid.columns) - 1 - len(rivals):
-        notes.append(f"Other contracts in the plan that are not priced here: {left_out}.")
-    return notes
-
-
-def workbook_bytes(resolved: BusinessCase, formats: Formats) -> bytes:
-    rivals = _rivals(resolved)
-    workloads, contracts, pairings = _lay_out(resolved, [resolved.column, *rivals])
     content = io.BytesIO()
     with Workbook(content, {"in_memory": True}) as workbook:
-        book = Book(workbook, formats)
-        first, bills = Sheet(book, "Proposal", 36, 22), Sheet(book, "Bills", 40)
-        requests, months = Sheet(book, "Requests", 40, 12), Sheet(book, "Cash", 8, 18)
-        write_bills(bills, pairings, write_requests(requests, pairings))
-        accounts = write_cash(months, bills, resolved, pairings)
-
-        first.put(0, 0, f"Prompt caching proposal: {resolved.result.plan.name}", look="title")
-        first.put(1, 0, "Change any blue cell, and every figure follows.", look="note")
-        first.headings(_TOP, ["The answer", resolved.column.name])
-        answers = summary.answers(resolved, bills, months, accounts)
-        answers += summary.rival_answers(resolved, bills, rivals)
-        for row, (name, label, kind, formula) in enumerate(answers, _TOP + 1):
-            first.put(row, 0, label)
-            first.put(row, 1, formula, kind, "answer")
-            first.name_cell(name, row, 1)
-        summary.add_chart(first, _TOP, months, resolved, accounts)
-        row = write_inputs(first, _TOP + len(answers) + 2, "The work", [_work(resolved)])
-        row = write_inputs(first, max(row, _TOP + summary.CHART_ROWS) + 1, "Workloads", workloads)
-        row = write_inputs(first, row + 1, "Contracts", contracts)
-        for line, note in enumerate(_notes(resolved, rivals), row + 1):
-            first.put(line, 0, note, look="note")
+        writer = _Writer(Book(workbook, formats), appraisal, subject or appraisal.subject)
+        writer.write_first_sheet(formats)
     return content.getvalue()
 
 
-def save_workbook(resolved: BusinessCase, formats: Formats, path: Path) -> None:
-    write_whole(path, workbook_bytes(resolved, formats))
+def save_workbook(plan: Plan, formats: Formats, path: Path, scenario: str | None = None) -> None:
+    appraisal = Appraisal.of(plan)
+    subject = appraisal.option(scenario) if scenario else None
+    write_whole(path, workbook_bytes(appraisal, formats, subject))

@@ -1,103 +1,94 @@
-"""The Cash sheet: month by month, as traffic grows."""
+"""The Cash sheet follows each scenario's cash month by month, as traffic grows."""
 
+from itertools import count
 from typing import NamedTuple
 
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, Cash, monthly_savings
-from cacheworth.report.proposal.verdict import AGAINST_NO_CACHE, BY_THE_INVOICE, NOT_REPAID
-from cacheworth.report.proposal.workbook import bills
-from cacheworth.report.proposal.workbook.inputs import YES
-from cacheworth.report.proposal.workbook.requests import Pairing
-from cacheworth.report.proposal.workbook.sheet import Formula, Sheet, letter
+from cacheworth.engine.appraisal import Option
+from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR, monthly_gains
+from cacheworth.export.workbook.formula import (
+    Formula,
+    all_of,
+    call,
+    formula,
+    least,
+    most,
+    number_or_zero,
+    span,
+    when,
+)
+from cacheworth.export.workbook.gains import grown_gain
+from cacheworth.export.workbook.sheet import Kind, Row, Sheet
+from cacheworth.model.period import Period
 
-MONTH, _TRAFFIC = 0, 1
+NO_PAYBACK = "none"
 START_ROW = 1
 
 
 class Account(NamedTuple):
-    """Three columns: a month's gain, the cumulative cash, and the moment that it reaches zero."""
+    """An account is one scenario's cash. `column` holds the cumulative figures."""
 
-    title: str
-    cash: Cash
     column: int
-
-    @property
-    def cumulative_column(self) -> int:
-        return self.column + 1
-
-    def payback(self, sheet: Sheet) -> Formula:
-        moments = sheet.span(START_ROW + 1, START_ROW + HORIZON_MONTHS, self.column + 2)
-        months = self.cash.payback_months
-        text = f'IF(COUNT({moments})>0,MIN({moments}),"{NOT_REPAID}")'
-        return Formula(text, NOT_REPAID if months is None else months)
-
-    def first_year_net(self, sheet: Sheet) -> Formula:
-        cell = sheet.at(START_ROW + MONTHS_A_YEAR, self.cumulative_column)
-        return Formula(cell, self.cash.first_year_net)
+    first_year_net: Formula
+    payback: Formula
 
 
-def _write_account(sheet: Sheet, account: Account, gain: str) -> None:
-    """`gain` is a template with `{row}` in it."""
-    cash, column = account.cash, account.column
-    gained, total, month = letter(column), letter(column + 1), letter(MONTH)
-    sheet.put(START_ROW, column + 1, Formula("-one_off_cost", cash.cumulative[0]), "money")
-    months = zip(cash.gains, cash.cumulative[1:], cash.crossings, strict=True)
-    for row, (amount, cumulative, crossing) in enumerate(months, START_ROW + 1):
-        before, after = f"{total}{row}", f"{total}{row + 1}"
-        rises = f"AND({before}<=0,{after}>=0,{before}<{after})"
-        moment = f'IF({rises},{month}{row}+{before}/({before}-{after}),"")'
-        running = f"{before}+{gained}{row + 1}-monthly_upkeep"
-        sheet.put(row, column, Formula(gain.format(row=row + 1), amount), "money")
-        sheet.put(row, column + 1, Formula(running, cumulative), "money")
-        sheet.put(row, column + 2, Formula(moment, "" if crossing is None else crossing), "months")
+class CashSheet:
+    """Each scenario adds a few columns to the right."""
+
+    def __init__(self, sheet: Sheet, growth: Formula) -> None:
+        self.sheet, self._columns = sheet, 0
+        sheet.cells.set_row(0, 64)
+        sheet.cells.freeze_panes(1, 1)
+        self._months = self._add("Month", "count", list(map(float, range(HORIZON_MONTHS + 1))))[1:]
+        multiples = [call("POWER", pow, growth + 1, month - 1) for month in self._months]
+        self._traffic = self._add("Traffic over today’s", "share", multiples)
+
+    def _add(self, title: str, kind: Kind, contents: list[Formula] | list[float]) -> list[Formula]:
+        """Adds a column that ends in the last month."""
+        column, self._columns = self._columns, self._columns + 1
+        self.sheet.put(0, column, title, "word", "heading")
+        top = START_ROW + HORIZON_MONTHS + 1 - len(contents)
+        return [self.sheet.put(row, column, each, kind) for row, each in enumerate(contents, top)]
+
+    def _gains(self, option: Option, gain: Formula, rows: list[Row]) -> list[Formula]:
+        gains = [gain * traffic for traffic in self._traffic]
+        for row in rows:
+            if row["before_storage"].value or row["after_storage"].value:
+                title = f"{option.name}: storage of {row['workload'].value} does not grow"
+                extra = [grown_gain(row, each) - row["gain"] * each for each in self._traffic]
+                cells = self._add(title, "money", extra)
+                gains = [gain + cell for gain, cell in zip(gains, cells, strict=True)]
+        # A spreadsheet cannot estimate hit rates from traffic, so their effect comes as values.
+        exact = monthly_gains(option.gains, option.monthly_growth, HORIZON_MONTHS)
+        gaps = [ours - gain.value for ours, gain in zip(exact, gains, strict=True)]
+        if any(each.warms for each in option.gains) and option.monthly_growth:
+            cells = self._add(f"{option.name}: traffic moves the hit rate (values)", "money", gaps)
+            gains = [gain + cell for gain, cell in zip(gains, cells, strict=True)]
+        return self._add(f"{option.name}: gain", "money", gains)
+
+    def add(self, option: Option, summary: Row, gain_rows: list[Row]) -> Account:
+        """`summary` is the scenario's row on the first sheet, which holds its gain and work."""
+        gains = self._gains(option, summary["gain"], gain_rows)
+        ships = summary["weeks_to_ship"] * 7 / Period.MONTH.days
+        shipped = [most(0, least(1, month - ships)) for month in self._months]
+        column = self._columns
+        self._add(f"{option.name}: cumulative", "money", [0.0])
+        cash = 0 - number_or_zero(summary["one_off_cost"])
+        before, moments = self.sheet.put(START_ROW, column, cash, "money"), []
+        ends = []
+        for row, month, gain, share in zip(count(START_ROW + 1), self._months, gains, shipped):
+            cash = before + (gain - summary["monthly_upkeep"]) * share
+            after = self.sheet.put(row, column, cash, "money")
+            rises = all_of(formula(0) >= before, after > 0)
+            moments.append(when(rises, month - share * after / (after - before), ""))
+            ends.append(before := after)
+        repaid = self._add(f"{option.name}: repaid at", "months", moments)
+        return Account(column, ends[MONTHS_A_YEAR - 1], _payback(ends[MONTHS_A_YEAR - 1], repaid))
 
 
-def _write_savings(
-    sheet: Sheet, column: int, pairing: Pairing, cells: dict[str, str], amounts: list[float]
-) -> None:
-    """Storage does not grow with traffic, and a hit rate that is estimated from traffic does."""
-    hit_rate = pairing.hit_rate("{requests_per_day}*{traffic}")
-    today = f"{{no_cache}}-{{all_miss}}-{hit_rate}*({{all_hit}}-{{all_miss}})"
-    template = f'IF({{caching}}="{YES}",({today}+{{storage}})*{{traffic}}-{{storage}},0)'
-    for row, amount in enumerate(amounts, START_ROW + 1):
-        traffic = f"{letter(_TRAFFIC)}{row + 1}"
-        sheet.put(row, column, pairing.formula(template, amount, traffic=traffic, **cells), "money")
-
-
-def write_cash(
-    sheet: Sheet, bills_sheet: Sheet, case: BusinessCase, pairings: list[Pairing]
-) -> list[Account]:
-    """The proposed pairings come first in `pairings`, and the reference, if any, last."""
-    accounts = [Account(AGAINST_NO_CACHE, case.cash, 2)]
-    streams = list(enumerate(case.savings))
-    if invoice := case.invoice:
-        accounts.append(Account(BY_THE_INVOICE, invoice.cash, 5))
-        streams.append((len(pairings) - 1, monthly_savings(invoice.reference, case.multiples)))
-    titles = ["Month", "Traffic over today’s"]
-    for account in accounts:
-        titles += [f"{account.title}: {one}" for one in ("gain", "cumulative", "repaid at")]
-    first = len(titles)
-    sheet.headings(0, [*titles, *(f"Saving: {pairings[n].title}" for n, _ in streams)], 0)
-    sheet.cells.set_row(0, 62)
-    sheet.cells.freeze_panes(1, 1)
-    sheet.put(START_ROW, MONTH, 0, "count")
-    for month, multiple in enumerate(case.multiples, 1):
-        row = START_ROW + month
-        growth = Formula(f"(1+monthly_growth)^({letter(MONTH)}{row + 1}-1)", multiple)
-        sheet.put(row, MONTH, month, "count")
-        sheet.put(row, _TRAFFIC, growth, "share")
-
-    def bills_of(index: int) -> dict[str, str]:
-        return {key: bills_sheet.at(index + 1, place) for key, place in bills.PLACES.items()}
-
-    for column, (index, amounts) in enumerate(streams, first):
-        _write_savings(sheet, column, pairings[index], bills_of(index), amounts)
-    last = first + len(case.outcomes) - 1
-    saved = f"SUM({letter(first)}{{row}}:{letter(last)}{{row}})"
-    _write_account(sheet, accounts[0], saved)
-    if invoice:
-        index = case.outcomes.index(invoice.proposed)
-        was, now = (bills_of(one)["no_cache"] for one in (len(pairings) - 1, index))
-        gain = f"{saved}-{letter(last + 1)}{{row}}+({was}-{now})*{letter(_TRAFFIC)}{{row}}"
-        _write_account(sheet, accounts[1], gain)
-    return accounts
+def _payback(first_year_net: Formula, repaid: list[Formula]) -> Formula:
+    """Cash that is repaid and then lost again within the year has not paid back."""
+    early, late = span(repaid[:MONTHS_A_YEAR]), span(repaid[MONTHS_A_YEAR:])
+    first_late = call("MIN", lambda months: min(months, default=0), late)
+    later = when(call("COUNT", len, late) > 0, first_late, NO_PAYBACK)
+    return when(first_year_net > 0, call("MAX", lambda months: max(months, default=0), early), later)

@@ -1,140 +1,135 @@
-"""The Requests sheet: what each request, or each turn of a conversation, costs."""
+"""The Requests sheet prices each turn and size of request, where minimums and tiers apply."""
 
-from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
-from cacheworth.engine.cost import WorkloadCost, day_bill
+from cacheworth.engine.layout import ROUNDING_TOKENS
+from cacheworth.engine.requests import size_classes
 from cacheworth.engine.resolved import ResolvedWorkload
-from cacheworth.model.prompt import Conversation, Turns
-from cacheworth.model.requests import ROUNDING_TOKENS, group_requests
-from cacheworth.report.proposal.workbook.inputs import TRAFFIC, YES, Names
-from cacheworth.report.proposal.workbook.sheet import Content, Formula, Kind, Sheet, letter
+from cacheworth.export.workbook.contracts import Terms
+from cacheworth.export.workbook.formula import Formula, Term, number_or_zero, span, total, when
+from cacheworth.export.workbook.sheet import Columns, Row, Table
+from cacheworth.model.buckets import MILLION
 
-COLUMNS: dict[str, tuple[str, Kind]] = {
-    "pairing": ("Workload and contract", "text"),
+COLUMNS: Columns = {
+    "scenario": ("Scenario", "text"),
+    "workload": ("Workload", "text"),
     "turn": ("Turn", "count"),
-    "input": ("Input tokens", "count"),
-    "natural": ("Prefix before any edit", "count"),
+    "share": ("Share of requests", "share"),
     "prefix": ("Prefix", "count"),
+    "input": ("Input tokens", "count"),
+    "output": ("Output tokens", "count"),
+    "cached": ("Read or written", "count"),
     "cacheable": ("Prefix that meets the minimum", "count"),
     "always": ("Written even on a hit", "count"),
     "rate": ("Input, a million", "price"),
     "read_rate": ("Read, a million", "price"),
-    "write_rate": ("Write, a million", "price"),
     "output_rate": ("Output, a million", "price"),
-    "uncached": ("Tokens’ cost, no cache", "cost"),
+    "uncached": ("Its part of an average request, with no cache", "cost"),
     "miss": ("On a miss", "cost"),
     "hit": ("On a hit", "cost"),
+    "old_prices": ("With no cache, at Today’s prices", "cost"),
 }
-_PLACES = {key: place for place, key in enumerate(COLUMNS)}
 
 
-class Pairing(NamedTuple):
-    """A workload on a contract, with the names of its input cells."""
+class Line(NamedTuple):
+    """A line is one workload, Today or in a scenario, with the cells that price it."""
 
-    title: str
-    cost: WorkloadCost
-    names: Names
-
-    def formula(self, template: str, value: float | str, **cells: str) -> Formula:
-        return Formula(template.format(**self.names, **cells), value)
-
-    def hit_rate(self, requests: str) -> str:
-        """A template for the hit rate at a volume."""
-        if "routing_loss" not in self.names:
-            return "{hit_rate}"
-        arrivals = f"({requests}/{{distinct_prefixes}}/{{active_hours}}/60*{{lifetime_minutes}})"
-        alive = f'IF({{read_renews}}="{YES}",1-EXP(-{arrivals}),{arrivals}/(1+{arrivals}))'
-        return f'IF({{hit_rate}}="{TRAFFIC}",{alive}*(1-{{routing_loss}}),{{hit_rate}})'
+    resolved: ResolvedWorkload
+    row: Row
+    terms: Terms
 
 
-def _factors(resolved: ResolvedWorkload, bucket: str) -> str:
-    """What long context and batch do to one bucket's price."""
-    tiers = "1"
-    for number in range(
-        1, 1 + (0 if resolved.workload.pooled else len(resolved.contract.long_context))
-    ):
-        tiers = f"IF({{input}}>{{tier{number}_above}},{{tier{number}_{bucket}}},{tiers})"
-    batch = resolved.workload.batch and resolved.contract.batch
-    return ("" if tiers == "1" else f"*{tiers}") + (f"*{{batch_{bucket}}}" if batch else "")
+class RequestCosts(NamedTuple):
+    """These formulas describe an average request."""
+
+    uncached: Formula
+    miss: Formula
+    hit: Formula
+    at_old_prices: Formula
+    cacheable_tokens: Formula
+    ping_rate: Formula
 
 
-def _templates(pairing: Pairing, turn: int) -> dict[str, str]:
-    resolved = pairing.cost.resolved
-    if isinstance(resolved.workload.prompt, Conversation):
-        sizes = {
-            "input": "{first_turn_tokens}+({turn}-1)*{growth_tokens}",
-            "natural": "{previous}" if turn else "{common_share}*{first_turn_tokens}",
-            "prefix": "{natural}",
-        }
-        if "prefix_tokens" in pairing.names:
-            # An edited mean prefix moves every turn in step, towards nothing or its whole input.
-            sizes["prefix"] = (
-                "IF({prefix_tokens}={mean},{natural},IF({prefix_tokens}<{mean},"
-                "{natural}*{prefix_tokens}/{mean},"
-                "{natural}+MIN(({prefix_tokens}-{mean})/({whole}-{mean}),1)*({input}-{natural})))"
-            )
+def request_row_count(resolved: ResolvedWorkload) -> int:
+    return len(resolved.turns.input) * max(len(resolved.workload.sizes), 1)
+
+
+def _rate(line: Line, price: Formula, bucket: str, input_tokens: Formula) -> Formula:
+    """Applies the long-context and batch factors to one bucket's price."""
+    workload, contract, terms = line.resolved.workload, line.resolved.contract, line.terms
+    factor: Term = 1
+    for number in range(1, 1 + (0 if workload.pooled else len(contract.long_context))):
+        over = input_tokens > terms[f"tier {number} above"]
+        factor = when(over, terms[f"tier {number} {bucket}"], factor)
+    return price * factor * (terms[f"batch {bucket}"] if workload.batch and contract.batch else 1)
+
+
+def _scaled(mean: Formula, tokens: float) -> Formula:
+    """A turn keeps its proportion to the average when the average is changed."""
+    return mean * (tokens / mean.value if mean.value else 1)
+
+
+def _write_sizes(row: Row, line: Line, prefix: float, cached: float, whole: float) -> None:
+    inputs, pooled = line.row, line.resolved.workload.pooled
+    row["prefix"] = _scaled(inputs["prefix_tokens"], prefix)
+    row["input"] = row["prefix"] + _scaled(inputs["other_tokens"], whole - prefix)
+    marked = row["prefix"]
+    if cached != prefix and (line.resolved.writes == "prefix" or line.resolved.workload.turns > 1):
+        marked += _scaled(inputs["other_tokens"], cached - prefix)
+    # While caching is off, the ceiling is for the mode that switching it on would use.
+    if line.resolved.writes == "prefix":
+        row["cached"] = when(inputs["writes"].equals("prompt"), row["input"], marked)
     else:
-        sizes = {"input": "{prefix_tokens}+{variable_tokens}", "prefix": "{prefix_tokens}"}
-    applies = "minimum_prefix" in pairing.names and not resolved.workload.pooled
-    minimum = f"{{minimum_prefix}}-{ROUNDING_TOKENS:f}" if applies else "0"
-    writes_all = f'AND({{whole_prompt}}="{YES}",{{input}}>={minimum})'
-    output = "{output_tokens}*{output_rate}"
-    either_way = "({input}-{cacheable}-{always})*{rate}+{always}*{write_rate}+" + output
-    return {
-        **sizes,
-        "cacheable": f"IF({{prefix}}>={minimum},{{prefix}},0)",
-        "always": f"IF({writes_all},{{input}}-{{cacheable}},0)",
-        "rate": "{input_price}" + _factors(resolved, "input"),
-        "read_rate": "{input_price}*(1-{read_discount})" + _factors(resolved, "read"),
-        "write_rate": "{rate}*{write_multiplier}",
-        "output_rate": "{output_price}" + _factors(resolved, "output"),
-        "uncached": f"({{input}}*{{rate}}+{output})/1000000",
-        "miss": f"({either_way}+{{cacheable}}*{{write_rate}})/1000000",
-        "hit": f"({either_way}+{{cacheable}}*{{read_rate}})/1000000",
-    }
+        row["cached"] = when(inputs["writes"].equals("prefix"), marked, row["input"])
+    minimum = 0 if pooled else number_or_zero(line.terms["minimum_prefix"]) - ROUNDING_TOKENS
+    row["cacheable"] = when(row["prefix"] >= minimum, row["prefix"], 0)
+    writes_more = when(row["cached"] > row["cacheable"], row["cached"] - row["cacheable"], 0)
+    row["always"] = when(row["cached"] >= minimum, writes_more, 0)
 
 
-def _values(resolved: ResolvedWorkload, turn: int) -> dict[str, float]:
-    """The model's own figures for one turn, priced alone."""
-    alone = Turns((resolved.turns.prefix[turn],), (resolved.turns.input[turn],))
-    (group,) = groups = group_requests(alone, resolved.writes, resolved.workload, resolved.contract)
-    one = replace(resolved, turns=alone, groups=groups, requests_per_day=1)
-    bills = {"uncached": day_bill(one, None), "miss": day_bill(one, 0), "hit": day_bill(one, 1)}
-    return {
-        "input": group.input,
-        "prefix": alone.prefix[0],
-        "cacheable": group.cacheable,
-        "always": group.always_written,
-        "rate": group.rates.ordinary,
-        "read_rate": group.rates.read,
-        "write_rate": group.rates.write[resolved.contract.lifetime_in_use.name],
-        "output_rate": group.rates.output,
-        **{key: bill.input + bill.output for key, bill in bills.items()},
-    }
+def _write_costs(row: Row, line: Line, today: Line) -> None:
+    price, tokens = line.terms["input_price"], row["input"]
+    row["rate"] = _rate(line, price, "input", tokens)
+    row["read_rate"] = _rate(line, price * (1 - line.row["read_discount"]), "read", tokens)
+    row["output_rate"] = _rate(line, line.terms["output_price"], "output", tokens)
+    write_rate = row["rate"] * line.row["write_multiplier"]
+
+    def part(cost: Formula) -> Formula:
+        return cost * row["share"] / MILLION
+
+    output = row["output"] * row["output_rate"]
+    ordinary = (tokens - row["cacheable"] - row["always"]) * row["rate"]
+    either_way = ordinary + row["always"] * write_rate + output
+    row["uncached"] = part(tokens * row["rate"] + output)
+    row["miss"] = part(either_way + row["cacheable"] * write_rate)
+    row["hit"] = part(either_way + row["cacheable"] * row["read_rate"])
+    old_input = tokens * _rate(today, today.terms["input_price"], "input", tokens)
+    old_output = row["output"] * _rate(today, today.terms["output_price"], "output", tokens)
+    row["old_prices"] = part(old_input + old_output)
 
 
-def write_requests(sheet: Sheet, pairings: list[Pairing]) -> list[dict[str, str]]:
-    """Returns, for each pairing, a formula for the average of each column."""
-    sheet.headings(0, [title for title, _ in COLUMNS.values()])
-    sheet.cells.set_row(0, 46)
-    sheet.cells.freeze_panes(1, 1)
-    averages, top = [], 1
-    for pairing in pairings:
-        resolved = pairing.cost.resolved
-        natural = resolved.workload.prompt.by_turn(resolved.writes).prefix
-        last = top + len(natural) - 1
-        means = {key: f"AVERAGE({sheet.span(top, last, at)})" for key, at in _PLACES.items()}
-        for turn, row in enumerate(range(top, last + 1)):
-            cells = {key: f"{letter(place)}{row + 1}" for key, place in _PLACES.items()}
-            cells["previous"] = f"{letter(_PLACES['input'])}{row}"
-            cells |= {"mean": means["natural"], "whole": means["input"]}
-            values = _values(resolved, turn) | {"natural": natural[turn]}
-            contents: dict[str, Content] = {"pairing": pairing.title, "turn": turn + 1}
-            for key, template in _templates(pairing, turn).items():
-                contents[key] = pairing.formula(template, values[key], **cells)
-            for key, content in contents.items():
-                sheet.put(row, _PLACES[key], content, COLUMNS[key][1])
-        averages.append(means)
-        top = last + 1
-    return averages
+def _weighted(rows: list[Row], *keys: str) -> Formula:
+    """Sums the product of some columns over the rows, each by its share of requests."""
+    columns = [[row[key] for row in rows] for key in ("share", *keys)]
+    products = (prod(cell.value for cell in cells) for cells in zip(*columns, strict=True))
+    return Formula(f"SUMPRODUCT({','.join(span(cells).text for cells in columns)})", sum(products))
+
+
+def write_requests(table: Table, line: Line, today: Line) -> RequestCosts:
+    resolved, rows = line.resolved, []
+    for share, output_share, sizes in size_classes(resolved.turns, resolved.workload):
+        for turn, tokens in enumerate(zip(*sizes, strict=True), 1):
+            rows.append(row := table.next_row())
+            row["scenario"], row["workload"] = line.row["scenario"].value, resolved.workload.name
+            row["turn"], row["share"] = turn, share / len(sizes.input)
+            row["output"] = line.row["output_tokens"] * (output_share / share)
+            _write_sizes(row, line, *tokens)
+            _write_costs(row, line, today)
+    kept = _weighted(rows, "cacheable") + _weighted(rows, "always")
+    reads = _weighted(rows, "cacheable", "read_rate") + _weighted(rows, "always", "read_rate")
+    uncached, miss, hit, old = (
+        total([row[key] for row in rows]) for key in ("uncached", "miss", "hit", "old_prices")
+    )
+    ping_rate = when(kept > 0, reads / kept, 0)
+    return RequestCosts(uncached, miss, hit, old, _weighted(rows, "cacheable"), ping_rate)

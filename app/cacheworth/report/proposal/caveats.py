@@ -134,3 +134,12 @@ def cautions(appraisal: Appraisal, option: Option | None, formats: Formats) -> l
         found.append(f"No total includes {quoted(left_out)}.")
     said = provisional_reasons(appraisal, formats)
     return [text for text in dict.fromkeys(found) if text not in said]
+
+
+def workload_caveats(appraisal: Appraisal) -> list[str]:
+    """Repeats what each workload brought from its log. One that several share is said once."""
+    holders: dict[str, list[str]] = {}
+    for cost in appraisal.today_costs:
+        for caveat in cost.resolved.workload.caveats:
+            holders.setdefault(caveat, []).append(cost.resolved.workload.name)
+    return [f"{', '.join(names)}: {caveat}" for caveat, names in holders.items()]

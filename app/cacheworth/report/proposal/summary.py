@@ -5,17 +5,13 @@ from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import provenance
 from cacheworth.report.proposal import tables, uncertainty, verdict
-from cacheworth.report.proposal.caveats import cautions
+from cacheworth.report.proposal.caveats import cautions, workload_caveats
 from cacheworth.report.text import plain
 
 
 def rates_note(appraisal: Appraisal) -> str:
     """Says where the prices come from, for the contracts that Today or a scenario uses."""
-    changed = (gain.changed for option in appraisal.options for gain in option.gains)
-    used = {
-        c.resolved.contract.name: c.resolved.contract for c in (*appraisal.today_costs, *changed)
-    }
-    sources = list(dict.fromkeys(map(provenance, used.values())))
+    sources = list(dict.fromkeys(map(provenance, appraisal.contracts_used)))
     more = [f"{len(sources) - 2} more sources"] if len(sources) > 3 else []
     return "; ".join(sources[:2] + more if more else sources)
 
@@ -52,7 +48,5 @@ def proposal_summary(appraisal: Appraisal, formats: Formats, option: Option | No
         paragraphs.append([f"{option.name}: {work}", workloads])
         paragraphs.append([flip, plain(uncertainty.range_words(sensitivity, formats))])
         notes += uncertainty.outside_ranges(sensitivity, formats)
-    for workload in appraisal.plan.workloads:
-        notes += [f"{workload.name}: {text}" for text in workload.caveats if workload.included]
-    paragraphs.append([*notes, rates_note(appraisal)])
+    paragraphs.append([*notes, *workload_caveats(appraisal), rates_note(appraisal)])
     return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in paragraphs)))

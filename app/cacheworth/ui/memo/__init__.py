@@ -1,1 +1,1 @@
-"""The memo as a PDF."""
+"""Sets the memo as a PDF, which needs Qt."""

@@ -1,26 +1,27 @@
-"""A memo in the HTML that Qt lays out. All text passes through `_words`, which escapes it."""
+"""Writes a memo as the HTML that Qt lays out. All text passes through `_words`, which escapes it."""
 
 import html
+import re
 
-from cacheworth.report.proposal.blocks import Bullets, Memo, Paragraph, Section
+from cacheworth.export.memo.blocks import Block, Bullets, Memo, Section
 from cacheworth.report.text import Span, Table, Tone, Words, spans
 from cacheworth.ui.theme import LIGHT
 
-CHART_HEIGHT = 230
+CHART_HEIGHT = 250
 CHART_SLOT = "\N{WORD JOINER}"
-"""The whole text of the paragraph under which the charts are drawn."""
+"""The charts are drawn under the paragraph that holds only this."""
 GUTTER = 28
 
 _BODY, _SMALL = 13, 11
-_BAND_GAP = 17
+_SECTION_GAP = 17
 _WIDE_TABLE_COLUMNS = 8
 
 
 def _words(words: Words, tone: Tone = Tone.INK, pixels: int = _BODY, *, bold: bool = False) -> str:
     def written(span: Span) -> str:
         colour, weight = LIGHT.of(span.tone or tone).name(), 600 if bold or span.bold else 400
-        # A line must not break between a minus and its amount.
-        text = html.escape(span.text).replace("−", "−\N{WORD JOINER}")
+        # A line must not break between a sign and its amount.
+        text = re.sub(r"−|\+(?=[$€£¥₹₩])", "\\g<0>\N{WORD JOINER}", html.escape(span.text))
         style = f"color:{colour}; font-size:{pixels}px; font-weight:{weight}"
         return f'<span style="{style}">{text}</span>'
 
@@ -54,7 +55,7 @@ def _table(table: Table) -> str:
             )
         )
 
-    header = [_words(one, Tone.MUTED, _SMALL) for one in table.header]
+    header = [_words(title, Tone.MUTED, _SMALL) for title in table.header]
     rows = f"<thead>{row(header, f'border-bottom:1px solid {LIGHT.border}')}</thead>"
     for index, cells in enumerate(table.rows):
         chosen = index == table.highlighted_row
@@ -64,25 +65,32 @@ def _table(table: Table) -> str:
     return f'<table width="100%" cellspacing="0" style="{style}">{rows}</table>'
 
 
-def _block(block: Paragraph | Bullets | Table) -> str:
+def _block(block: Block) -> str:
     if isinstance(block, Table):
         return _table(block)
     if isinstance(block, Bullets):
-        return "".join(_paragraph(_words(item, pixels=_BODY - 1), 4) for item in block.items)
+        items = "".join(f'<li style="margin-top:3px">{_words(item)}</li>' for item in block.items)
+        return f'<ul style="margin:0 0 0 16px; -qt-list-indent:0">{items}</ul>'
     if block.small_print:
         return _paragraph(_words(block.words, Tone.MUTED, _SMALL), 1)
-    return _paragraph(_words(block.words), 2)
+    return _paragraph(_words(block.words), 4, 2)
 
 
-def _section(section: Section, above: int) -> str:
-    title = _paragraph(_words(section.title, pixels=_BODY + 1, bold=True), above, 2)
-    return title + "".join(map(_block, section.blocks))
+def _section(section: Section) -> str:
+    title = _words(section.title, pixels=_BODY + 2, bold=True)
+    heading = f'<h2 style="margin-top:{_SECTION_GAP}px; margin-bottom:2px">{title}</h2>'
+    return heading + "".join(map(_block, section.blocks))
 
 
-def _band(sections: list[Section]) -> str:
-    if len(sections) == 1:
-        return _section(sections[0], _BAND_GAP)
-    return _abreast([_section(one, 0) for one in sections], _BAND_GAP)
+def _room_for_charts(memo: Memo) -> str:
+    headings = [
+        _paragraph(_words(chart.title, pixels=_BODY + 2, bold=True))
+        + _paragraph(_words(chart.subtitle, Tone.MUTED, _SMALL))
+        for chart, _ in memo.exhibits
+    ]
+    slot = _words(CHART_SLOT, pixels=1)
+    # Qt drops a margin that comes just before a table, so the room is kept above a second slot.
+    return _abreast(headings, _SECTION_GAP) + _paragraph(slot) + _paragraph(slot, CHART_HEIGHT)
 
 
 def markup(memo: Memo) -> str:
@@ -92,24 +100,16 @@ def markup(memo: Memo) -> str:
         + _paragraph(_words(note, Tone.MUTED, _SMALL))
         for label, value, note in memo.figures
     ]
-    headings = [
-        _words(chart.title, pixels=_BODY + 1, bold=True)
-        + "&nbsp;&nbsp; "
-        + _words(chart.subtitle, Tone.MUTED, _SMALL)
-        for chart, _ in memo.exhibits
-    ]
     tile = f"background-color:{LIGHT.page}; padding:9px 12px"
     return "".join(
         (
             _paragraph(_words(memo.title, Tone.ACCENT, _BODY + 2, bold=True)),
             _paragraph(_words(memo.byline, Tone.MUTED, _SMALL + 1), 1),
+            _paragraph(_words(memo.decision, pixels=_BODY + 2), 14) if memo.decision else "",
             _paragraph(_words(memo.headline, pixels=20, bold=True), 14),
-            _paragraph(_words(memo.recommendation, pixels=_BODY + 1), 5),
+            _paragraph(_words(memo.lead, pixels=_BODY + 1), 5),
             _abreast(figures, 12, tile, gutter=0),
-            _abreast(headings, _BAND_GAP),
-            _paragraph(_words(CHART_SLOT, pixels=1)),
-            # Qt drops a margin that comes just before a table, so the room is kept above this.
-            _paragraph(_words(CHART_SLOT, pixels=1), CHART_HEIGHT),
-            *map(_band, memo.bands),
+            _room_for_charts(memo) if memo.exhibits else "",
+            *map(_section, memo.sections),
         )
     )

@@ -1,5 +1,6 @@
 """Sets a memo on A4 pages, with its charts as vectors. It is always light."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
@@ -8,14 +9,17 @@ from PySide6.QtGui import (
     QPageSize,
     QPainter,
     QPdfWriter,
+    QTextBlock,
+    QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 
 from cacheworth import __version__
-from cacheworth.engine.business_case import BusinessCase
+from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.blocks import Memo
-from cacheworth.report.proposal.memo import compose_memo
+from cacheworth.export.memo.blocks import Memo
+from cacheworth.export.memo.compose import compose_memo
 from cacheworth.report.text import Tone
 from cacheworth.storage.files import write_whole
 from cacheworth.ui import theme
@@ -24,37 +28,45 @@ from cacheworth.ui.memo.markup import CHART_HEIGHT, CHART_SLOT, GUTTER, markup
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
 _MARGIN_SHARE = 0.06
-# Page widths in layout pixels. A wider one is smaller type, used only to stay on one page.
-_WIDTHS = (860, 900, 940, 980, 1020, 1060)
+# The page is this many layout pixels wide, which sets 13-pixel text at about 9 points.
+_WIDTH = 880
 _CHART_SCALE = 0.9
+# A heading with less room than this below it starts the next page.
+_ROOM_UNDER_HEADING = 100
 
 
-def _text_area(width: int) -> QRectF:
-    points, margin = _PAGE.sizePoints(), width * _MARGIN_SHARE
-    page = QRectF(0, 0, width, width * points.height() / points.width())
+def _text_area() -> QRectF:
+    points, margin = _PAGE.sizePoints(), _WIDTH * _MARGIN_SHARE
+    page = QRectF(0, 0, _WIDTH, _WIDTH * points.height() / points.width())
     return page.adjusted(margin, margin, -margin, -margin)
 
 
-def _laid_out(memo: Memo) -> tuple[QTextDocument, int]:
+def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
+    block = document.begin()
+    while block.isValid():
+        yield block
+        block = block.next()
+
+
+def _laid_out(memo: Memo) -> QTextDocument:
     document = QTextDocument()
     document.setDefaultFont(theme.font(theme.SMALL))
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(0)
     document.setHtml(markup(memo))
-    for width in _WIDTHS:
-        document.setPageSize(QSizeF(_text_area(width).size()))
-        if document.pageCount() == 1:
-            return document, width
-        if document.pageCount() > 2:
-            break
-    document.setPageSize(QSizeF(_text_area(_WIDTHS[1]).size()))
-    return document, _WIDTHS[1]
+    document.setPageSize(QSizeF(_text_area().size()))
+    height = _text_area().height()
+    for block in _blocks(document):
+        if (look := block.blockFormat()).headingLevel():
+            top = document.documentLayout().blockBoundingRect(block).top()
+            if height - top % height < _ROOM_UNDER_HEADING:
+                look.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(look)
+    return document
 
 
 def _paint_charts(painter: QPainter, memo: Memo, document: QTextDocument) -> None:
-    block = document.begin()
-    while block.isValid() and block.text() != CHART_SLOT:
-        block = block.next()
+    block = next(block for block in _blocks(document) if block.text() == CHART_SLOT)
     top, count = document.documentLayout().blockBoundingRect(block).bottom(), len(memo.exhibits)
     width = (document.pageSize().width() - GUTTER * (count - 1)) / count
     for index, (chart, _) in enumerate(memo.exhibits):
@@ -79,9 +91,9 @@ def _paint_page(painter: QPainter, document: QTextDocument, page: int) -> None:
         painter.drawText(foot, Qt.AlignmentFlag.AlignRight, f"Page {page + 1} of {pages}")
 
 
-def save_pdf(case: BusinessCase, formats: Formats, path: Path) -> None:
-    memo = compose_memo(case, formats)
-    document, width = _laid_out(memo)
+def save_pdf(plan: Plan, formats: Formats, path: Path, scenario: str | None = None) -> None:
+    memo = compose_memo(plan, formats, scenario)
+    document = _laid_out(memo)
     # Qt does not report a failed write, so the file is made in memory and written from there.
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -91,13 +103,13 @@ def save_pdf(case: BusinessCase, formats: Formats, path: Path) -> None:
     writer.setPageSize(_PAGE)
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        scale = writer.width() / width
+        scale = writer.width() / _WIDTH
         painter.scale(scale, scale)
-        painter.translate(_text_area(width).topLeft())
+        painter.translate(_text_area().topLeft())
         for page in range(document.pageCount()):
             if page:
                 writer.newPage()
             _paint_page(painter, document, page)
-            if not page:
+            if memo.exhibits and not page:
                 _paint_charts(painter, memo, document)
     write_whole(path, bytes(buffer.data().data()))

@@ -1,12 +1,12 @@
-"""The memo as Markdown."""
+"""Writes the memo as Markdown, in which a user's text stays text."""
 
 import re
 from pathlib import Path
 
-from cacheworth.engine.business_case import BusinessCase
+from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.blocks import Bullets, Memo, Paragraph
-from cacheworth.report.proposal.memo import compose_memo
+from cacheworth.export.memo.blocks import Block, Bullets, Memo
+from cacheworth.export.memo.compose import compose_memo
 from cacheworth.report.text import Span, Table, Words, spans
 from cacheworth.storage.files import write_whole
 
@@ -34,7 +34,7 @@ def _table(table: Table) -> str:
 
     count = len(table.header)
     lines = [
-        line([_text(one) for one in table.header]),
+        line([_text(title) for title in table.header]),
         line([":--" if column < table.text_columns else "--:" for column in range(count)]),
     ]
     for index, cells in enumerate(table.rows):
@@ -44,7 +44,7 @@ def _table(table: Table) -> str:
     return "\n".join(lines)
 
 
-def _block(block: Paragraph | Bullets | Table) -> str:
+def _block(block: Block) -> str:
     if isinstance(block, Bullets):
         return "\n".join(f"- {_opening(item)}" for item in block.items)
     return _table(block) if isinstance(block, Table) else _opening(block.words)
@@ -58,17 +58,17 @@ def markdown(memo: Memo) -> str:
     parts = [
         f"# {_text(memo.title)}",
         _opening(memo.byline),
+        _opening(memo.decision),
         f"## {_text(memo.headline)}",
-        _opening(memo.recommendation),
+        _opening(memo.lead),
         _block(Bullets(figures)),
     ]
     for chart, table in memo.exhibits:
         parts += [f"## {_text(chart.title)}", _opening(f"{chart.subtitle}."), _table(table)]
-    for band in memo.bands:
-        for section in band:
-            parts += [f"## {_text(section.title)}", *map(_block, section.blocks)]
-    return "\n\n".join(parts) + "\n"
+    for section in memo.sections:
+        parts += [f"## {_text(section.title)}", *map(_block, section.blocks)]
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def save_markdown(case: BusinessCase, formats: Formats, path: Path) -> None:
-    write_whole(path, markdown(compose_memo(case, formats)).encode(errors="replace"))
+def save_markdown(plan: Plan, formats: Formats, path: Path, scenario: str | None = None) -> None:
+    write_whole(path, markdown(compose_memo(plan, formats, scenario)).encode(errors="replace"))
