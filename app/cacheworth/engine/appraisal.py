@@ -224,6 +224,9 @@ class Appraisal:
     def also_worth_doing(self) -> list[Option]:
         return self.advised[1:]
 
+    def advises(self, option: Option) -> bool:
+        return any(option is each for each in (*self.advised, self.recommended))
+
     @property
     def leading(self) -> Option | None:
         """A page or a chart looks closely at this option, unless the user picks another."""

@@ -1,30 +1,39 @@
-"""Copying and exporting what the window shows."""
+"""Copies and exports what the window shows. A memo or a workbook is written in the background."""
+
+# The machinery for processes is not needed to open the window.
+__lazy_modules__ = ["cacheworth.ui.background", "cacheworth.ui.proposal_files"]
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
+from cacheworth.errors import InputError
 from cacheworth.report.charts.marks import Chart
-from cacheworth.report.formats import Formats
+from cacheworth.ui.background import Background
+from cacheworth.ui.proposal_files import write_proposal
 from cacheworth.ui.charts.picture import chart_picture, save_picture
 from cacheworth.ui.charts.view import ChartView
-from cacheworth.ui.dialogs import ask_save_path, file_name_for
+from cacheworth.ui.dialogs import ask_save_path, file_name_for, tell
+from cacheworth.ui.document import Document
 from cacheworth.ui.menus import Command, Entry
-
-if TYPE_CHECKING:
-    from cacheworth.engine.business_case import BusinessCase
-    from cacheworth.ui.window import Window
+from cacheworth.ui.pages.page import Page
+from cacheworth.ui.plan_files import PlanFiles
 
 
 class Sharing:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    """It fills the Export and Copy menus for whichever page is on show."""
+
+    def __init__(
+        self, window: QWidget, document: Document, files: PlanFiles, page: Callable[[], Page]
+    ) -> None:
+        self._window, self._document, self._files, self._page = window, document, files, page
+        self._background: Background | None = None
 
     def _charts_on_show(self) -> list[Chart]:
-        views = self._window.page.findChildren(ChartView)
+        views = self._page().findChildren(ChartView)
         return [view.chart for view in views if view.isVisible() and view.chart is not None]
 
     def copy_entries(self) -> list[Entry]:
@@ -34,64 +43,45 @@ class Sharing:
     def export_entries(self) -> list[Entry]:
         charts = self._charts_on_show()
         return [
-            Command("Memo as PDF…", self.save_pdf),
-            Command("Memo as Markdown…", self.save_markdown),
-            Command("Workbook…", self.save_workbook),
+            Command("Memo as PDF…", partial(self.save_proposal, ".pdf", "PDF")),
+            Command("Memo as Markdown…", partial(self.save_proposal, ".md", "Markdown")),
+            Command("Workbook…", partial(self.save_proposal, ".xlsx", "Workbooks")),
             None,
-            *(
-                Command(f"{one.title} chart as PNG…", partial(self.save_chart, one))
-                for one in charts
-            ),
+            *(Command(f"{c.title} chart as PNG…", partial(self.save_chart, c)) for c in charts),
             None,
-            *(Command(f"Copy {one.title} chart", partial(self.copy_chart, one)) for one in charts),
+            *(Command(f"Copy {c.title} chart", partial(self.copy_chart, c)) for c in charts),
             Command("Copy summary", self.copy_summary),
         ]
 
     def copy_summary(self) -> None:
-        QGuiApplication.clipboard().setText(self._window.page.summary())
-        self._window.document.announced.emit("Copied the summary")
+        QGuiApplication.clipboard().setText(self._page().summary())
+        self._document.announced.emit("Copied the summary")
 
     def copy_chart(self, chart: Chart) -> None:
-        QGuiApplication.clipboard().setImage(chart_picture(chart, self._window.page.caption()))
-        self._window.document.announced.emit(f"Copied the {chart.title} chart")
+        QGuiApplication.clipboard().setImage(chart_picture(chart, self._page().caption()))
+        self._document.announced.emit(f"Copied the {chart.title} chart")
+
+    def _ask_path(self, name: str, suffix: str, kind: str) -> Path | None:
+        suggestion = self._files.folder / file_name_for(name, suffix)
+        return ask_save_path(self._window, "Export", suggestion, kind)
 
     def save_chart(self, chart: Chart) -> None:
-        self._save(
-            file_name_for(chart.title, ".png"),
-            "Pictures",
-            partial(save_picture, chart, self._window.page.caption()),
-        )
+        if path := self._ask_path(chart.title, ".png", "Pictures"):
+            save_picture(chart, self._page().caption(), path)
+            self._document.announced.emit(f"Exported {path.name}")
 
-    # What makes a memo or a workbook is imported on first use, which keeps start-up short.
-    def save_pdf(self) -> None:
-        from cacheworth.ui.memo.pdf import save_pdf
+    def save_proposal(self, suffix: str, kind: str) -> None:
+        document = self._document
+        if path := self._ask_path(f"{document.plan.name} proposal", suffix, kind):
+            self._background = self._background or Background(self._window)
+            job = partial(write_proposal, suffix, document.plan, document.formats, path)
+            self._background.run(job, partial(self._finished, path), partial(self._finished, path))
+            document.announced.emit(f"Writing {path.name}…")
 
-        self._save_proposal(".pdf", "PDF", save_pdf)
-
-    def save_markdown(self) -> None:
-        from cacheworth.report.proposal.markdown import save_markdown
-
-        self._save_proposal(".md", "Markdown", save_markdown)
-
-    def save_workbook(self) -> None:
-        from cacheworth.report.proposal.workbook.book import save_workbook
-
-        self._save_proposal(".xlsx", "Workbooks", save_workbook)
-
-    def _save_proposal(
-        self, suffix: str, kind: str, write: Callable[[BusinessCase, Formats, Path], None]
-    ) -> None:
-        from cacheworth.engine.business_case import BusinessCase
-
-        document = self._window.document
-        # If no case can be made, that is said before a file name is asked for.
-        case = BusinessCase.of(document.result)
-        name = file_name_for(f"{document.plan.name} proposal", suffix)
-        self._save(name, kind, partial(write, case, document.formats))
-
-    def _save(self, file_name: str, kind: str, write: Callable[[Path], None]) -> None:
-        window = self._window
-        if path := ask_save_path(window, "Export", window.files.folder / file_name, kind):
-            with window.document.working(f"Writing {path.name}"):
-                write(path)
-            window.document.announced.emit(f"Exported {path.name}")
+    def _finished(self, path: Path, error: InputError | None) -> None:
+        # An idle process would hold on to Qt and a whole workbook's memory.
+        if self._background and not self._background.busy:
+            self._background.cancel()
+        self._document.announced.emit("" if error else f"Exported {path.name}")
+        if error:
+            tell(self._window, f"{path.name} was not exported", f"{error}.")

@@ -66,7 +66,7 @@ class Window(QMainWindow):
         self.document.setParent(self)
         self.files = PlanFiles(self, self.document)
         self.recovery = Recovery(self, self.document, self.files)
-        self.sharing = Sharing(self)
+        self.sharing = Sharing(self, self.document, self.files, lambda: self.page)
         self.workloads = WorkloadActions(self, self.document, self.files)
         builders = {
             "Explore": lambda: ExplorePage(self.document, self.workloads),

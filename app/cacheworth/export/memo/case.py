@@ -14,13 +14,9 @@ from cacheworth.report.text import Span, Table, Words, quoted, spans
 _MOST_CONTRACTS = 6
 
 
-def _is_advised(appraisal: Appraisal, option: Option) -> bool:
-    return any(option is each for each in (*appraisal.advised, appraisal.recommended))
-
-
 def _is_pursued(appraisal: Appraisal, option: Option) -> bool:
     decision = appraisal.plan.decision
-    return _is_advised(appraisal, option) or bool(decision and decision.choice == option.name)
+    return appraisal.advises(option) or bool(decision and decision.choice == option.name)
 
 
 def _work_words(option: Option, formats: Formats) -> str:
@@ -34,7 +30,7 @@ def request(appraisal: Appraisal, option: Option | None, formats: Formats) -> Se
         return Section("", [])
     words = [Span(f"{option.name}. ", bold=True), Span(_work_words(option, formats))]
     blocks: list[Block] = [Paragraph(words)]
-    if not _is_advised(appraisal, option):
+    if not appraisal.advises(option):
         why = verdict.why_passed_over(appraisal, option, formats)
         blocks.append(Paragraph(f"It is not recommended. {why}"))
     if notes := option.scenario.notes.strip():
@@ -62,7 +58,7 @@ def options(appraisal: Appraisal, formats: Formats) -> Section:
 
 
 def passed_over(appraisal: Appraisal, formats: Formats) -> Section:
-    others = [option for option in appraisal.options if not _is_advised(appraisal, option)]
+    others = [option for option in appraisal.options if not appraisal.advises(option)]
     items: list[Words] = [
         [Span(f"{option.name}. ", bold=True), Span(verdict.why_passed_over(appraisal, option, formats))]
         for option in others

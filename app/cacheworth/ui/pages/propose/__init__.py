@@ -1,1 +1,1 @@
-"""The Propose page: the case for the work."""
+"""The Propose page sets the scenarios against Today, and says which to do."""

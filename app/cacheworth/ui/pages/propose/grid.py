@@ -1,160 +1,124 @@
-"""The grid of workloads and contracts, with a tick for each workload that the totals count."""
+"""Shows every workload on every contract. Picking cells makes a mixed scenario."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
-
-from cacheworth.engine.business_case import BusinessCase
-from cacheworth.engine.grid import Grid
-from cacheworth.model.editing import replace_workload
+from cacheworth.engine.edits.scenarios import add_mixed
+from cacheworth.engine.evaluation import Focus
+from cacheworth.engine.grid import Grid, Priced, cell_count, price_grid
+from cacheworth.errors import InputError
 from cacheworth.report.proposal import grid as words
 from cacheworth.report.text import Table, Tone
 from cacheworth.ui import theme
-from cacheworth.ui.controls.buttons import button, tick_box
-from cacheworth.ui.controls.layout import (
-    STRETCH,
-    card,
-    column,
-    holding,
-    row,
-    scale_of,
-    scrolling,
-    sized,
-)
+from cacheworth.ui.background import Background
+from cacheworth.ui.controls.buttons import Choice, button
+from cacheworth.ui.controls.layout import column, row
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, paragraph
-from cacheworth.ui.document import Document
+from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 
-_ROW_HEIGHT = 25
-_LINES_BESIDE_CHARTS = 5
-_TICK_WIDTH = 24
-_MOST_NOTES = 2
-_UNBOUNDED = 2**24 - 1
+# A larger grid is priced in another process, so that the window keeps answering.
+_INSTANT_CELLS = 300
 
 
-class TickedTable(QWidget):
-    def __init__(self, tick: Callable[[int, bool], object]) -> None:
-        super().__init__()
-        self._tick = tick
-        self._ticks: list[QCheckBox] = []
-        self._first_line = 1
-        self._table = TableView("Workloads and contracts", _ROW_HEIGHT, sortable=False)
-        self._gutter = sized(QWidget(), _TICK_WIDTH)
-        self.setLayout(row(self._gutter, (self._table, 1), gap=0))
+class GridPanel(Panel):
+    """Picks are no part of the plan until they are made into a scenario."""
 
-    def show_grid(self, grid: Grid, table: Table) -> None:
-        self._table.show_table(table)
-        self._first_line = 2 if table.highlighted_row == 0 else 1
-        # The only workload needs no tick, unless it has been left out.
-        rows = grid.rows if len(grid.rows) > 1 or not grid.proposed else []
-        self._gutter.setVisible(bool(rows))
-        while len(self._ticks) > len(rows):
-            spare = self._ticks.pop()
-            spare.hide()
-            spare.deleteLater()
-        for index in range(len(self._ticks), len(rows)):
-            self._ticks.append(tick_box("", partial(self._tick, index)))
-            self._ticks[index].setParent(self._gutter)
-            self._ticks[index].show()
-        for tick, one in zip(self._ticks, rows, strict=True):
-            tick.setChecked(one.workload.proposed)
-            tick.setAccessibleName(f"Include {one.workload.name}")
-        self._place_ticks()
-
-    def _place_ticks(self) -> None:
-        scale = scale_of(self)
-        left, height = round(7 * scale), _ROW_HEIGHT * scale
-        for line, tick in enumerate(self._ticks, self._first_line):
-            tick.setGeometry(left, round(line * height), round(_TICK_WIDTH * scale), round(height))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_ticks()
-
-
-class GridCard(QWidget):
-    def __init__(self, document: Document, toggle_size: Callable[[], object]) -> None:
-        super().__init__()
-        self._document = document
-        self._shown: tuple[Grid, BusinessCase | None] | None = None
-        self._first_column = 0
-        self.fills_the_page = False
-        self._ranking = Text(bold=True)
-        self._span = Text("Contracts", theme.SMALL, Tone.MUTED)
-        self._earlier = button("‹", partial(self._turn, -1), "icon", "Cheaper contracts")
-        self._later = button("›", partial(self._turn, 1), "icon", "Dearer contracts")
-        self._pager = holding(row(self._span, self._earlier, self._later, gap=4))
-        self._size = button("Show all", toggle_size, "link")
-        heading = row((self._ranking, 1), self._pager, self._size, gap=14, margins=(8, 2, 8, 0))
-        self._heading = holding(heading)
-        self._table = TickedTable(self._tick)
-        self._scroll = scrolling(self._table)
-        self._scroll.setAccessibleName("Grid")
-        # The same table again, cut to its header and total, stays in view as the rows scroll.
-        self._top_lines = sized(
-            TableView("Header and total", _ROW_HEIGHT, sortable=False), height=2 * _ROW_HEIGHT
+    def __init__(self, appraiser: Appraiser, scenario_made: Callable[[], object]) -> None:
+        super().__init__(appraiser)
+        self.background, self._scenario_made = Background(self), scenario_made
+        self._grid: Grid | None = None
+        self._priced_from: object = None
+        self._chosen_base: str | None = None
+        self._status, self._cell = "", (0, 0)
+        self._picks: dict[str, str] = {}
+        self._base = Choice("Workloads as in", self._choose_base, 200)
+        self._ranking, self._picked = Text("", theme.LEAD, bold=True), Text()
+        self._table = TableView("Workloads by contracts", select="cells", scrolls=True)
+        # Arrow keys only move about, so that passing through a row does not change it.
+        self._table.picked.connect(self._move_to)
+        self._table.clicked.connect(lambda: self._pick(*self._cell))
+        self._table.opened.connect(self._pick)
+        self._notes = paragraph(pixels=13, tone=Tone.MUTED)
+        self._cheapest = button("Pick the cheapest", self._pick_cheapest)
+        self._make = button("Make a scenario", self._make_scenario, "primary")
+        sides = (8, 4, 8, 4)
+        self.setLayout(
+            column(
+                row((self._ranking, 1), Text("Workloads as in", 13, Tone.MUTED), self._base, margins=sides),
+                (self._table, 1),
+                row(self._notes, margins=sides),
+                row((self._picked, 1), self._cheapest, self._make, margins=sides),
+                gap=0,
+            )
         )
-        self._pinned = holding(row(self._top_lines, margins=(_TICK_WIDTH, 0, 0, 0)), "pinned")
-        self._scroll.viewport().setLayout(column(self._pinned, STRETCH))
-        self._notes = paragraph(pixels=theme.SMALL, tone=Tone.MUTED)
-        notes = row(self._notes, margins=(8, 0, 8, 0))
-        content = card(self._heading, (self._scroll, 1), notes, gap=2, margins=(7, 5, 7, 6))
-        self.setLayout(column(content))
 
-    def _tick(self, index: int, proposed: bool) -> None:
-        plan = self._document.plan
-        workload = plan.workloads[index]
-        changed = replace_workload(plan, workload.name, workload.but(proposed=proposed))
-        self._document.apply(changed, "Workloads of the proposal")
+    def _names(self) -> list[str]:
+        plan = self.document.plan
+        return [plan.today, *(scenario.name for scenario in plan.scenarios)]
 
-    def _turn(self, pages: int) -> None:
-        assert self._shown
-        self._first_column += pages * words.CONTRACTS_ABREAST
-        self._show_columns(*self._shown)
+    def _choose_base(self, index: int) -> None:
+        self._chosen_base = self._names()[index]
+        self.refresh()
 
-    def show_grid(self, grid: Grid | None, case: BusinessCase | None, *, enlarged: bool) -> None:
-        self.setVisible(grid is not None)
-        if grid is None:
-            return
-        self._shown = grid, case
-        lines = len(self._show_columns(grid, case).rows) + 1
-        long = lines > _LINES_BESIDE_CHARTS
-        self.fills_the_page = case is None or (enlarged and long)
-        self._size.setVisible(long and case is not None)
-        self._size.setText("Show charts" if enlarged else "Show all")
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus if long else Qt.FocusPolicy.NoFocus)
-        if self.fills_the_page:
-            sized(self._scroll).setMaximumHeight(_UNBOUNDED)
-            self._scroll.setMinimumHeight(0)
+    def refresh(self) -> None:
+        plan, names = self.document.plan, self._names()
+        if self._chosen_base in names:
+            base = None if self._chosen_base == plan.today else self._chosen_base
         else:
-            sized(self._scroll, height=min(lines, _LINES_BESIDE_CHARTS) * _ROW_HEIGHT + 1)
+            base = words.opening_scenario(self.appraiser.appraisal)
+        self._base.show_options(names, names.index(base or plan.today))
+        inputs = (plan.workloads, plan.contracts, base, base and plan.scenario(base).changes)
+        if inputs != self._priced_from:
+            self._priced_from, self._grid, self._picks = inputs, None, {}
+            if self.background.busy:
+                self.background.cancel()
+            if cell_count(plan) <= _INSTANT_CELLS:
+                self._grid = price_grid(plan, base)
+            else:
+                self._status = "Pricing the grid…"
+                self.background.run(partial(price_grid, plan, base), self._arrived, self._failed)
+        self._show()
 
-    def _show_columns(self, grid: Grid, case: BusinessCase | None) -> Table:
-        formats, count = self._document.formats, len(grid.columns)
-        chosen = case.column if case else grid.columns[0]
-        self._first_column = first = self._first_column if self._first_column < count else 0
-        columns = grid.columns[first : first + words.CONTRACTS_ABREAST]
-        table = words.grid_table(grid, columns, chosen, formats)
-        self._table.show_grid(grid, table)
-        self._top_lines.show_table(table)
-        self._pinned.setVisible(table.highlighted_row == 0)
+    def _arrived(self, grid: Grid) -> None:
+        self._grid = grid
+        self._show()
 
-        self._pager.setVisible(count > len(columns))
-        self._span.show_words(f"Contracts {first + 1} to {first + len(columns)} of {count}")
-        self._earlier.setEnabled(first > 0)
-        self._later.setEnabled(first + len(columns) < count)
-        self._ranking.show_words(words.ranking(grid, formats) or "Workloads and contracts")
-        gaps = words.gap_notes(grid)
-        if len(gaps) > _MOST_NOTES:
-            gaps[_MOST_NOTES:] = [f"The memo lists {len(gaps) - _MOST_NOTES} more."]
-        notes = [
-            *gaps,
-            words.overtaking_note(grid, formats),
-            words.mix_note(grid, chosen, formats),
-            words.edits_note(grid),
-        ]
-        self._notes.setText(" ".join(filter(None, notes)))
-        self._notes.setVisible(any(notes))
-        return table
+    def _failed(self, error: InputError) -> None:
+        self._status = f"{error}."
+        self._show()
+
+    def _show(self) -> None:
+        grid, formats, picks = self._grid, self.document.formats, self._picks
+        self._make.setEnabled(bool(picks))
+        self._cheapest.setEnabled(bool(grid and grid.cheapest_picks))
+        self._table.show_table(words.grid_table(grid, formats, picks) if grid else Table([], []))
+        self._notes.setText(" ".join(words.grid_notes(grid, formats)) if grid else "")
+        self._ranking.show_words(words.ranking(grid, formats) if grid else self._status)
+        self._picked.show_words(words.picks_sentence(grid, picks, formats) if grid else "")
+
+    def _move_to(self, table_row: int, table_column: int) -> None:
+        self._cell = table_row, table_column
+
+    def _pick(self, table_row: int, table_column: int) -> None:
+        """The first row moves every workload, and the first column puts one back."""
+        if (grid := self._grid) is None:
+            return
+        contract = [None, *words.column_contracts(grid)][table_column]
+        for each in [grid.rows[table_row - 1]] if table_row else grid.rows:
+            if contract is None or contract == each.contract:
+                self._picks.pop(each.workload, None)
+            elif each.included and isinstance(each.cells[contract], Priced):
+                self._picks[each.workload] = contract
+        self._show()
+
+    def _pick_cheapest(self) -> None:
+        self._picks = dict(self._grid.cheapest_picks) if self._grid else {}
+        self._show()
+
+    def _make_scenario(self) -> None:
+        assert self._grid
+        plan = add_mixed(self.document.plan, self._picks, self._grid.scenario)
+        self._picks = {}
+        self.document.apply(plan, "Mixed scenario", Focus.of(plan, plan.scenarios[-1].name))
+        self._scenario_made()

@@ -1,0 +1,26 @@
+"""Writes a memo or a workbook with no window, as the window's background process must."""
+
+__lazy_modules__ = [
+    "cacheworth.export.memo.markdown",
+    "cacheworth.export.workbook.book",
+    "cacheworth.ui.memo.pdf",
+]
+
+from pathlib import Path
+
+from cacheworth.export.memo.markdown import save_markdown
+from cacheworth.export.workbook.book import save_workbook
+from cacheworth.model.plan import Plan
+from cacheworth.report.formats import Formats
+from cacheworth.ui.application import application
+from cacheworth.ui.memo.pdf import save_pdf
+
+
+def write_proposal(suffix: str, plan: Plan, formats: Formats, path: Path) -> None:
+    if suffix == ".pdf":
+        application(offscreen=True)
+        save_pdf(plan, formats, path)
+    elif suffix == ".md":
+        save_markdown(plan, formats, path)
+    else:
+        save_workbook(plan, formats, path)
