@@ -9,10 +9,10 @@ import pytest
 from PySide6.QtGui import QImage, QTextDocument
 
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.memo import compose_memo
+from cacheworth.export.memo.compose import compose_memo
 from cacheworth.storage.plans import save_plan
 from cacheworth.ui.memo.markup import markup
-from tests.proposal_plans import case_of, hostile_plan, large_plan, plan_of, workload
+from tests.proposal_plans import company, hostile_plan, large_plan
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -29,21 +29,21 @@ def saved(plan, folder):
 
 
 @pytest.mark.parametrize("example", ["document-qa", "three-workloads", "eighty-percent-reuse"])
-def test_an_examples_memo_is_one_page_of_vectors(command, tmp_path, example):
+def test_an_examples_memo_is_a_few_pages_of_vectors(command, tmp_path, example):
     path = tmp_path / "Memo.PDF"
     assert command("export", example, path) == (0, f"Wrote {path}\n", "")
-    assert pages(path) == 1
+    assert 1 <= pages(path) <= 3
     assert b"/Subtype /Image" not in path.read_bytes()
 
 
 def test_many_workloads_run_to_more_pages(command, tmp_path):
-    command("export", saved(large_plan(30, 3), tmp_path), tmp_path / "memo.pdf")
-    assert pages(tmp_path / "memo.pdf") > 1
+    command("export", saved(large_plan(50, 3, 4), tmp_path), tmp_path / "memo.pdf")
+    assert pages(tmp_path / "memo.pdf") > 3
 
 
 def test_a_scenario_and_a_chart_can_be_named(command, tmp_path):
     command("export", "document-qa", tmp_path / "memo.md", "--scenario", "perfect CACHE")
-    assert "saves $6,464 a month" in (tmp_path / "memo.md").read_text(encoding="utf-8")
+    assert "**Gain a month:** $6,464" in (tmp_path / "memo.md").read_text(encoding="utf-8")
     command("export", "document-qa", tmp_path / "first.png")
     command("export", "document-qa", tmp_path / "other.png", "--chart", "What matters")
     first, other = QImage(tmp_path / "first.png"), QImage(tmp_path / "other.png")
@@ -53,9 +53,9 @@ def test_a_scenario_and_a_chart_can_be_named(command, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler’s pdftotext is not installed")
 def test_text_copied_from_the_pdf_keeps_its_signs(command, tmp_path):
-    command("export", "document-qa", tmp_path / "memo.pdf", "--scenario", "As shipped")
+    command("export", "five-features", tmp_path / "memo.pdf")
     text = subprocess.check_output(["pdftotext", tmp_path / "memo.pdf", "-"], encoding="utf-8")
-    assert "−$29,582 after a year" in text
+    assert "−$76,637" in text.replace("\N{WORD JOINER}", "")
     assert re.search(r"\d{4}-\d\d-\d\d", text)
 
 
@@ -64,11 +64,11 @@ def test_names_stay_text_in_both_memos(command, tmp_path):
     command("export", saved(plan, tmp_path), tmp_path / "memo.md")
     from_markdown, for_pdf = QTextDocument(), QTextDocument()
     from_markdown.setMarkdown((tmp_path / "memo.md").read_text(encoding="utf-8"))
-    for_pdf.setHtml(markup(compose_memo(case_of(plan), Formats())))
+    for_pdf.setHtml(markup(compose_memo(plan, Formats())))
     for document in (from_markdown, for_pdf):
         cells = document.toPlainText().splitlines()
-        assert {one.name for one in plan.workloads} <= set(cells)
-        for name in (plan.name, plan.reference, *(one.name for one in plan.contracts)):
+        assert {workload.name for workload in plan.workloads} <= set(cells)
+        for name in (plan.name, *(each.name for each in (*plan.scenarios, *plan.contracts))):
             assert name in document.toPlainText()
 
 
@@ -88,10 +88,11 @@ def test_unusable_input_is_explained_and_writes_nothing(command, tmp_path, name,
     assert not list(tmp_path.iterdir())
 
 
-def test_a_plan_with_no_case_says_why(command, tmp_path):
-    plan = saved(plan_of([workload(batch=True)]), tmp_path)
-    status, _, error = command("export", plan, tmp_path / "memo.pdf")
-    assert status == 2 and "the batch price is unknown" in error
+def test_a_plan_with_no_scenario_has_a_memo_but_no_cash_chart(command, tmp_path):
+    plan = saved(company(), tmp_path)
+    assert command("export", plan, tmp_path / "memo.pdf")[0] == 0
+    status, _, error = command("export", plan, tmp_path / "a.png", "--chart", "cumulative-cash")
+    assert status == 2 and "needs a scenario" in error
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

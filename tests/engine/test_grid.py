@@ -1,147 +1,67 @@
-import math
-
 import pytest
 from pytest import approx
 
-from cacheworth.engine import grid as grids
-from cacheworth.engine.evaluation import Evaluation
-from cacheworth.engine.grid import Unpriced, nearest_overtaking, price_grid
+from cacheworth.engine.appraisal import Appraisal
+from cacheworth.engine.edits.scenarios import add_mixed
+from cacheworth.engine.grid import Unpriced, price_grid
 from cacheworth.errors import InputError
-from tests.proposal_plans import (
-    FIVE_MINUTES,
-    HALF,
-    HOUR,
-    case_of,
-    contract,
-    costing,
-    counts,
-    plan_of,
-    workload,
-)
+from tests.plans import contract, workload
+from tests.proposal_plans import HALF, company, example, large_plan
 
 
-def grid_of(plan, scenario=None):
-    return price_grid(Evaluation.of(plan, scenario))
-
-
-def test_three_workloads_reproduces_its_table(three_workloads):
-    grid = grid_of(three_workloads)
-    table = [
-        [round(bill.total * 30) for one in row.cells.values() for bill in (one.uncached, one.bill)]
+def test_three_workloads_as_worked(three_workloads):
+    grid = price_grid(three_workloads, "Cache all on X")
+    months = [
+        [round(amount * 30) for cell in row.cells.values() for amount in reversed(cell.total)]
         for row in grid.rows
     ]
-    assert table == [
+    assert months == [
         [30_316, 26_247, 25_263, 23_138],
         [37_476, 11_826, 31_230, 18_855],
         [15_300, 15_300, 12_750, 12_750],
     ]
-    totals = [
-        (one.name, round(one.total.uncached * 30), round(one.total.bill * 30))
-        for one in grid.ranked
-    ]
-    assert totals == [("Contract X", 83_092, 53_373), ("Contract Y", 69_243, 54_743)]
-    assert round(grid.ranked[0].total.saving, 3) == 0.358
-    lost = [row.workload.name for row in grid.rows_lost(grid.ranked[0])]
-    assert lost == ["Document QA", "Nightly batch"]
-    assert round(grid.best_mix_per_day * 30) == 23_138 + 11_826 + 12_750
+    assert [round(bill * 30) for bill in grid.bills.values()] == [53_373, 54_743]
+    assert round(grid.totals["Contract X"].saving, 3) == 0.358
 
 
-def test_a_workload_left_out_leaves_the_totals(three_workloads):
-    workloads = [one.but(proposed=one.name != "Agent") for one in three_workloads.workloads]
-    resolved = case_of(three_workloads.but(workloads=workloads))
-    assert [one.name for one in resolved.grid.winners] == ["Contract Y"]
-    assert (resolved.column.name, round(resolved.total.bill * 30)) == (
-        "Contract X",
-        26_247 + 15_300,
+def test_the_runner_up_draws_level_at_the_overtaking_rate():
+    plan = example("five-features")
+    flip = price_grid(plan).overtaking
+    workloads = [w.but(hit_rate=flip.hit_rate) if w.name == flip.workload else w for w in plan.workloads]
+    bills = price_grid(plan.but(workloads=workloads)).bills
+    assert bills["Contract X"] == approx(bills[flip.runner_up])
+
+
+@pytest.mark.parametrize("base", [None, "Scenario 1"])
+def test_picked_cells_make_a_scenario_with_that_very_bill(base):
+    plan = large_plan(9, 4, 2, from_traffic=True)
+    grid = price_grid(plan, base)
+    mixed = Appraisal.of(add_mixed(plan, grid.cheapest_picks, base)).options[-1]
+    assert mixed.total == approx(grid.total_of(grid.cheapest_picks))
+    assert mixed.work.summary.startswith("Move Workload") and not mixed.cost_known
+
+
+def test_a_missing_batch_price_is_unknown_and_leaves_the_contract_unranked():
+    plan = company(
+        workloads=[workload(batch=True), workload(name="V")],
+        contracts=[contract(batch=HALF), contract(name="Cheap", input_price=1)],
     )
+    grid = price_grid(plan)
+    assert grid.rows[0].cells["Cheap"] == Unpriced("the batch price is unknown")
+    assert (list(grid.bills), grid.cheapest_picks) == (["C"], {"V": "Cheap"})
 
 
-def test_the_case_can_be_made_on_a_dearer_contract(three_workloads):
-    resolved = case_of(costing(three_workloads, contract="Contract Y"))
-    assert round(resolved.total.saving_per_day * 30) == 69_243 - 54_743
+def test_a_workload_that_is_left_out_is_in_no_total():
+    plan = company(workloads=[workload(), workload(name="V", included=False)])
+    assert round(price_grid(plan).bills["C"] * 30) == 26_247
 
 
-def test_a_row_follows_the_open_scenario_then_the_first_that_is_not_the_reference():
-    plan = plan_of(
-        [workload("A"), workload("B"), workload("C")],
-        more_scenarios=[
-            {"name": "Was", "workload": "B", "edits": {"hit_rate": 0.1}},
-            {"name": "First", "workload": "B", "edits": {"hit_rate": 0.2}},
-            {"name": "Second", "workload": "B", "edits": {"hit_rate": 0.3}},
-        ],
-        reference="Was",
-    )
-
-    def hit_rates(scenario):
-        return [row.cells["Terms"].resolved.hit_rate for row in grid_of(plan, scenario).rows]
-
-    assert hit_rates("Open") == [0.71, 0.2, 0.71]
-    assert hit_rates("Second") == [0.71, 0.3, 0.71]
-    assert hit_rates("Was") == [0.71, 0.1, 0.71]
+def test_a_cell_writes_only_what_its_contract_allows():
+    automatic = contract(name="Auto", write_modes=["prompt"])
+    grid = price_grid(company(contracts=[contract(), automatic]))
+    assert round(grid.totals["Auto"].saving, 3) == -0.013
 
 
-def test_edited_terms_stay_with_their_contract_and_reach_every_row():
-    plan = plan_of(
-        [workload("A"), workload("B")],
-        [contract("X"), contract("Y")],
-        {"edits": {"read_discount": 0.5, "hit_rate": 0.9}},
-    )
-    cases = [cell.resolved for row in grid_of(plan).rows for cell in row.cells.values()]
-    terms = [(one.hit_rate, one.read_discount) for one in cases]
-    assert terms == [(0.9, 0.5), (0.9, 0.9), (0.71, 0.5), (0.71, 0.9)]
-
-
-def test_a_hit_rate_from_traffic_is_estimated_for_each_lifetime():
-    spread = workload(hit_rate="traffic", traffic={"distinct_prefixes": 200})
-    (row,) = grid_of(plan_of([spread], [contract("X"), contract("Y", lifetimes=[HOUR])])).rows
-    per_minute = 42_000 / 200 / 1440
-    assert row.cells["X"].resolved.hit_rate == approx(1 - math.exp(-5 * per_minute))
-    assert row.cells["Y"].resolved.hit_rate == approx(1 - math.exp(-60 * per_minute))
-
-
-@pytest.mark.parametrize(
-    ("needs", "lacks", "reason"),
-    [
-        ({"batch": True}, {"batch": None}, "batch price is unknown"),
-        ({"hit_rate": "traffic"}, {"lifetimes": [FIVE_MINUTES | {"minutes": None}]}, "minutes"),
-        (
-            {"requests_per_day": None, "prompt": counts(9e5, 1e5, pooled=True)},
-            {"lifetimes": [FIVE_MINUTES | {"storage_price_per_hour": 1}]},
-            "needs a request count",
-        ),
-    ],
-)
-def test_a_contract_with_an_unknown_cell_cannot_win(needs, lacks, reason):
-    cheap = contract("Cheap", input_price=0.01, output_price=0.01, **{"batch": HALF} | lacks)
-    plan = plan_of([workload("A"), workload("B", **needs)], [contract("Dear", batch=HALF), cheap])
-    grid = grid_of(plan)
-    cell = grid.rows[1].cells["Cheap"]
-    assert isinstance(cell, Unpriced) and reason in cell.reason
-    assert [one.name for one in grid.winners] == ["Dear"]
-    with pytest.raises(InputError, match=f"“B” cannot be priced on “Cheap”: .*{reason}"):
-        case_of(costing(plan, contract="Cheap"))
-
-
-def test_equal_bills_tie():
-    grid = grid_of(plan_of(contracts=[contract("X"), contract("Y")]))
-    assert len(grid.winners) == 2
-    assert not grid.rows_lost(grid.columns[1])
-
-
-def test_no_case_is_made_on_nothing():
-    with pytest.raises(InputError, match="No workload is included"):
-        case_of(plan_of([workload(proposed=False)]))
-
-
-def test_too_large_a_grid_is_refused(three_workloads, monkeypatch):
-    monkeypatch.setattr(grids, "MAX_CELLS", 5)
-    with pytest.raises(InputError, match="at most 5 pairs"):
-        grid_of(three_workloads)
-
-
-def test_the_hit_rate_at_which_the_runner_up_wins(three_workloads):
-    flip = nearest_overtaking(price_grid(Evaluation.of(three_workloads)))
-    # A hit is worth 1.15 × $3 on X and 0.5 × $2.50 on Y, for each prefix token.
-    per_unit = 165_000 * 60_000 / 1e6 * (1.15 * 3 - 0.5 * 2.5)
-    assert (flip.runner_up.name, flip.resolved.workload.name) == ("Contract Y", "Agent")
-    assert flip.hit_rate == approx(1 - (54_743.325 - 53_372.997) / per_unit)
+def test_too_many_cells_are_refused():
+    with pytest.raises(InputError, match="at most 20,000 pairs"):
+        price_grid(large_plan(201, 100, 0))

@@ -1,65 +1,68 @@
 import pytest
-from cacheworth.engine.business_case import Verdict
 from pytest import approx
 
-from cacheworth.engine.cost import WorkloadCost
-from cacheworth.model.inputs import Input
-from tests.proposal_plans import FIVE_MINUTES, case_of, contract, costing, counts, plan_of, workload
+from cacheworth.engine.appraisal import Appraisal
+from cacheworth.engine.payback import Cash
+from cacheworth.model.scenario import Work
+from tests.plans import contract, lifetime, workload
+from tests.proposal_plans import A_FULL_HIT_RATE, company, scenario
 
-# Prefix tokens a month, in millions, times $3, times what 71% hits take off their price.
-SAVED = 1900 * 42_000 * 30 / 1e6 * 3 * (1 - 0.71 * 0.1 - 0.29 * 1.25)
-
-
-def test_document_qa_pays_back_as_worked(document_qa):
-    resolved = case_of(document_qa)
-    assert round(resolved.cash.payback_months, 1) == 2.9
-    assert round(resolved.invoice.cash.payback_months, 1) == 2.2
-    assert resolved.cash.first_year_net == approx(12 * SAVED - 12_000)
-    assert round(resolved.invoice.cash.gains[0]) == 5_534
+GAIN = 0.14 * A_FULL_HIT_RATE
 
 
-def test_growth_compounds_from_the_second_month_and_upkeep_is_monthly(document_qa):
-    cash = case_of(costing(document_qa, monthly_growth=0.1, monthly_upkeep=500)).cash
-    assert cash.first_year_net == approx(SAVED * (1.1**12 - 1) / 0.1 - 6_000 - 12_000)
-    after_three = SAVED * (1 + 1.1 + 1.21) - 1_500 - 12_000
-    assert cash.payback_months == approx(3 - after_three / (SAVED * 1.331 - 500))
+def option_of(*, cost=12_000, work=None, **fields):
+    return Appraisal.of(company(scenario("S", cost, work, hit_rate=0.85), **fields)).options[0]
 
 
-def test_a_later_month_is_the_plan_priced_at_that_volume():
-    stored = contract(lifetimes=[FIVE_MINUTES | {"storage_price_per_hour": 1}])
-    thin = workload(hit_rate="traffic", traffic={"distinct_prefixes": 200})
-    plan = plan_of([thin], [stored], proposal={"monthly_growth": 0.2})
-    grown = WorkloadCost.of(plan.resolved("Open").moved(Input.REQUESTS_PER_DAY, 42_000 * 1.2**9))
-    assert case_of(plan).cash.gains[9] == approx(grown.saving_per_day * 30)
+def test_a_team_at_71_percent_gains_only_the_step_to_85():
+    option = option_of()
+    assert option.gain * 30 == approx(GAIN)
+    assert (round(option.payback_months, 1), round(option.first_year_net)) == (10.4, 1_876)
+
+
+def test_growth_compounds_from_the_second_month_and_upkeep_is_monthly():
+    option = option_of(cost=3_000, work={"monthly_upkeep": 100}, monthly_growth=0.1)
+    assert option.first_year_net == approx(GAIN * (1.1**12 - 1) / 0.1 - 1_200 - 3_000)
+    after_two = GAIN * 2.1 - 200 - 3_000
+    assert option.payback_months == approx(2 - after_two / (GAIN * 1.21 - 100))
+
+
+def test_gain_and_upkeep_start_at_shipping_and_the_cost_is_paid_on_day_0():
+    option = option_of(cost=3_000, work={"monthly_upkeep": 100, "weeks_to_ship": 6})
+    assert option.first_year_net == approx((GAIN - 100) * (12 - 1.4) - 3_000)
+    assert option.payback_months == approx(1.4 + 3_000 / (GAIN - 100))
+
+
+def test_storage_does_not_grow_with_traffic():
+    stored = contract(lifetimes=[lifetime(storage=100)])
+    plan = company(
+        scenario(cost=0, writes="prefix"),
+        workloads=[workload(writes="nothing")],
+        contracts=[stored],
+        monthly_growth=0.1,
+    )
+    saved, storage = (0.71 - 0.25 / 1.15) * A_FULL_HIT_RATE, 1900 / 1e6 * 24 * 100 * 30
+    net = saved * (1.1**12 - 1) / 0.1 - 12 * storage
+    assert Appraisal.of(plan).options[0].first_year_net == approx(net)
 
 
 @pytest.mark.parametrize(
-    ("costs", "verdict"),
+    ("gains", "cost", "months"),
     [
-        ({"one_off_cost": 0}, Verdict.PAYS_IN_A_YEAR),
-        ({"one_off_cost": 60_000}, Verdict.PAYS_LATER),
-        ({"monthly_upkeep": 5_000}, Verdict.DOES_NOT_PAY),
-        ({"monthly_upkeep": 6_500}, Verdict.CANNOT_PAY),
-        ({"one_off_cost": 400_000}, Verdict.CANNOT_PAY),
-        (
-            {"one_off_cost": 100, "monthly_upkeep": 2000, "monthly_growth": -0.5},
-            Verdict.DOES_NOT_PAY,
-        ),
+        ([100] * 60, 1_200, 12),
+        ([100] * 60, 0, 0),
+        ([100] * 60, 6_000, None),
+        ([0] * 60, 0, None),
+        # It is repaid in the second month, and lost again within the year.
+        ([100] * 3 + [-100] * 57, 150, None),
     ],
 )
-def test_the_verdict(document_qa, costs, verdict):
-    assert case_of(costing(document_qa, **costs)).verdict is verdict
+def test_payback_at_its_boundaries(gains, cost, months):
+    assert Cash.of(gains, Work(one_off_cost=cost)).payback_months == months
 
 
-def test_no_ceiling_is_claimed_for_a_hidden_prefix():
-    hidden = workload(prompt=counts(1900, 4720, pooled=True, prefix_known=False))
-    resolved = case_of(plan_of([hidden], proposal={"one_off_cost": 1e9}))
-    assert resolved.perfect_cash is None
-    assert resolved.verdict is Verdict.DOES_NOT_PAY
-
-
-def test_the_reference_stands_for_its_own_workload_only(three_workloads):
-    assert case_of(three_workloads).invoice is None
-    invoice = case_of(three_workloads.but(reference="Agent on Y")).invoice
-    assert invoice.before.bill * 30 == approx(30_316 + 18_855 + 15_300, abs=1)
-    assert invoice.cash.gains[0] == approx(30_316 + 18_855 + 15_300 - 53_373, abs=1)
+def test_unknown_cost_and_what_ifs_have_no_net_or_payback():
+    for cost in (None, "what-if"):
+        option = option_of(cost=cost)
+        assert (option.first_year_net, option.payback_months) == (None, None)
+        assert option.known_net == approx(12 * GAIN)

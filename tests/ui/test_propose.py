@@ -1,155 +1,152 @@
-import re
-
 import pytest
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
 
-from cacheworth.ui.charts.view import ChartView
-from tests.proposal_plans import HALF, contract, large_plan, plan_of, workload
+from cacheworth.report.text import plain
+from cacheworth.ui.controls.table import TableView
+from tests.plans import workload
+from tests.proposal_plans import company, example, large_plan, scenario
+from tests.ui.user import LEFT
 
 
 @pytest.fixture
 def propose(open_window):
-    def open_page(plan, size=(1280, 720)):
-        user = open_window(plan, size)
+    def open_on_propose(plan, **options):
+        user = open_window(example(plan) if isinstance(plan, str) else plan, **options)
         user.click("Propose")
         return user
 
-    return open_page
+    return open_on_propose
 
 
-def test_it_leads_with_payback_and_follows_what_is_typed(propose, document_qa):
-    user = propose(document_qa)
-    assert "Caching pays back in 2.9 months and nets $36,823 in the first year." in user.sees()
-    assert "2.2 months" in user.sees()
-    user.type("Upkeep a month", "$7k")
-    assert "Even a perfect cache cannot repay the work" in user.sees()
-    user.press("Ctrl+Z")
-    assert "pays back in 2.9 months" in user.sees()
+def click_cell(user, table_name, row, column):
+    table = user.find(table_name, TableView)
+    place = table.visualRect(table.model().index(row, column)).center()
+    user.qtbot.mouseClick(table.viewport(), LEFT, pos=place)
+    return table
 
 
-def test_a_bad_figure_is_explained_and_changes_nothing(propose, document_qa):
-    user = propose(document_qa)
-    user.type("Traffic growth a month", "300%")
-    assert "Traffic growth must be from −50% to 100% a month" in user.sees()
-    user.press("Esc")
-    user.type("One-off cost", "-5")
-    assert "cost must be at least 0" in user.sees()
-    assert user.document.plan == document_qa
+def missing(user, figures):
+    seen = user.sees()
+    return [figure for figure in figures.split("|") if figure not in seen]
 
 
-def test_a_slider_moved_on_explore_is_in_the_case(propose, document_qa):
-    user = propose(document_qa)
-    user.click("Explore")
-    user.type("Hit rate value", "50%")
-    user.click("Propose")
-    assert "saves $2,334 a month" in user.sees()
-    assert "As edited in “After the fix”." in user.sees()
+def test_five_features_leads_with_the_recommendation_whatever_is_open(propose):
+    user = propose("five-features")
+    worked = "Do “Mixed”|$113,065|$104,054|$7,546|$66,554|3.2 months|−$76,637|$95,845|$138,059|$875"
+    assert not missing(user, f"{worked}|until “Mixed” ships|Gain is what|A loss to stop is")
+    table = user.find("Options", TableView).table
+    for row, name in enumerate(["Fix two prompts", "Move all to Y", "Mixed"], 1):
+        assert click_cell(user, "Options", row, 0).table == table
+        assert user.document.focus.scenario == name and not missing(user, worked)
+    assert not user.document.unsaved
 
 
-def test_a_range_shows_here_and_on_explore_until_it_is_cleared(propose, document_qa):
-    user = propose(document_qa)
-    assert "on suggested ranges" in user.sees()
-    user.type("Hit rate low", "4%")
-    user.type("Hit rate high", "100%")
-    assert re.search(r"Saving a month +−\$1,465 +\$6,464", user.sees())
-    assert "includes a loss" in user.sees()
-    user.click("Explore")
-    assert "Range −4.8% to 21.3%" in user.sees()
-    user.click("Propose")
+def test_a_scenario_opens_into_its_workloads_and_a_workload_into_explore(propose):
+    user = propose("five-features")
+    user.qtbot.keyClick(click_cell(user, "Options", 3, 0), Qt.Key.Key_Return)
+    assert not missing(user, "Contract X → Contract Y|71.0% → 85.0%|$7,177|$23,138")
+    user.qtbot.keyClick(click_cell(user, "Workloads", 2, 0), Qt.Key.Key_Return)
+    assert (user.window.pages.current, user.document.focus) == ("Explore", ("Mixed", "Support"))
+
+
+def test_the_work_is_edited_and_undone(propose):
+    user = propose("five-features")
+    user.type("One-off cost", "200k")
+    assert "Do “Fix two prompts”" in user.sees()
+    # The next field still belongs to the scenario that was being edited.
+    user.type("Owner", "Platform")
+    user.type("Weeks to ship", "6")
+    user.type("Traffic growth a month", "2%")
+    plan = user.document.plan
+    work = plan.scenario("Mixed").work
+    assert (work.one_off_cost, work.owner, work.weeks_to_ship) == (200_000, "Platform", 6)
+    assert plan.monthly_growth == 0.02
+    for _ in range(4):
+        user.press("Ctrl+Z")
+    assert not user.document.unsaved
+
+
+def test_bad_work_is_explained_and_changes_nothing(propose):
+    user = propose("document-qa")
+    user.type("Weeks to ship", "300")
+    assert "must be at most 260" in user.sees() and not user.document.unsaved
+
+
+def test_an_emptied_cost_is_unknown_and_a_what_if_is_never_recommended(propose):
+    user = propose("document-qa")
+    user.type("One-off cost", "")
+    assert "Provisionally, “After the fix” is worth doing if it costs under $48,823." in user.sees()
+    user.click("Make it a what-if")
+    assert "Switch off the cache of “Document QA”: it loses $1,465 a month." in user.sees()
+
+
+def test_one_click_switches_a_losing_cache_off_and_keeps_the_case(propose):
+    user = propose("five-features")
+    user.click("Switch off “Document QA” Today")
+    assert not user.document.plan.workload("Document QA").caching
+    assert not missing(user, "$111,600|$138,059|$95,845")
+
+
+def test_options_on_other_workloads_are_combined(propose):
+    options = scenario("A", 100, hit_rate=0.9), scenario("B", 100, workload="V", hit_rate=0.8)
+    user = propose(company(*options, workloads=[workload(), workload(name="V")]))
+    assert "“B” is also worth doing" in user.sees()
+    user.click("Combine “A” and “B”")
+    assert "Do “A + B”" in user.sees()
+
+
+def test_a_typed_range_gives_a_spread_and_what_matters_gives_the_flip(propose):
+    user = propose("document-qa")
+    user.click("Ranges")
+    user.type("Hit rate low", "25%")
+    assert "That includes a first-year loss." in user.sees()
+    user.click("What matters")
+    assert not missing(user, "The decision flips at 33.8%|At 25%: −$8,768")
     user.type("Hit rate low", "")
-    assert user.document.plan == document_qa
+    assert not user.document.unsaved
 
 
-def test_a_range_goes_to_the_workload_that_is_picked(propose, three_workloads):
-    user = propose(three_workloads)
-    user.choose("Ranges of", "Document QA")
-    user.type("Hit rate low", "30%")
-    assert user.document.plan.scenario("Document QA on X").ranges[0].low == 0.3
-    assert user.find("Hit rate low").text() == "30.0%"
+def test_picking_cells_makes_a_mixed_scenario(propose):
+    user = propose("three-workloads")
+    user.click("Contracts")
+    assert not missing(user, "$53,373|$54,743|$83,092 (35.8%)|$69,243|while losing two rows")
+    assert not user.find("Make a scenario", QAbstractButton).isEnabled()
+    table = click_cell(user, "Workloads by contracts", 1, 3)
+    # The arrow keys pass over the agent's row without picking it.
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
+        user.qtbot.keyClick(table, key)
+    assert "$47,714 a month, $5,659 less" in user.sees()
+    user.click("Make a scenario")
+    assert user.document.focus.scenario == "Mixed"
+    assert plain(user.find("Options", TableView).table.rows[-1][1]) == "$47,714"
 
 
-def test_upkeep_and_growth_take_ranges_too(propose, document_qa):
-    user = propose(document_qa)
-    user.choose("Ranges of", "Cost, upkeep and growth")
-    user.type("Upkeep a month high", "5k")
-    assert re.search(r"First-year net +−\$23,177 +\$36,823", user.sees())
-    user.type("Traffic growth low", "-10%")
-    assert user.document.plan.proposal.growth_range.low == -0.1
+def test_a_large_grid_is_priced_in_the_background(propose):
+    user = propose(large_plan(40, 9, 1))
+    user.click("Contracts")
+    assert "Pricing the grid" in user.sees()
+    user.qtbot.waitUntil(lambda: "wins overall" in user.sees(), timeout=30_000)
 
 
-def test_rows_can_be_left_out_and_the_contract_chosen(propose, three_workloads):
-    user = propose(three_workloads)
-    assert "Contract X wins overall, by $1,370 a month, while losing two rows." in user.sees()
-    user.qtbot.keyClick(user.find("Include Agent"), Qt.Key.Key_Space)
-    assert "Contract Y wins overall" in user.sees() and "Agent (left out)" in user.sees()
-    user.choose("Contract of the case", "Contract X")
-    assert "The case is made on Contract X, which costs $5,659 a month more." in user.sees()
-    user.click("Include Document QA")
-    user.click("Include Nightly batch")
-    assert "No workload is included in the proposal." in user.sees()
-    user.click("Include Agent")
-    assert "saves $25,650 a month" in user.sees()
-
-
-def test_an_unknown_price_is_named(propose):
-    terms = [contract("Dear", batch=HALF), contract("Cheap", input_price=0.1)]
-    user = propose(plan_of([workload("A"), workload("B", batch=True)], terms))
-    assert "Cheap is not ranked. It is unknown for “B”: the batch price is unknown." in user.sees()
-    user.choose("Contract of the case", "Cheap")
-    assert "The case cannot be made yet." in user.sees()
-    (told,) = user.answering(lambda: user.menu("File", "Export", "Workbook…"), "OK")
-    assert "“B” cannot be priced on “Cheap”" in told
-
-
-def test_a_large_grid_is_paged_and_can_fill_the_page(propose):
-    user = propose(large_plan(12, 7))
-    assert "Contracts 1 to 5 of 7" in user.sees()
-    user.click("Dearer contracts")
-    assert "7. Contract" in user.sees()
-    small = user.find("Grid").height()
-    user.click("Show all")
-    assert user.find("Grid").height() > 2 * small and "Cumulative cash" not in user.sees()
-    user.click("Show charts")
-    assert user.find("Grid").height() == small
-
-
-def test_a_grid_too_large_to_be_instant_says_that_it_is_being_priced(propose):
-    user, seen = propose(large_plan(30, 7)), []
-    user.window.document.announced.connect(lambda _: seen.append(user.sees()))
-    user.type("One-off cost", "5k")
-    assert ["Pricing the grid…" in one for one in seen] == [True, False]
-
-
-@pytest.mark.parametrize("size", [(1280, 690), (1920, 1080)])
-def test_everything_fits_and_has_a_name(propose, three_workloads, size):
-    user = propose(three_workloads, size)
-    QApplication.processEvents()
-    page = user.window.page
-    assert user.window.size().toTuple() == size
-    assert page.minimumSizeHint().height() <= page.height()
-    assert not user.find("Grid").verticalScrollBar().maximum()
-    for widget in filter(QWidget.isVisible, page.findChildren(QWidget)):
-        assert page.rect().contains(
-            QRect(widget.mapTo(page, widget.rect().topLeft()), widget.size())
-        )
-        if isinstance(widget, QLineEdit | QComboBox | QAbstractButton):
-            assert widget.accessibleName() or widget.text()
-    for view in page.findChildren(ChartView):
-        assert len(list(view.chart_painter().placed_labels())) == len(view.chart.labels)
+def test_a_plan_with_no_scenario_has_every_tab(propose):
+    user = propose(company())
+    for tab in ("Workloads", "What matters", "Ranges", "Contracts", "Options"):
+        user.click(tab)
+        assert "Stay as it is" in user.sees()
 
 
 @pytest.mark.parametrize(
     ("entry", "name", "start"),
     [
-        ("Memo as PDF…", "out.pdf", b"%PDF"),
-        ("Memo as Markdown…", "out.md", b"# Prompt caching proposal"),
-        ("Workbook…", "out.xlsx", b"PK"),
-        ("What matters chart as PNG…", "out.png", b"\x89PNG"),
+        ("Memo as PDF…", "a.pdf", b"%PDF"),
+        ("Memo as Markdown…", "a.md", b"# Prompt caching proposal"),
+        ("Workbook…", "a.xlsx", b"PK"),
     ],
 )
-def test_each_export_from_the_window(propose, document_qa, tmp_path, entry, name, start):
-    user = propose(document_qa)
+def test_an_export_is_written_while_the_window_answers(propose, tmp_path, entry, name, start):
+    user = propose("five-features")
     user.answering(lambda: user.menu("File", "Export", entry), tmp_path / name)
+    assert f"Writing {name}" in user.sees()
+    user.qtbot.waitUntil(lambda: f"Exported {name}" in user.sees(), timeout=60_000)
     assert (tmp_path / name).read_bytes().startswith(start)
-    assert f"Exported {name}" in user.sees()
