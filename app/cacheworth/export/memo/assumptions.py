@@ -94,9 +94,6 @@ def _particulars(cost: WorkloadCost, formats: Formats) -> list[str]:
     for which in (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER):
         if (value := getattr(workload, which.field)) is not None:
             found.append(f"{which.label} is {formats.input(which, value)}, not the contract’s.")
-    if len(workload.parts) > 2:
-        parts = (name + " (breakpoint)" * (name in workload.breakpoints) for name in workload.part_names)
-        found.append(f"The prompt runs: {', '.join(parts)}.")
     return found
 
 

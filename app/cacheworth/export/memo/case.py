@@ -1,6 +1,8 @@
 """These sections make the case: the request, the other options, the risks and the checks."""
 
 from cacheworth.engine.appraisal import Appraisal, Option
+from cacheworth.engine.evaluation import Evaluation, Focus
+from cacheworth.report.changes import changed_inputs
 from cacheworth.engine.grid import MAX_CELLS, cell_count, price_grid
 from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.export.memo.blocks import Block, Bullets, Paragraph, Section
@@ -35,6 +37,15 @@ def request(appraisal: Appraisal, option: Option | None, formats: Formats) -> Se
         blocks.append(Paragraph(f"It is not recommended. {why}"))
     if notes := option.scenario.notes.strip():
         blocks.append(Paragraph(notes))
+    evaluation = Evaluation.of(appraisal.plan, Focus.of(appraisal.plan, option.name))
+    rows: list[list[Words]] = [
+        [changed.workload, changed.label, changed.today, changed.in_scenario]
+        for changed in changed_inputs(evaluation, formats)
+        if changed.workload in option.workload_names
+    ]
+    if rows:
+        header = ["Workload", "What changes", appraisal.plan.today, "Afterwards"]
+        blocks.append(Table(header, rows, text_columns=len(header)))
     title = "What is asked for" if _is_pursued(appraisal, option) else "The scenario looked at"
     return Section(title, blocks)
 
