@@ -14,7 +14,7 @@ from pytestqt.qtbot import QtBot
 
 from cacheworth.storage import files
 from cacheworth.storage.plans import example_path, load_plan
-from cacheworth.ui.start import application
+from cacheworth.ui.application import application
 from cacheworth.ui.window import Window
 from tests.benchmarks.timing import close, settle
 from tests.ui.tour import tour

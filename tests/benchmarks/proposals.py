@@ -49,7 +49,9 @@ def run():
     timing.print_table("Propose, ms", header, [[name, *page_times(plans[name])] for name in plans])
     with tempfile.TemporaryDirectory() as folder:
         rows = [[name, *export_times(plan, Path(folder))] for name, plan in plans.items()]
-    timing.print_table("Writing an export, which the window does not wait for, ms", ["", *SUFFIXES], rows)
+    timing.print_table(
+        "Writing an export, which the window does not wait for, ms", ["", *SUFFIXES], rows
+    )
 
 
 if __name__ == "__main__":

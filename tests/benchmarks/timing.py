@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from cacheworth.storage.plans import example_path, load_plan
-from cacheworth.ui.start import application
+from cacheworth.ui.application import application
 from cacheworth.ui.window import Window
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QImage, QTextDocument
 
-from cacheworth.report.formats import Formats
 from cacheworth.export.memo.compose import compose_memo
+from cacheworth.report.formats import Formats
 from cacheworth.storage.plans import save_plan
 from cacheworth.ui.memo.markup import markup
 from tests.proposal_plans import company, hostile_plan, large_plan

@@ -27,7 +27,9 @@ def test_three_workloads_as_worked(three_workloads):
 def test_the_runner_up_draws_level_at_the_overtaking_rate():
     plan = example("five-features")
     flip = price_grid(plan).overtaking
-    workloads = [w.but(hit_rate=flip.hit_rate) if w.name == flip.workload else w for w in plan.workloads]
+    workloads = [
+        w.but(hit_rate=flip.hit_rate) if w.name == flip.workload else w for w in plan.workloads
+    ]
     bills = price_grid(plan.but(workloads=workloads)).bills
     assert bills["Contract X"] == approx(bills[flip.runner_up])
 

@@ -76,7 +76,9 @@ def scenarios(name):
         scenario,
         st.just(name),
         one_of(0, 12_000, 1e12, None, "what-if"),
-        st.fixed_dictionaries({"monthly_upkeep": one_of(0, 500), "weeks_to_ship": one_of(0, 5, 260)}),
+        st.fixed_dictionaries(
+            {"monthly_upkeep": one_of(0, 500), "weeks_to_ship": one_of(0, 5, 260)}
+        ),
         one_of("W", "V"),
         contract=one_of(None, "Y"),
         hit_rate=one_of(None, 0.0, 0.9),

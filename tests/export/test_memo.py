@@ -90,7 +90,9 @@ def test_every_workloads_caveats_and_provisional_marks_travel():
 )
 def test_it_prints_no_placeholder(plan):
     text = memo_of(plan)
-    assert not re.search(r"None|Untitled|TBD|[{}]|“”|\bnan\b|\binf\b| \.\s|\.\.|owner is \.|## \n", text)
+    assert not re.search(
+        r"None|Untitled|TBD|[{}]|“”|\bnan\b|\binf\b| \.\s|\.\.|owner is \.|## \n", text
+    )
 
 
 def test_a_gain_at_a_larger_volume_is_never_called_a_fall():

@@ -73,15 +73,25 @@ QA, FIX = PLANS["document-qa"], Focus("After the fix", "Document QA")
 FIVE = PLANS["five-features"]
 EDITS = {
     "half-the-hits": ("document-qa", {"hit_rate": 0.5}, set_fields(QA, FIX, hit_rate=0.5)),
-    "free-writes": ("document-qa", {"write_multiplier": 1}, set_fields(QA, FIX, write_multiplier=1)),
+    "free-writes": (
+        "document-qa",
+        {"write_multiplier": 1},
+        set_fields(QA, FIX, write_multiplier=1),
+    ),
     "discount": ("document-qa", {"read_discount": 0.95}, set_fields(QA, FIX, read_discount=0.95)),
-    "dear-writes": ("document-qa", {"write_multiplier": 2}, set_fields(QA, FIX, write_multiplier=2)),
+    "dear-writes": (
+        "document-qa",
+        {"write_multiplier": 2},
+        set_fields(QA, FIX, write_multiplier=2),
+    ),
     "whole": ("document-qa", {"writes": "prompt"}, set_fields(QA, FIX, writes="prompt")),
     "more-context": (
         "document-qa",
         {"other_tokens_today": 9320},
         set_fields(
-            QA, FIX, parts=[p.but(tokens=9200) if p.tokens == 4600 else p for p in QA.workloads[0].parts]
+            QA,
+            FIX,
+            parts=[p.but(tokens=9200) if p.tokens == 4600 else p for p in QA.workloads[0].parts],
         ),
     ),
     "facts": (
@@ -92,7 +102,13 @@ EDITS = {
                 each.but(**fields)
                 for each, fields in zip(
                     FIVE.workloads,
-                    [{"output_tokens": 900}, {}, {"requests_per_day": 5_000}, {"hit_rate": 0.6}, {}],
+                    [
+                        {"output_tokens": 900},
+                        {},
+                        {"requests_per_day": 5_000},
+                        {"hit_rate": 0.6},
+                        {},
+                    ],
                     strict=True,
                 )
             ]

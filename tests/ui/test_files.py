@@ -132,7 +132,7 @@ from PySide6.QtCore import QTimer
 from cacheworth.model.inputs import Input
 from cacheworth.storage import files, plans
 files.user_data_path = lambda *_, **__: pathlib.Path(sys.argv[1])
-from cacheworth.ui.start import application
+from cacheworth.ui.application import application
 from cacheworth.ui.window import Window
 app = application()
 path = pathlib.Path(sys.argv[2])

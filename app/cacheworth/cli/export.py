@@ -61,8 +61,8 @@ def _captioned_chart(
 
 def _save_chart(chart: Chart, caption: str, path: Path) -> None:
     require_qt(window=False)
+    from cacheworth.ui.application import application
     from cacheworth.ui.charts.picture import save_picture
-    from cacheworth.ui.start import application
 
     application(offscreen=True)
     save_picture(chart, caption, path)
@@ -79,8 +79,8 @@ def _proposal_writer(suffix: str) -> Callable[[Plan, Formats, Path, str | None],
 
         return save_markdown
     require_qt(window=False)
+    from cacheworth.ui.application import application
     from cacheworth.ui.memo.pdf import save_pdf
-    from cacheworth.ui.start import application
 
     application(offscreen=True)
     return save_pdf
@@ -95,7 +95,10 @@ def run(arguments: argparse.Namespace) -> int:
         if getattr(arguments, option) is not None and suffix != ".png":
             raise InputError(f"--{option} is for a .png file")
     plan = open_plan(arguments.plan)
-    focus, formats = focus_named(plan, arguments.scenario, arguments.workload), Formats().opening(plan)
+    focus, formats = (
+        focus_named(plan, arguments.scenario, arguments.workload),
+        Formats().opening(plan),
+    )
     # A proposal is about the leading scenario, and not the one that opens first.
     scenario = None if arguments.scenario is None else focus.scenario
     if suffix == ".png":

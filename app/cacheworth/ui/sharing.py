@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.errors import InputError
 from cacheworth.report.charts.marks import Chart
 from cacheworth.ui.background import Background
-from cacheworth.ui.proposal_files import write_proposal
 from cacheworth.ui.charts.picture import chart_picture, save_picture
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.dialogs import ask_save_path, file_name_for, tell
@@ -21,6 +20,7 @@ from cacheworth.ui.document import Document
 from cacheworth.ui.menus import Command, Entry
 from cacheworth.ui.pages.page import Page
 from cacheworth.ui.plan_files import PlanFiles
+from cacheworth.ui.proposal_files import write_proposal
 
 
 class Sharing:

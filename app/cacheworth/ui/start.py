@@ -1,4 +1,4 @@
-"""Starts Qt, for the window or for drawing without one."""
+"""Opens the window, or says why it cannot open."""
 
 __lazy_modules__ = ["cacheworth.ui.dialogs", "cacheworth.ui.window", "traceback"]
 
@@ -10,31 +10,12 @@ import traceback
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from cacheworth import __version__
-from cacheworth.bundled import bundled
 from cacheworth.storage.plans import Opened
+from cacheworth.ui.application import application
 from cacheworth.ui.dialogs import tell
 from cacheworth.ui.window import Window
-
-
-def application(*, offscreen: bool = False) -> QApplication:
-    """Returns the one Qt application, and makes it on the first call."""
-    running = QApplication.instance()
-    if isinstance(running, QApplication):
-        return running
-    # On Windows and macOS the native platform needs no display, and only it has the fonts.
-    if offscreen and sys.platform.startswith("linux"):
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    app = QApplication(["cacheworth"])
-    app.setApplicationName("Cacheworth")
-    app.setApplicationVersion(__version__)
-    app.setDesktopFileName("cacheworth")
-    app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(str(bundled("resources") / "icons" / "cacheworth.png")))
-    return app
 
 
 def show_refusal(message: str) -> None:

@@ -99,7 +99,9 @@ def test_open_bounds_give_the_rate_at_which_the_advice_flips():
 
 def test_an_unknown_cost_says_when_a_rival_would_win():
     plan = company(scenario("Big", None, hit_rate=0.99), scenario("Small", hit_rate=0.85))
-    assert advice_of(plan) == ["The cost of “Big” is not yet known. Above $25,876, “Small” nets more."]
+    assert advice_of(plan) == [
+        "The cost of “Big” is not yet known. Above $25,876, “Small” nets more."
+    ]
 
 
 def test_cash_that_is_repaid_and_lost_again_shows_no_payback_anywhere():

@@ -59,7 +59,9 @@ def _input_row(name: str, cost: WorkloadCost, formats: Formats) -> list[Words]:
         f"{writes}, {resolved.lifetime.name}" if resolved.caching else writes,
         sourced(Input.REQUESTS_PER_DAY, volume) if counted else "a day’s totals",
         sourced(Input.HIT_RATE, rate) if resolved.caching else rate,
-        *map(formats.count, (resolved.input_tokens, resolved.prefix_tokens, resolved.output_tokens)),
+        *map(
+            formats.count, (resolved.input_tokens, resolved.prefix_tokens, resolved.output_tokens)
+        ),
     ]
 
 
@@ -68,12 +70,16 @@ def _terms(contract: Contract, formats: Formats) -> str:
     terms = ["{} input and {} output a million".format(*prices)]
     terms.append(f"{formats.percent(contract.read_discount, short=True)} off a read")
     for lifetime in contract.lifetimes:
-        terms.append(f"{formats.multiplier(lifetime.write_multiplier)} to write for {lifetime.name}")
+        terms.append(
+            f"{formats.multiplier(lifetime.write_multiplier)} to write for {lifetime.name}"
+        )
         if fee := lifetime.storage_price_per_hour:
             terms[-1] += f" with storage at {formats.exact_money(fee)} a million an hour"
     if minimum := contract.minimum_prefix_tokens:
         terms.append(f"a minimum prefix of {formats.count(minimum)} tokens")
-    sources = (f" {source.covers}: {source.origin} ({source.as_of})." for source in contract.sources)
+    sources = (
+        f" {source.covers}: {source.origin} ({source.as_of})." for source in contract.sources
+    )
     origin = provenance(contract).rstrip(".")
     return f"{contract.name}: {', '.join(terms)}. {origin}.{''.join(sources)}"
 
@@ -114,8 +120,12 @@ def inputs(appraisal: Appraisal, sensitivity: Sensitivity | None, formats: Forma
         said.update(found)
     for driver in sensitivity.drivers if sensitivity else ():
         if sensitivity and driver.typed:
-            ends = (uncertainty.driver_value(driver, end, formats) for end in (driver.low, driver.high))
-            lines.append(f"{uncertainty.driver_name(sensitivity, driver)} ranges from {' to '.join(ends)}.")
+            ends = (
+                uncertainty.driver_value(driver, end, formats) for end in (driver.low, driver.high)
+            )
+            lines.append(
+                f"{uncertainty.driver_name(sensitivity, driver)} ranges from {' to '.join(ends)}."
+            )
     notes = (Paragraph(line, small_print=True) for line in lines)
     return Section("Assumptions and their sources", [table, *notes])
 

@@ -2,11 +2,11 @@
 
 from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.evaluation import Evaluation, Focus
-from cacheworth.report.changes import changed_inputs
 from cacheworth.engine.grid import MAX_CELLS, cell_count, price_grid
 from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.export.memo.blocks import Block, Bullets, Paragraph, Section
 from cacheworth.logs.ledger.alerts import Limits
+from cacheworth.report.changes import changed_inputs
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs.watch_rules import watch_rules
 from cacheworth.report.proposal import grid, tables, uncertainty, verdict
@@ -71,7 +71,10 @@ def options(appraisal: Appraisal, formats: Formats) -> Section:
 def passed_over(appraisal: Appraisal, formats: Formats) -> Section:
     others = [option for option in appraisal.options if not appraisal.advises(option)]
     items: list[Words] = [
-        [Span(f"{option.name}. ", bold=True), Span(verdict.why_passed_over(appraisal, option, formats))]
+        [
+            Span(f"{option.name}. ", bold=True),
+            Span(verdict.why_passed_over(appraisal, option, formats)),
+        ]
         for option in others
         if option.work
     ]
@@ -136,12 +139,19 @@ def contracts(appraisal: Appraisal, formats: Formats) -> Section:
         return Section("", [])
     priced = price_grid(plan, grid.opening_scenario(appraisal))
     shown = list(priced.totals)[:_MOST_CONTRACTS]
-    start = f"The workloads run as in “{priced.scenario or plan.today}”, and a dot marks each one’s "
+    start = (
+        f"The workloads run as in “{priced.scenario or plan.today}”, and a dot marks each one’s "
+    )
     start += "contract there."
     if len(priced.totals) > len(shown):
         start += f" These are the {len(shown)} cheapest of {len(priced.totals)} contracts."
     notes = " ".join([start, *grid.grid_notes(priced, formats)])
-    blocks: list[Block] = [grid.grid_table(priced, formats, contracts=shown), Paragraph(notes, True)]
+    blocks: list[Block] = [
+        grid.grid_table(priced, formats, contracts=shown),
+        Paragraph(notes, True),
+    ]
     if ranking := grid.ranking(priced, formats):
-        blocks.insert(0, Paragraph(f"With every workload on one contract, and before any work: {ranking}"))
+        blocks.insert(
+            0, Paragraph(f"With every workload on one contract, and before any work: {ranking}")
+        )
     return Section("Workloads by contracts", blocks)

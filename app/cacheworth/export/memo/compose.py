@@ -78,7 +78,9 @@ def _figures(appraisal: Appraisal, option: Option | None, formats: Formats) -> l
     period, today = formats.period.word, appraisal.today
     bill = formats.for_period(today.bill)
     if option is None or (option is appraisal.leading and not option.repays):
-        loss = Span(formats.for_period(appraisal.loss_to_stop), Tone.of_saving(-appraisal.loss_to_stop))
+        loss = Span(
+            formats.for_period(appraisal.loss_to_stop), Tone.of_saving(-appraisal.loss_to_stop)
+        )
         saving = f"{formats.change(-today.saving)} with the cache"
         return [
             Figure(f"Bill a {period}", bill, appraisal.plan.today),

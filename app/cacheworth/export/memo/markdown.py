@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from cacheworth.model.plan import Plan
-from cacheworth.report.formats import Formats
 from cacheworth.export.memo.blocks import Block, Bullets, Memo
 from cacheworth.export.memo.compose import compose_memo
+from cacheworth.model.plan import Plan
+from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Words, spans
 from cacheworth.storage.files import write_whole
 

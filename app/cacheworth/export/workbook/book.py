@@ -69,11 +69,15 @@ class _Writer:
         rows, changes = [], {change.workload: change for change in option.scenario.changes}
         for gain in option.gains:
             today = baseline = self._today[gain.name]
-            changed = self._workloads.add(option.name, gain.changed.resolved, today, changes[gain.name])
+            changed = self._workloads.add(
+                option.name, gain.changed.resolved, today, changes[gain.name]
+            )
             if gain.warms and gain.baseline.resolved is not gain.today.resolved:
                 title = f"{self._appraisal.plan.today}, at the volume of {option.name}"
                 baseline = self._workloads.add(title, gain.baseline.resolved, today)
-            rows.append(gains.write_gain(self._gains, gain, changes[gain.name], today, baseline, changed))
+            rows.append(
+                gains.write_gain(self._gains, gain, changes[gain.name], today, baseline, changed)
+            )
             if option is self._subject:
                 self._name_line(changed, "")
         return rows

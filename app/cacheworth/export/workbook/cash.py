@@ -91,4 +91,6 @@ def _payback(first_year_net: Formula, repaid: list[Formula]) -> Formula:
     early, late = span(repaid[:MONTHS_A_YEAR]), span(repaid[MONTHS_A_YEAR:])
     first_late = call("MIN", lambda months: min(months, default=0), late)
     later = when(call("COUNT", len, late) > 0, first_late, NO_PAYBACK)
-    return when(first_year_net > 0, call("MAX", lambda months: max(months, default=0), early), later)
+    return when(
+        first_year_net > 0, call("MAX", lambda months: max(months, default=0), early), later
+    )

@@ -125,7 +125,9 @@ class Sheet:
 class Table:
     """A table is a sheet, or part of one, whose columns are known by key. It fills downwards."""
 
-    def __init__(self, sheet: Sheet, columns: Columns, top: int = 0, bottom: int = _LAST_ROW) -> None:
+    def __init__(
+        self, sheet: Sheet, columns: Columns, top: int = 0, bottom: int = _LAST_ROW
+    ) -> None:
         self._sheet, self._columns, self._rows, self.row = sheet, columns, (top + 1, bottom), top
         self._places = {key: place for place, key in enumerate(columns)}
         self._checked: set[str] = set()
@@ -141,7 +143,9 @@ class Table:
 
     def put(self, row: int, key: str, content: Term, rule: Rule | None = None) -> Formula:
         """A cell with a rule is an input. One that follows another may still be typed over."""
-        look: Look = "plain" if rule is None else "linked" if isinstance(content, Formula) else "input"
+        look: Look = (
+            "plain" if rule is None else "linked" if isinstance(content, Formula) else "input"
+        )
         # Excel limits the number of rules, so a whole column shares one.
         if rule is not None and key not in self._checked:
             self._checked.add(key)

@@ -47,7 +47,9 @@ def write_option(
     if (work := option.work) is None:
         row["first_year_net"], row["note"] = "", "  a what-if"
         return None
-    row.ask("one_off_cost", UNKNOWN if work.one_off_cost is None else work.one_off_cost, limits.MONEY)
+    row.ask(
+        "one_off_cost", UNKNOWN if work.one_off_cost is None else work.one_off_cost, limits.MONEY
+    )
     row.ask("monthly_upkeep", work.monthly_upkeep, limits.MONEY)
     row.ask("weeks_to_ship", work.weeks_to_ship, limits.WEEKS)
     account, cost_known = cash.add(option, row, gain_rows), is_number(row["one_off_cost"])
@@ -64,12 +66,16 @@ def best_scenario(rows: list[Row]) -> Formula | str:
         return NO_SCENARIO
     names, nets = ([row[key] for row in rows] for key in ("scenario", "first_year_net"))
     best = call("MAX", lambda amounts: max(amounts, default=0), span(nets))
-    name = next((row["scenario"] for row in rows if row["first_year_net"].value == best.value), None)
+    name = next(
+        (row["scenario"] for row in rows if row["first_year_net"].value == best.value), None
+    )
     lookup = f"INDEX({span(names).text},MATCH({best.text},{span(nets).text},0))"
     return when(best > 0, Formula(lookup, name and name.value), NO_SCENARIO)
 
 
-def add_chart(sheet: Sheet, row: int, cash: Sheet, curves: list[tuple[Row, int]], months: int) -> None:
+def add_chart(
+    sheet: Sheet, row: int, cash: Sheet, curves: list[tuple[Row, int]], months: int
+) -> None:
     """Each curve is a scenario's row on this sheet, and its column on the Cash sheet."""
     chart = sheet.book.workbook.add_chart({"type": "scatter", "subtype": "straight"})
     first, last = START_ROW, START_ROW + months

@@ -57,6 +57,7 @@ class TableView(QTableView):
         super().__init__()
         self._row_height, self._pixels, self._scrolls = row_height, pixels, scrolls
         self._select, self._columns = select, Columns([], pixels)
+        self._least_lines = _LEAST_SCROLLED_LINES
         self._choice: tuple[int, int] | None = None
         self._arranging = self._too_wide = False
         self._model = TableModel(self)
@@ -97,6 +98,12 @@ class TableView(QTableView):
     def show_table(self, table: Table) -> None:
         if table != self.table:
             self._arrange(table)
+
+    def keep_lines(self, count: int) -> None:
+        """Asks for this many lines, the headings included, in a table that scrolls."""
+        if count != self._least_lines:
+            self._least_lines = count
+            self.updateGeometry()
 
     def set_filter(self, text: str) -> None:
         """Leaves the rows that hold every word of the text, and the totals."""
@@ -177,7 +184,7 @@ class TableView(QTableView):
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar().sizeHint().height() if self._too_wide else 0
-        lines = _LEAST_SCROLLED_LINES if self._scrolls else self._line_count()
+        lines = self._least_lines if self._scrolls else self._line_count()
         return QSize(0, lines * self._line_height() + bar)
 
     def minimumSizeHint(self) -> QSize:

@@ -1,4 +1,4 @@
-"""Writes a memo as the HTML that Qt lays out. All text passes through `_words`, which escapes it."""
+"""Writes a memo as HTML for Qt to lay out. All text goes through `_words`, which escapes it."""
 
 import html
 import re

@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 )
 
 from cacheworth import __version__
-from cacheworth.model.plan import Plan
-from cacheworth.report.formats import Formats
 from cacheworth.export.memo.blocks import Memo
 from cacheworth.export.memo.compose import compose_memo
+from cacheworth.model.plan import Plan
+from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
 from cacheworth.storage.files import write_whole
 from cacheworth.ui import theme

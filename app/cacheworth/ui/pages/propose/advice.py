@@ -65,7 +65,7 @@ class AdvicePanel(Panel):
     def _switch_off(self, names: tuple[str, ...]) -> None:
         self.document.apply(switch_off(self.document.plan, names), "Switch off")
         self.document.announced.emit(
-            f"The plan now has {quoted(list(names))} uncached Today. Make the same change in the code"
+            f"Today now has no cache for {quoted(list(names))}. Do the same in your code"
         )
 
     def _switch_all_off(self) -> None:

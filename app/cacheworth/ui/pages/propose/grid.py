@@ -45,7 +45,12 @@ class GridPanel(Panel):
         sides = (8, 4, 8, 4)
         self.setLayout(
             column(
-                row((self._ranking, 1), Text("Workloads as in", 13, Tone.MUTED), self._base, margins=sides),
+                row(
+                    (self._ranking, 1),
+                    Text("Workloads as in", 13, Tone.MUTED),
+                    self._base,
+                    margins=sides,
+                ),
                 (self._table, 1),
                 row(self._notes, margins=sides),
                 row((self._picked, 1), self._cheapest, self._make, margins=sides),

@@ -30,7 +30,10 @@ class ProposePage(Page):
         self._appraiser = appraiser = Appraiser(document)
         self.headline = Headline()
         self._tables = TablesPanel(appraiser, partial(self.turn_requested.emit, "Explore"))
-        panels = {"The work": partial(WorkPanel, appraiser), "Ranges": partial(RangesPanel, appraiser)}
+        panels = {
+            "The work": partial(WorkPanel, appraiser),
+            "Ranges": partial(RangesPanel, appraiser),
+        }
         tabs, inputs = tabbed("Inputs", panels)
         details = holding(
             row(

@@ -85,7 +85,11 @@ class TablesPanel(Panel):
         return long and self._enlarged
 
     def refresh(self) -> None:
-        appraisal, formats, tab = self.appraiser.appraisal, self.document.formats, self._tabs.current
+        appraisal, formats, tab = (
+            self.appraiser.appraisal,
+            self.document.formats,
+            self._tabs.current,
+        )
         name = self.document.focus.scenario
         parts = {_OPTIONS: self._options, _WORKLOADS: self._workloads, _CONTRACTS: self._grid}
         # Hiding comes first, so that the layout never has to make room for two of them.

@@ -62,7 +62,9 @@ class WorkPanel(Panel):
 
     def _drop_work(self) -> None:
         name, document = self._scenario_name(), self.document
-        document.apply(drop_work(document.plan, name), "What-if", document.focus._replace(scenario=name))
+        document.apply(
+            drop_work(document.plan, name), "What-if", document.focus._replace(scenario=name)
+        )
 
     def _grow(self, share: float) -> None:
         self.document.apply(self.document.plan.but(monthly_growth=share), "Traffic growth")
@@ -77,7 +79,9 @@ class WorkPanel(Panel):
         work = sensitivity.option.work
         self._name.show_words(sensitivity.option.name)
         self._drop.setVisible(work is not None)
-        self._summary.setPlaceholderText("What the work is" if work else "A what-if: it has no work yet")
+        self._summary.setPlaceholderText(
+            "What the work is" if work else "A what-if: it has no work yet"
+        )
         self._summary.show_text(work.summary if work else "")
         self._summary.setToolTip(tooltip(work.summary[:1000] if work else ""))
         self._owner.show_text(work.owner if work else "")
