@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 from cacheworth.model.base import NUMBER, Count, Frozen, Money, Name, Notes, Share, Tokens
 from cacheworth.model.contract import Factor, WriteMode, WriteMultiplier, Writes
 from cacheworth.model.findings import Thresholds
-from cacheworth.model.logged import LoggedAs
 from cacheworth.model.inputs import Ranges
+from cacheworth.model.logged import LoggedAs
 from cacheworth.model.prompt import (
     MAX_SIZE_CLASSES,
     Breakpoints,

@@ -61,6 +61,11 @@ def test_quiet_hours_may_hit_less_but_a_busy_one_may_not(watch):
     assert fired(watch(hours(*day * 7, (20, 200)))[Watch.CACHED_SHARE]) == [(168, 169)]
 
 
+def test_a_break_fires_even_if_the_plan_was_made_after_it():
+    log = desk(**hours(*[95] * 30, *[0] * 10))
+    assert fired(alerts_on(log, plan_from(log)).tests[0]) == [(30, 40)]
+
+
 def two_teams(first, second, names=("a", "b")):
     parts = hours(*first), hours(*second)
     columns = {

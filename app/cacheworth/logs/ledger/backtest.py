@@ -62,7 +62,7 @@ class _Judge:
         self._priced, self._limits = priced, limits
         self._hours = Windows(priced, HOUR, limits.request_tokens)
         rates = self._hours.series(priced.log.read, priced.input, priced.measurable)
-        self._healthy: HealthyHours = learn(rates, limits.cost.token_hit_rate, limits.healthy)
+        self._healthy: HealthyHours = learn(rates, limits.healthy)
 
     def tests(self, prefix_tokens: Column, prefix_revealed: Mask) -> list[Backtest]:
         return [

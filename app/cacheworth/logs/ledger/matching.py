@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cacheworth.logs.ledger.alerts import Watched
 from cacheworth.logs.ledger.columns import Column, Index, Mask
 from cacheworth.logs.ledger.figures import printable
 from cacheworth.logs.ledger.links import Links
 from cacheworth.logs.ledger.requests import LOGGED
 from cacheworth.logs.read.log import Log, Service
-from cacheworth.logs.ledger.alerts import Watched
 from cacheworth.model.workload import Workload
 
 _NAMING_LABELS = ("team", "key", "project", "tag", "kind", "user")

@@ -16,10 +16,10 @@ from cacheworth.logs.ledger.grouping import rows_of
 from cacheworth.logs.ledger.links import Links
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.matching import match_rows
+from cacheworth.logs.ledger.priced import Priced
 from cacheworth.logs.ledger.records import WorkloadRecords
 from cacheworth.logs.ledger.selection import Selection
 from cacheworth.logs.ledger.tasks import Tasks
-from cacheworth.logs.ledger.priced import Priced
 from cacheworth.model.plan import Plan
 from cacheworth.model.scenario import Change
 

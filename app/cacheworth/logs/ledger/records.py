@@ -147,7 +147,7 @@ class WorkloadRecords:
             float(part.sum() / priced.input.sum()) for part in (self.prefix, read)
         )
         hours = Windows(priced, HOUR).series(read, priced.input, priced.measurable)
-        return learn(hours, rate, HealthyHours.by_chance(prefix_share, rate))
+        return learn(hours, HealthyHours.by_chance(prefix_share, rate))
 
     def change_for(self, name: str, replayed: ReplayedRows, lifetime: str | None) -> Change | None:
         """Gives the change that bills as a replay with a fix did, or None if it changes nothing."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cacheworth.bundled import bundled
 from cacheworth.logs.ledger.figures import Pricing, name_of
 from cacheworth.logs.ledger.selection import Selection
-from cacheworth.model.findings import RememberedLog
 from cacheworth.logs.read.mapping import ColumnMapping
+from cacheworth.model.findings import RememberedLog
 
 SAMPLE = bundled("resources") / "samples" / "invented-sample.csv.gz"
 

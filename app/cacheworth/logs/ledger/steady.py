@@ -29,7 +29,8 @@ def steady_since(priced: Priced, prefix_tokens: Column) -> float | None:
     # The change may have come part of the way through its first window.
     rest = series.requests[first + 1 :]
     if len(rest) > _LEAST_WINDOWS and rest.sum() >= _LEAST_REQUESTS:
-        first += abs(series.values[first] - np.average(series.values[first + 1 :], weights=rest)) > _LEAST_STEP / 2
+        settled = np.average(series.values[first + 1 :], weights=rest)
+        first += int(abs(series.values[first] - settled) > _LEAST_STEP / 2)
     return float(series.starts[first])
 
 

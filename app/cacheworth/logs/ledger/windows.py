@@ -10,7 +10,6 @@ from cacheworth.logs.ledger.priced import Priced
 from cacheworth.model.logged import USUAL_REQUEST_TOKENS
 
 
-
 class Series(NamedTuple):
     """Holds one figure for each window that has records to measure it by."""
 

@@ -3,13 +3,13 @@
 from typing import Literal
 
 from cacheworth.logs.ledger.comparison import split
-from cacheworth.logs.ledger.verdict import change, change_interval
 from cacheworth.logs.ledger.promise import Delivery
-from cacheworth.report.logs.promise import OUTCOMES
+from cacheworth.logs.ledger.verdict import change, change_interval
 from cacheworth.model.findings import Comparison
 from cacheworth.report.charts.marks import Area, Axis, Chart, Dot, Label, Line, box, fitted_axis
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs.comparison import interval_words, label, signed_money, signed_percent
+from cacheworth.report.logs.promise import OUTCOMES
 from cacheworth.report.text import Tone
 
 

@@ -51,7 +51,11 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
     if not test.readings:
         return None
     money = test.watch is Watch.EFFECTIVE_PRICE
-    limits = [_middle(reading, reading.limit) for reading in test.readings if reading.limit and reading.limit > 0]
+    limits = [
+        _middle(reading, reading.limit)
+        for reading in test.readings
+        if reading.limit and reading.limit > 0
+    ]
     values = [reading.value for reading in test.readings] + [limit for _, limit in limits]
     write = formats.compact_money if money else percent_tick(formats)
     x = Axis(test.readings[0].start, test.readings[-1].end, dates=True)

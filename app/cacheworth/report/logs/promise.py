@@ -15,10 +15,11 @@ OUTCOMES = {
 def headline(delivery: Delivery, formats: Formats) -> Words:
     went = "fell" if delivery.fall >= 0 else "rose"
     promised = formats.for_period(abs(delivery.promised_fall))
-    if (delivery.fall >= 0) != (delivery.promised_fall >= 0):
-        promised = f"a {'rise' if went == 'fell' else 'fall'} of {promised}"
-    came = formats.a_period(abs(delivery.fall))
-    return [OUTCOMES[delivery.outcome], Span(f": the bill {went} {came}, against {promised}.")]
+    promised = f"a {'fall' if delivery.promised_fall >= 0 else 'rise'} of {promised}"
+    came = f"{went} {formats.a_period(abs(delivery.fall))}"
+    if abs(delivery.fall) < 1e-6 * abs(delivery.promised_fall):
+        came = "did not move"
+    return [OUTCOMES[delivery.outcome], Span(f": the bill {came}, against {promised}.")]
 
 
 def detail(delivery: Delivery, formats: Formats) -> str:
@@ -53,7 +54,7 @@ def table(delivery: Delivery, formats: Formats) -> Table:
         for each in delivery.workloads
     ]
     bills = [f"Today, a {formats.period.word}", "Promised", "Came"]
-    return Table(["Workload", *bills, "Token hit rate promised", "Came"], rows)
+    return Table(["Workload", *bills, "Cached share promised", "Came"], rows)
 
 
 def as_text(delivery: Delivery, formats: Formats) -> str:

@@ -28,7 +28,7 @@ _BASES = {
     Basis.LINKS: "The prefix is inferred from what requests read, and from the turns before them.",
     Basis.TOTALS: "The log holds totals, so it is assumed that misses wrote just the prefix.",
     Basis.HIDDEN: "The log’s totals hide the prefix, so no ceiling or break-even is claimed.",
-    Basis.UNPROVEN: "Nothing was read, so the prefix is only the most that the prompts could share.",
+    Basis.UNPROVEN: "Nothing was read, so the prefix is the most that the prompts could share.",
 }
 _FIXES = {
     Fix.STABLE_PREFIX: (
@@ -164,7 +164,9 @@ def gap_sentence(measurement: Measurement, formats: Formats) -> str:
 
 def announcement(measurement: Measurement, formats: Formats) -> str:
     said = f"The log gave {formats.plural(len(measurement.usable), 'workload')}"
-    said += f" and {formats.plural(len(measurement.fixes), 'scenario')}." if measurement.fixes else "."
+    said += (
+        f" and {formats.plural(len(measurement.fixes), 'scenario')}." if measurement.fixes else "."
+    )
     if unpriced := len(measurement.workloads) - len(measurement.usable):
         said += f" It left out {formats.plural(unpriced, 'unpriced workload')}."
     if measurement.provisional:
@@ -200,7 +202,9 @@ def scenario_table(plan: Plan, formats: Formats) -> Table:
     rows: list[list[Words]] = []
     options = (Option.of(plan, scenario) for scenario in plan.scenarios)
     for option in sorted(options, key=lambda option: -option.gain):
-        amount = ("up to " if option.work and option.work.up_to else "") + formats.for_period(option.gain)
+        amount = ("up to " if option.work and option.work.up_to else "") + formats.for_period(
+            option.gain
+        )
         if option.only_stops_losses:
             amount = f"stops a {formats.for_period(option.loss_stopped)} loss"
         rows.append([option.name, Span(amount, value=option.gain)])

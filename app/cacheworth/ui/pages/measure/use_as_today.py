@@ -54,10 +54,10 @@ def _is_an_example(plan: Plan) -> bool:
 def _choices(plan: Plan, repeated: list[str], formats: Formats) -> str:
     has = formats.plural(len(plan.workloads), "workload")
     measured = any(workload.logged_as for workload in plan.workloads)
-    kept = "Scenarios stay for those that are measured again." if measured else "Its scenarios go too."
+    kept = "Those measured again keep their scenarios." if measured else "Its scenarios go too."
     added = "Add keeps them beside the log’s."
     if repeated:
-        added = f"Add keeps them, except that the log has the same traffic as {quoted(repeated)} and takes its place."
+        added = f"Add keeps all but {quoted(repeated)}, whose traffic this log measures again."
     return f"The plan already has {has}.\n\nReplace removes them. {kept}\n\n{added}"
 
 
