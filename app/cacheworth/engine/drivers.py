@@ -81,9 +81,9 @@ class Driver:
             return replace(resolved, workload=resolved.workload.but(output_tokens=tokens))
 
         changed = move(gain.changed, planned.changed)
-        if not self.moves_today:
-            return gain.with_changed(changed)
-        today = move(gain.today, planned.today)
+        today = move(gain.today, planned.today) if self.moves_today else gain.today.resolved
+        if today is gain.today.resolved:
+            return gain if changed is gain.changed.resolved else gain.with_changed(changed)
         return replace(gain, today=cost_of(today), changed=cost_of(changed))
 
 

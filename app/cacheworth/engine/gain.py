@@ -1,7 +1,7 @@
 """A scenario gains what it takes off the best bill that Today offers for free."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cacheworth.engine.cost import NO_SAVING, WorkloadCost, cost_of, remembered_cost
@@ -36,6 +36,12 @@ def _difference(more: float, less: float) -> float:
 def _at_volume(resolved: ResolvedWorkload, requests_per_day: float) -> WorkloadCost:
     if requests_per_day == resolved.requests_per_day:
         return remembered_cost(resolved)
+    return _repriced(resolved, requests_per_day)
+
+
+@lru_cache(maxsize=20_000)
+def _repriced(resolved: ResolvedWorkload, requests_per_day: float) -> WorkloadCost:
+    """Every scenario asks for Today at the same volumes, one for each month of growth."""
     return cost_of(resolved.moved(Input.REQUESTS_PER_DAY, min(max(requests_per_day, 1e-6), 1e12)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from cacheworth.engine.appraisal import Appraisal, Option
@@ -63,15 +63,25 @@ def _net_at(option: Option, driver: Driver, value: float) -> float:
     if isinstance(driver.which, CashInput):
         return _with_cash_input(option, driver.which, value).known_net
     gains = [gain for gain in option.gains if gain.name in driver.workloads]
+    if not gains:
+        return option.known_net
     moved = [driver.moved(gain, value) for gain in gains]
     return option.known_net + _first_year_gain(option, moved) - _first_year_gain(option, gains)
 
 
+def _rival_net(rival: Option | None, driver: Driver, value: float) -> float:
+    """A rival that makes the same assumption moves with it, but it has its own costs."""
+    if rival is None:
+        return 0.0
+    own_cost = driver.which in (CashInput.ONE_OFF, CashInput.UPKEEP)
+    return rival.known_net if own_cost else _net_at(rival, driver, value)
+
+
 def _crossing(height: Callable[[float], float], near: float, far: float) -> float:
-    """Finds where a curve changes sign. Most are straight, so every other guess assumes that."""
+    """Finds where a curve changes sign. Most are straight, so most guesses assume that."""
     at_near, at_far = height(near), height(far)
     for step in range(_MOST_STEPS):
-        share = 0.5 if step % 2 else at_near / (at_near - at_far)
+        share = 0.5 if step % 3 == 2 or at_near == at_far else at_near / (at_near - at_far)
         guess = near + (far - near) * share
         at_guess = height(guess)
         if abs(at_guess) < _HALF_A_CENT and 0 < share < 1:
@@ -108,12 +118,9 @@ class Sensitivity:
     def net_at(self, driver: Driver, value: float) -> float:
         return _net_at(self.option, driver, value)
 
-    def _best_rival(self, driver: Driver, value: float) -> tuple[float, Option | None]:
-        """A rival that makes the same assumption moves with it. Doing nothing nets nothing."""
-        own_cost = driver.which in (CashInput.ONE_OFF, CashInput.UPKEEP)
-        nets: list[tuple[float, Option | None]] = [(0.0, None)]
-        for rival in self._rivals:
-            nets.append((rival.known_net if own_cost else _net_at(rival, driver, value), rival))
+    def _highest_bar(self, driver: Driver, value: float) -> tuple[float, Option | None]:
+        """Gives the net that the option must beat, and whose it is. Doing nothing nets nothing."""
+        nets = ((_rival_net(rival, driver, value), rival) for rival in (None, *self._rivals))
         return max(nets, key=lambda pair: pair[0])
 
     @cached_property
@@ -132,16 +139,27 @@ class Sensitivity:
     def flip(self, driver: Driver) -> Flip | None:
         """Finds the value that changes the advice, if this input alone can do that."""
 
-        def lead(value: float) -> float:
-            return self.net_at(driver, value) - self._best_rival(driver, value)[0]
+        def lead(rival: Option | None, value: float) -> float:
+            return self.net_at(driver, value) - _rival_net(rival, driver, value)
 
-        ahead = lead(driver.value) > 0
-        ends = (driver.low, driver.high, *driver.limits)
-        far = next((end for end in ends if (lead(end) > 0) != ahead), None)
-        if far is None:
+        bars_now = [(0.0, None), *((rival.known_net, rival) for rival in self._rivals)]
+        bar_now, rival_now = max(bars_now, key=lambda pair: pair[0])
+        ahead = self.option.known_net > bar_now
+        for end in dict.fromkeys((driver.low, driver.high, *driver.limits)):
+            bar, rival = self._highest_bar(driver, end)
+            if (self.net_at(driver, end) > bar) != ahead:
+                break
+        else:
             return None
-        value = _crossing(lead, driver.value, far)
-        return Flip(value, self._best_rival(driver, value)[1])
+        # Pricing every rival at every guess would be slow, so the search follows one at a time.
+        near, far, rival = driver.value, end, rival if ahead else rival_now
+        for _ in bars_now:
+            value, crossed = _crossing(partial(lead, rival), near, far), rival
+            bar, rival = self._highest_bar(driver, value)
+            if rival is crossed or self.net_at(driver, value) > bar - _HALF_A_CENT:
+                break
+            near, far = (near, value) if ahead else (value, far)
+        return Flip(value, crossed)
 
     @cached_property
     def leading_flip(self) -> Flip | None:
