@@ -11,7 +11,8 @@ from tests.plans import workload
 from tests.proposal_plans import company, example, scenario
 
 WORKED = {
-    "document-qa": "$31,781 $26,247 $5,534 17.4% $4,069 $1,465 21.7% 21.3% 20.4% $2.51 $2.70 33.8%",
+    "document-qa": "$31,781 $26,247 $5,534 17.4% $4,069 $1,465 21.7% 21.3% 20.4% $2.51 "
+    "$2.70 33.8% 2.2",
     "eighty-percent-reuse": "$4.00 $2.61 $4.61 34.75% 80.00%",
     "three-workloads": "$83,092 $53,373 $69,243 $54,743 $11,826 $18,855 $23,138 35.8%",
     "five-features": "$113,065 $173,830 $875 $104,054 $7,546 $66,554 −$76,637 $95,845 $15,755 "
@@ -45,7 +46,7 @@ def test_it_says_what_is_asked_who_owns_it_and_what_was_passed_over():
         "The owner is Platform team.",
         "“Other” is also worth doing",
         "Switch off the cache of “Loser”: it loses $1,465 a month.",
-        "less than “Fix”, which also changes “W”.",
+        "less than “Fix”. Both change “W”.",
         "It costs $909 a month more than Today",
         "## How to check it after shipping",
     ):

@@ -150,3 +150,15 @@ def test_an_export_is_written_while_the_window_answers(propose, tmp_path, entry,
     assert f"Writing {name}" in user.sees()
     user.qtbot.waitUntil(lambda: f"Exported {name}" in user.sees(), timeout=60_000)
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_the_summary_of_the_work_is_taken_on_enter(propose):
+    user = propose("document-qa")
+    field = user.find("What the work is")
+    field.setFocus()
+    field.selectAll()
+    user.qtbot.keyClicks(field, "Move one line.")
+    user.qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert user.document.plan.scenarios[0].work.summary == "Move one line."
+    user.press("Ctrl+Z")
+    assert field.toPlainText() == "Move the timestamp below the tool schemas."

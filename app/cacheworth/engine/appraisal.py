@@ -98,6 +98,14 @@ class Option:
         return (self.first_year if self.repays else self.cash).payback_months
 
     @property
+    def invoice_payback_months(self) -> float | None:
+        """This credits the work with the loss that it stops, so no advice rests on it."""
+        if self.work is None or not self.cost_known:
+            return None
+        gains = monthly_gains(self.gains, self.monthly_growth, MONTHS_A_YEAR, self.loss_stopped)
+        return Cash.of(gains, self.work).payback_months
+
+    @property
     def repays(self) -> bool:
         return self.work is not None and self.known_net > 0
 

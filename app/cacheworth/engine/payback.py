@@ -14,13 +14,18 @@ HORIZON_MONTHS = HORIZON_YEARS * MONTHS_A_YEAR
 MONTHS_A_WEEK = 7 / Period.MONTH.days
 
 
-def monthly_gains(gains: Sequence[WorkloadGain], monthly_growth: float, months: int) -> list[float]:
+def monthly_gains(
+    gains: Sequence[WorkloadGain], monthly_growth: float, months: int, extra_per_day: float = 0
+) -> list[float]:
     """The first month has today's traffic, and growth compounds from the second."""
-    days = Period.MONTH.days
+
+    def month_at(multiple: float) -> float:
+        per_day = sum(gain.gain_at(multiple) for gain in gains) + extra_per_day * multiple
+        return per_day * Period.MONTH.days
+
     if not monthly_growth:
-        return [days * sum(gain.gain for gain in gains)] * months
-    multiples = ((1 + monthly_growth) ** month for month in range(months))
-    return [days * sum(gain.gain_at(multiple) for gain in gains) for multiple in multiples]
+        return [month_at(1)] * months
+    return [month_at((1 + monthly_growth) ** month) for month in range(months)]
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,8 @@ def caveats(appraisal: Appraisal, sensitivity: Sensitivity | None, formats: Form
     holders: dict[str, list[str]] = {}
     for name, cost in _named_costs(appraisal, sensitivity):
         for notice in notices(cost, formats):
-            holders.setdefault(notice, []).append(name)
+            if cost.resolved.workload.name not in holders.setdefault(notice, []):
+                holders[notice].append(name)
     found += [f"{'; '.join(names)}: {notice}" for notice, names in holders.items()]
     items: list[Words] = list(dict.fromkeys(found))
     return Section("Caveats", [Bullets(items)] if items else [])

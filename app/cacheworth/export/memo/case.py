@@ -64,8 +64,23 @@ def options(appraisal: Appraisal, formats: Formats) -> Section:
     if not appraisal.options:
         return Section("", [])
     meanings = f"{verdict.GAIN_MEANS} {verdict.LOSS_MEANS} {growth_sentence(appraisal, formats)}"
-    table = tables.options_table(appraisal, formats)
+    if appraisal.advised:
+        meanings += f" {verdict.invoice_payback_sentence(appraisal.advised[0], formats)}"
+    table = tables.options_table(appraisal, formats, split=False)
     return Section("The options side by side", [table, Paragraph(meanings, small_print=True)])
+
+
+def invoice_causes(appraisal: Appraisal, formats: Formats) -> Section:
+    """It is left out where caching is the only cause."""
+    changes = [option.invoice_change for option in appraisal.options]
+    if not any(change.usage or change.price for change in changes):
+        return Section("", [])
+    meanings = (
+        "Usage is the change in the no-cache bill at Today’s prices, price is its further change "
+        "at the scenario’s prices, and caching is the rest."
+    )
+    table = tables.invoice_table(appraisal, formats)
+    return Section("Why the invoice changes", [table, Paragraph(meanings, small_print=True)])
 
 
 def passed_over(appraisal: Appraisal, formats: Formats) -> Section:
@@ -84,12 +99,14 @@ def passed_over(appraisal: Appraisal, formats: Formats) -> Section:
     return Section("Options that are not recommended", [Bullets(items)] if items else [])
 
 
-def workloads(appraisal: Appraisal, option: Option | None, formats: Formats) -> Section:
-    blocks: list[Block] = [tables.today_table(appraisal, formats)]
+def workloads(appraisal: Appraisal, option: Option | None, formats: Formats) -> list[Section]:
+    sections = [
+        Section(f"The workloads: {appraisal.plan.today}", [tables.today_table(appraisal, formats)])
+    ]
     if option and option.gains:
-        blocks.append(Paragraph(Span(f"With “{option.name}”", bold=True)))
-        blocks.append(tables.workloads_table(appraisal, option, formats))
-    return Section(f"The workloads: {appraisal.plan.today}", blocks)
+        table = tables.workloads_table(appraisal, option, formats)
+        sections.append(Section(f"The workloads: {option.name}", [table]))
+    return sections
 
 
 def risks(sensitivity: Sensitivity | None, formats: Formats) -> Section:

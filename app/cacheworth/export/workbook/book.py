@@ -122,6 +122,7 @@ def _notes(appraisal: Appraisal, subject: Option | None, formats: Formats) -> li
     return [
         f"As exported: {plain(verdict.headline(appraisal, formats))}",
         *(plain(advice.words) for advice in verdict.advice(appraisal, formats)),
+        *filter(None, [subject and verdict.invoice_payback_sentence(subject, formats)]),
         *cautions(appraisal, subject, formats),
         *workload_caveats(appraisal),
         f"{verdict.GAIN_MEANS} {verdict.LOSS_MEANS}",

@@ -1,6 +1,7 @@
 """Charts the cumulative cash of every scenario against Today, month by month."""
 
 from functools import partial
+from itertools import pairwise
 
 from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.payback import HORIZON_MONTHS, MONTHS_A_YEAR
@@ -84,6 +85,8 @@ def cash_chart(
         add_curve(chart, curve_name(other, _NAME_CHARACTERS), Line(points, *look), formats.money)
     # More curves than there are looks could not be told apart, so the rest are faint and unnamed.
     chart.lines[:0] = [Line(points, Tone.MUTED, "ghost") for _, points in curves[len(_LOOKS) + 1 :]]
+    if len(curves) == 1 and not ends:
+        _shade(chart, curves[0][1])
     if ends:
         chart.areas.append(Area([*ends[0], *reversed(ends[1])], Tone.ACCENT))
         spots = [months * share for share in (0.7, 0.55, 0.85)]
@@ -92,6 +95,18 @@ def cash_chart(
             chart.labels.append(Label(name, along(points, *spots), Tone.ACCENT, sides))
             chart.traces.append(Trace(name, partial(height_on, points), formats.money, Tone.ACCENT))
     return chart
+
+
+def _shade(chart: Chart, points: list[Point]) -> None:
+    """Tints the space above zero, and hatches the space below it."""
+    outline = [(0.0, 0.0), points[0]]
+    for (x0, y0), (x1, y1) in pairwise(points):
+        if y0 * y1 < 0:
+            outline.append((x0 + (x1 - x0) * y0 / (y0 - y1), 0))
+        outline.append((x1, y1))
+    outline.append((points[-1][0], 0))
+    chart.areas.append(Area([(x, max(y, 0)) for x, y in outline], Tone.GOOD))
+    chart.areas.append(Area([(x, min(y, 0)) for x, y in outline], Tone.BAD, "hatched"))
 
 
 def _add_stressed(chart: Chart, option: Option, points: list[Point], formats: Formats) -> None:

@@ -87,6 +87,13 @@ def ranking(grid: Grid, formats: Formats) -> str:
 
 
 def picks_sentence(grid: Grid, picks: Mapping[str, str], formats: Formats) -> str:
+    if not picks:
+        several = len(grid.totals) > 1
+        return (
+            f"{PICKED}marks where each workload is now."
+            if several
+            else "The plan has only one contract."
+        )
     before, after = grid.total_of({}), grid.total_of(picks)
     if before is None or after is None:
         return "The bill for these cells is unknown."

@@ -74,6 +74,15 @@ def options_table(appraisal: Appraisal, formats: Formats, *, split: bool = True)
     return Table(header, rows, highlighted, total_rows=(0,))
 
 
+def invoice_table(appraisal: Appraisal, formats: Formats) -> Table:
+    """Splits each invoice change, for a page that is too narrow to do so in the options table."""
+    rows: list[list[Words]] = [
+        [option.name, *_invoice_cells(option.invoice_change, formats, split=True)]
+        for option in appraisal.options
+    ]
+    return Table(["Scenario", f"Invoice change a {formats.period.word}", *_INVOICE_CAUSES], rows)
+
+
 def hit_rate_words(cost: WorkloadCost, formats: Formats) -> str:
     resolved = cost.resolved
     if not resolved.caching:

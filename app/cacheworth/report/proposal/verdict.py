@@ -125,6 +125,17 @@ def detail(appraisal: Appraisal, formats: Formats) -> str:
     return f"{text} The nearest scenario, {_named(nearest.name)}, {net}."
 
 
+def invoice_payback_sentence(option: Option, formats: Formats) -> str:
+    """Explains why the work takes longer to repay than the fall in the invoice suggests."""
+    months = option.invoice_payback_months
+    if not (option.repays and option.loss_stopped and months):
+        return ""
+    return (
+        f"By the invoice, {_named(option.name)} would seem to pay back in "
+        f"{formats.number(months, 1)} months. That counts a loss that is free to stop."
+    )
+
+
 def work_sentence(option: Option, formats: Formats) -> str:
     """Says what the work costs, who owns it and when it ships, as far as that is known."""
     if (work := option.work) is None:
@@ -188,7 +199,7 @@ def why_passed_over(appraisal: Appraisal, option: Option, formats: Formats) -> s
         less = better[0].known_net - option.known_net
         gap = f"{formats.money(less)} less than" if less >= 0.005 else "the same as"
         nets = f"It nets {net}" + ("" if option.cost_known else " before its cost")
-        return f"{nets}, {gap} {_named(better[0].name)}, which also changes {shared}."
+        return f"{nets}, which is {gap} {_named(better[0].name)}. Both change {shared}."
     low_end = " That is at the low end of its hit rate’s bounds." if option.bounded else ""
     if option.gain < 0:
         more = formats.a_period(-option.gain)

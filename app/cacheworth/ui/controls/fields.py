@@ -4,12 +4,21 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.typed import Unit, read_typed
 from cacheworth.ui.controls.feedback import attempt, clear_complaint
 from cacheworth.ui.controls.layout import sized
+
+
+def _undoes_the_plan(event: QEvent, typed: bool) -> bool:
+    """With nothing typed to take back, undo belongs to the plan."""
+    if typed or event.type() != QEvent.Type.ShortcutOverride:
+        return False
+    assert isinstance(event, QKeyEvent)
+    keys = QKeySequence.StandardKey
+    return event.matches(keys.Undo) or event.matches(keys.Redo)
 
 
 class TextField(QLineEdit):
@@ -61,13 +70,7 @@ class TextField(QLineEdit):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        # With nothing typed to take back, undo belongs to the plan.
-        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
-            assert isinstance(event, QKeyEvent)
-            keys = QKeySequence.StandardKey
-            if event.matches(keys.Undo) or event.matches(keys.Redo):
-                return False
-        return super().event(event)
+        return not _undoes_the_plan(event, self.isModified()) and super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -113,7 +116,42 @@ class NumberField(TextField):
         self.show_text("" if value is None else self._unit.write(value, formats))
 
 
+class NotesField(QPlainTextEdit):
+    """It wraps a sentence or two, which one line would cut off. Enter takes what was typed."""
+
+    def __init__(self, name: str, apply: Callable[[str], object]) -> None:
+        super().__init__(tabChangesFocus=True)
+        self._apply, self._shown = apply, ""
+        self.setAccessibleName(name)
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            self.setPlainText(text)
+            self.document().setModified(False)
+
+    def commit(self) -> bool:
+        if not self.document().isModified():
+            return True
+        taken = attempt(self, lambda: self._apply(self.toPlainText().strip()))
+        self.document().setModified(not taken)
+        return taken
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.commit()
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        return not _undoes_the_plan(event, self.document().isModified()) and super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.commit()
+
+
 def commit_typing() -> bool:
     """A shortcut does not move the focus, so what is half typed must be taken first."""
     focused = QApplication.focusWidget()
-    return focused.commit() if isinstance(focused, TextField) else True
+    return focused.commit() if isinstance(focused, TextField | NotesField) else True

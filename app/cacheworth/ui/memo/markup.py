@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Container
 
 from cacheworth.export.memo.blocks import Block, Bullets, Memo, Section
 from cacheworth.report.text import Span, Table, Tone, Words, spans
@@ -15,6 +16,7 @@ GUTTER = 28
 _BODY, _SMALL = 13, 11
 _SECTION_GAP = 17
 _WIDE_TABLE_COLUMNS = 8
+_THIN_PARAGRAPH = '<p style="margin:0; font-size:2px">&nbsp;</p>'
 
 
 def _words(words: Words, tone: Tone = Tone.INK, pixels: int = _BODY, *, bold: bool = False) -> str:
@@ -61,25 +63,28 @@ def _table(table: Table) -> str:
         chosen = index == table.highlighted_row
         written = [_words(cell, pixels=pixels, bold=chosen) for cell in cells]
         rows += row(written, f"background-color:{LIGHT.highlight}" if chosen else "")
-    style = "border-collapse:collapse; margin-bottom:3px"
-    return f'<table width="100%" cellspacing="0" style="{style}">{rows}</table>'
+    style = "border-collapse:collapse; margin-top:5px"
+    # Qt drops the margin of whatever follows a table, so a thin paragraph comes between them.
+    return f'<table width="100%" cellspacing="0" style="{style}">{rows}</table>' + _THIN_PARAGRAPH
 
 
 def _block(block: Block) -> str:
     if isinstance(block, Table):
         return _table(block)
     if isinstance(block, Bullets):
-        items = "".join(f'<li style="margin-top:3px">{_words(item)}</li>' for item in block.items)
-        return f'<ul style="margin:0 0 0 16px; -qt-list-indent:0">{items}</ul>'
+        hanging = "margin:3px 0 0 13px; text-indent:-13px"
+        bullet = _words("•\N{EN SPACE}", Tone.MUTED)
+        return "".join(f'<p style="{hanging}">{bullet}{_words(item)}</p>' for item in block.items)
     if block.small_print:
         return _paragraph(_words(block.words, Tone.MUTED, _SMALL), 1)
     return _paragraph(_words(block.words), 4, 2)
 
 
-def _section(section: Section) -> str:
+def _section(section: Section, *, new_page: bool) -> str:
     title = _words(section.title, pixels=_BODY + 2, bold=True)
-    heading = f'<h2 style="margin-top:{_SECTION_GAP}px; margin-bottom:2px">{title}</h2>'
-    return heading + "".join(map(_block, section.blocks))
+    style = f"margin-top:{_SECTION_GAP}px; margin-bottom:2px"
+    style += "; page-break-before:always" if new_page else ""
+    return f'<h3 style="{style}">{title}</h3>' + "".join(map(_block, section.blocks))
 
 
 def _room_for_charts(memo: Memo) -> str:
@@ -93,7 +98,8 @@ def _room_for_charts(memo: Memo) -> str:
     return _abreast(headings, _SECTION_GAP) + _paragraph(slot) + _paragraph(slot, CHART_HEIGHT)
 
 
-def markup(memo: Memo) -> str:
+def markup(memo: Memo, new_pages: Container[int] = ()) -> str:
+    """`new_pages` holds the places of the sections that must start a page."""
     figures = [
         _paragraph(_words(label, Tone.MUTED, _SMALL + 1))
         + _paragraph(_words(value, pixels=22, bold=True))
@@ -110,6 +116,6 @@ def markup(memo: Memo) -> str:
             _paragraph(_words(memo.lead, pixels=_BODY + 1), 5),
             _abreast(figures, 12, tile, gutter=0),
             _room_for_charts(memo) if memo.exhibits else "",
-            *map(_section, memo.sections),
+            *(_section(each, new_page=n in new_pages) for n, each in enumerate(memo.sections)),
         )
     )

@@ -10,9 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPdfWriter,
     QTextBlock,
-    QTextCursor,
     QTextDocument,
-    QTextFormat,
 )
 
 from cacheworth import __version__
@@ -28,8 +26,8 @@ from cacheworth.ui.memo.markup import CHART_HEIGHT, CHART_SLOT, GUTTER, markup
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
 _MARGIN_SHARE = 0.06
-# The page is this many layout pixels wide, which sets 13-pixel text at about 9 points.
-_WIDTH = 880
+# The page is this many layout pixels wide, which sets 13-pixel text at about 8.5 points.
+_WIDTH = 920
 _CHART_SCALE = 0.9
 # A heading with less room than this below it starts the next page.
 _ROOM_UNDER_HEADING = 100
@@ -48,21 +46,31 @@ def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
         block = block.next()
 
 
+def _stranded_heading(document: QTextDocument) -> int | None:
+    """Finds the first section whose heading is at the very foot of a page."""
+    height, layout = _text_area().height(), document.documentLayout()
+    headings = (block for block in _blocks(document) if block.blockFormat().headingLevel())
+    tops = (layout.blockBoundingRect(block).top() for block in headings)
+    return next(
+        (n for n, top in enumerate(tops) if height - top % height < _ROOM_UNDER_HEADING), None
+    )
+
+
 def _laid_out(memo: Memo) -> QTextDocument:
-    document = QTextDocument()
-    document.setDefaultFont(theme.font(theme.SMALL))
-    document.setUseDesignMetrics(True)
-    document.setDocumentMargin(0)
-    document.setHtml(markup(memo))
-    document.setPageSize(QSizeF(_text_area().size()))
-    height = _text_area().height()
-    for block in _blocks(document):
-        if (look := block.blockFormat()).headingLevel():
-            top = document.documentLayout().blockBoundingRect(block).top()
-            if height - top % height < _ROOM_UNDER_HEADING:
-                look.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-                QTextCursor(block).setBlockFormat(look)
-    return document
+    """It starts afresh for each page break, because Qt loses text if one is added afterwards."""
+    new_pages: set[int] = set()
+    while True:
+        document = QTextDocument()
+        document.setDefaultFont(theme.font(theme.SMALL))
+        document.setUseDesignMetrics(True)
+        document.setDocumentMargin(0)
+        document.setHtml(markup(memo, new_pages))
+        document.setPageSize(QSizeF(_text_area().size()))
+        document.pageCount()
+        stranded = _stranded_heading(document)
+        if stranded is None or stranded in new_pages:
+            return document
+        new_pages.add(stranded)
 
 
 def _paint_charts(painter: QPainter, memo: Memo, document: QTextDocument) -> None:

@@ -77,14 +77,16 @@ class AdvicePanel(Panel):
         self.document.apply(plan, "Combine", Focus.of(plan, plan.scenarios[-1].name))
 
     def _item(self, advice: verdict.Advice) -> Item:
-        text, names = plain(advice.words), quoted(list(advice.names))
-        if advice.kind == "switch off":
-            action = partial(self._switch_off, advice.names)
-            return Item(text, False, "Switch off", f"Switch off {names} Today", action)
+        text = plain(advice.words)
+        if advice.kind == "provisional":
+            return Item(text, caution=True)
+        names = quoted(list(advice.names))
         if advice.kind == "also":
-            action = partial(self._combine, advice.names)
-            return Item(text, False, "Combine", f"Combine {names}", action)
-        return Item(text, caution=True)
+            return Item(
+                text, False, "Combine", f"Combine {names}", partial(self._combine, advice.names)
+            )
+        action = partial(self._switch_off, advice.names)
+        return Item(text, False, "Switch off", f"Switch off {names} Today", action)
 
     def refresh(self) -> None:
         appraisal, sensitivity = self.appraiser.appraisal, self.appraiser.sensitivity
@@ -97,7 +99,7 @@ class AdvicePanel(Panel):
             if not appraisal.advises(option):
                 why = verdict.why_passed_over(appraisal, option, formats)
                 items.insert(0, Item(f"“{option.name}” is not recommended. {why}"))
-            items.append(Item(uncertainty.flip_sentence(sensitivity, formats)))
+            items.append(Item(verdict.invoice_payback_sentence(option, formats)))
             items.append(Item(plain(uncertainty.range_words(sensitivity, formats))))
             notes += uncertainty.outside_ranges(sensitivity, formats)
         items = [item for item in (*items, *(Item(note, True) for note in notes)) if item.text]

@@ -1,12 +1,13 @@
 """Shows cumulative cash, or what matters most with the point where the decision flips."""
 
 from cacheworth.report.charts import cash, tornado
+from cacheworth.report.proposal.uncertainty import flip_sentence
 from cacheworth.report.text import Tone
 from cacheworth.ui import theme
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.buttons import Tabs
 from cacheworth.ui.controls.layout import card, column, row
-from cacheworth.ui.controls.text import Text
+from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 
 
@@ -18,11 +19,15 @@ class ChartsPanel(Panel):
         self.tabs = Tabs("Chart", (cash.TITLE, tornado.TITLE), lambda _: self.refresh())
         self._subtitle = Text("", theme.SMALL, Tone.MUTED, right=True)
         self._view = ChartView()
+        self._flip = paragraph()
         heading = row(self.tabs, (self._subtitle, 1))
-        self.setLayout(column(card(heading, (self._view, 1), gap=2, margins=(15, 6, 12, 6))))
+        self.setLayout(
+            column(card(heading, (self._view, 1), self._flip, gap=2, margins=(15, 6, 12, 6)))
+        )
 
     def refresh(self) -> None:
         sensitivity, formats = self.appraiser.sensitivity, self.document.formats
+        flip = ""
         if sensitivity is None:
             chart = cash.cash_chart(self.appraiser.appraisal, formats)
         elif self.tabs.current == cash.TITLE:
@@ -30,5 +35,8 @@ class ChartsPanel(Panel):
             chart = cash.cash_chart(sensitivity.appraisal, formats, option, spread)
         else:
             chart = tornado.tornado_chart(sensitivity, formats)
+            flip = flip_sentence(sensitivity, formats)
+        self._flip.setText(flip)
+        self._flip.setVisible(bool(flip))
         self._view.show_chart(chart)
         self._subtitle.show_words(chart.subtitle)

@@ -12,13 +12,16 @@ from cacheworth.report.text import Table, Tone
 from cacheworth.ui import theme
 from cacheworth.ui.background import Background
 from cacheworth.ui.controls.buttons import Choice, button
-from cacheworth.ui.controls.layout import column, row
+from cacheworth.ui.controls.layout import STRETCH, column, holding, row
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 
 # A larger grid is priced in another process, so that the window keeps answering.
 _INSTANT_CELLS = 300
+_ROW_HEIGHT = 32
+# A shorter table keeps its notes and buttons just below it. A longer one scrolls.
+_MOST_UNSCROLLED_ROWS = 9
 
 
 class GridPanel(Panel):
@@ -34,14 +37,17 @@ class GridPanel(Panel):
         self._picks: dict[str, str] = {}
         self._base = Choice("Workloads as in", self._choose_base, 200)
         self._ranking, self._picked = Text("", theme.LEAD, bold=True), Text()
-        self._table = TableView("Workloads by contracts", select="cells", scrolls=True)
+        self._table = TableView(
+            "Workloads by contracts", _ROW_HEIGHT, theme.LEAD, select="cells", scrolls=True
+        )
         # Arrow keys only move about, so that passing through a row does not change it.
         self._table.picked.connect(self._move_to)
         self._table.clicked.connect(lambda: self._pick(*self._cell))
         self._table.opened.connect(self._pick)
-        self._notes = paragraph(pixels=13, tone=Tone.MUTED)
+        self._notes = paragraph(tone=Tone.MUTED)
         self._cheapest = button("Pick the cheapest", self._pick_cheapest)
         self._make = button("Make a scenario", self._make_scenario, "primary")
+        self._spare_room = holding(column(STRETCH))
         sides = (8, 4, 8, 4)
         self.setLayout(
             column(
@@ -51,9 +57,10 @@ class GridPanel(Panel):
                     self._base,
                     margins=sides,
                 ),
-                (self._table, 1),
+                self._table,
                 row(self._notes, margins=sides),
                 row((self._picked, 1), self._cheapest, self._make, margins=sides),
+                (self._spare_room, 1),
                 gap=0,
             )
         )
@@ -98,6 +105,9 @@ class GridPanel(Panel):
         self._make.setEnabled(bool(picks))
         self._cheapest.setEnabled(bool(grid and grid.cheapest_picks))
         self._table.show_table(words.grid_table(grid, formats, picks) if grid else Table([], []))
+        rows = len(grid.rows) + 1 if grid else 0
+        self._table.keep_lines(min(rows, _MOST_UNSCROLLED_ROWS) + 1)
+        self._spare_room.setVisible(rows <= _MOST_UNSCROLLED_ROWS)
         self._notes.setText(" ".join(words.grid_notes(grid, formats)) if grid else "")
         self._ranking.show_words(words.ranking(grid, formats) if grid else self._status)
         self._picked.show_words(words.picks_sentence(grid, picks, formats) if grid else "")

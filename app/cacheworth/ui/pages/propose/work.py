@@ -7,12 +7,12 @@ from cacheworth.report.formats import UNKNOWN
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui.controls.buttons import button
-from cacheworth.ui.controls.fields import NumberField, TextField
+from cacheworth.ui.controls.fields import NotesField, NumberField, TextField
 from cacheworth.ui.controls.layout import STRETCH, column, holding, row, rule, sized
-from cacheworth.ui.controls.text import Text, paragraph, tooltip
+from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 
-_FIELD_WIDTH = 104
+_FIELD_WIDTH, _SUMMARY_HEIGHT = 104, 46
 _GROWTH = "Traffic growth a month"
 # Each field of the work has a label, a unit, and the value that emptying it gives.
 _NUMBERS = {
@@ -29,7 +29,8 @@ class WorkPanel(Panel):
         super().__init__(appraiser)
         self._name = Text("", tone=Tone.ACCENT, bold=True)
         self._drop = button("Make it a what-if", self._drop_work, "link")
-        self._summary = TextField("What the work is", partial(self._set, "summary", "The work"))
+        summary = NotesField("What the work is", partial(self._set, "summary", "The work"))
+        self._summary = sized(summary, height=_SUMMARY_HEIGHT)
         self._owner = sized(TextField("Owner", partial(self._set, "owner", "Owner")), 190)
         self._numbers = {
             field: NumberField(
@@ -83,7 +84,6 @@ class WorkPanel(Panel):
             "What the work is" if work else "A what-if: it has no work yet"
         )
         self._summary.show_text(work.summary if work else "")
-        self._summary.setToolTip(tooltip(work.summary[:1000] if work else ""))
         self._owner.show_text(work.owner if work else "")
         for name, field in self._numbers.items():
             field.setPlaceholderText(UNKNOWN if work else "")
