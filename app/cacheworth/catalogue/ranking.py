@@ -34,6 +34,7 @@ class RankedModel(NamedTuple):
     hit_rate_origin: Origin
     token_factor: float
     bill: float
+    uncached: float
     tokens_change: float
     """Another tokenizer changes the no-cache bill by this much, at the prices now."""
     price_change: float
@@ -53,6 +54,7 @@ class Ranking(NamedTuple):
     """The cheapest model comes first. Quality is not compared."""
 
     bill_now: float
+    uncached_now: float
     models: list[RankedModel]
     set_apart: list[UnpricedModel]
 
@@ -63,11 +65,15 @@ class Ranking(NamedTuple):
             wanted = words.casefold().replace(".", "-").split()
             return all(w in text for w in wanted) and (not provider or provider.casefold() in names)
 
-        models, set_apart = (
-            list(filter(matches, self.models)),
-            list(filter(matches, self.set_apart)),
+        return self._replace(
+            models=list(filter(matches, self.models)),
+            set_apart=list(filter(matches, self.set_apart)),
         )
-        return Ranking(self.bill_now, models, set_apart)
+
+    @property
+    def providers(self) -> list[str]:
+        names = {row.provider for rows in (self.models, self.set_apart) for row in rows}
+        return sorted(names, key=str.casefold)
 
 
 class _Pricer:
@@ -77,7 +83,7 @@ class _Pricer:
         self._plan, self._variants = plan, Variants(plan, focus)
         self.now = now = self._variants.now
         self.bill_now = day_bill(now, now.hit_rate if now.caching else None).total
-        self._uncached_now = day_bill(now, None).total
+        self.uncached_now = day_bill(now, None).total
         self._resolved: dict[tuple[object, ...], ResolvedWorkload] = {}
 
     def _resolve(
@@ -104,6 +110,9 @@ class _Pricer:
         if workload.batch and contract.batch is None:
             return ("Batch price",)
         factor, rules = token_factor(self._plan, workload.name, contract), RequestFields(listing)
+        longest = (self.now.turns.input[-1] + self.now.output_tokens) * factor / workload.token_factor
+        if not workload.pooled and longest > (offer.context_tokens or longest):
+            return ("A context window long enough for this prompt",)
         tried = [
             self._resolve(contract, lifetime, writes, factor)
             for writes in modes
@@ -123,7 +132,7 @@ class _Pricer:
             return (MINIMUM.label,)
         uncached = day_bill(best, None).total
         other = workload.other_charges_per_request * self.now.requests_per_day
-        tokens = (self._uncached_now - other) * (factor / workload.token_factor - 1)
+        tokens = (self.uncached_now - other) * (factor / workload.token_factor - 1)
         return RankedModel(
             model=listing.key,
             name=listing.model,
@@ -135,21 +144,23 @@ class _Pricer:
             hit_rate_origin=best.rate.origin,
             token_factor=factor,
             bill=bill,
+            uncached=uncached,
             tokens_change=tokens,
-            price_change=uncached - self._uncached_now - tokens,
-            caching_change=(bill - uncached) - (self.bill_now - self._uncached_now),
+            price_change=uncached - self.uncached_now - tokens,
+            caching_change=(bill - uncached) - (self.bill_now - self.uncached_now),
         )
 
 
 def rank_models(plan: Plan, focus: Focus) -> Ranking:
-    """Leaves out models that are deprecated or made for one task, such as speech."""
+    """Leaves out aliases, and models that are deprecated or made for one task, such as speech."""
     pricer, rate = _Pricer(plan, focus), plan.rate_from_usd()
     # Some providers do not cache in a batch.
     batched = offers(rate, batch=True) if pricer.now.workload.batch else ()
     batch_modes = {offer.listing.key: offer.listing.write_modes for offer in batched}
     ranked, set_apart = [], []
     for offer in offers(rate):
-        if offer.general:
+        # A name that starts with a tilde stands for whichever model is newest that day.
+        if offer.general and not offer.listing.model.startswith("~"):
             listing = offer.listing
             modes = tuple(mode for mode in _MODES if mode in batch_modes.get(listing.key, _MODES))
             found = pricer.best_on(offer, modes)
@@ -158,7 +169,12 @@ def rank_models(plan: Plan, focus: Focus) -> Ranking:
             else:
                 set_apart.append(UnpricedModel(listing.key, listing.model, listing.provider, found))
     ranked.sort(key=lambda row: (row.bill, row.model))
-    return Ranking(pricer.bill_now, ranked, set_apart)
+    return Ranking(pricer.bill_now, pricer.uncached_now, ranked, set_apart)
+
+
+def load_models(currency_per_usd: float) -> None:
+    """Reads the price list ahead of a ranking, which is then quick."""
+    offers(currency_per_usd)
 
 
 def as_scenario(plan: Plan, focus: Focus, row: RankedModel) -> Plan:

@@ -14,7 +14,7 @@ from cacheworth.cli.shared import (
 from cacheworth.errors import InputError
 from cacheworth.model.period import Period
 from cacheworth.report.formats import Formats
-from cacheworth.report.ranking import ranking_notes, ranking_table
+from cacheworth.report.ranking import RANKING_NOTES, now_words, ranking_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +34,7 @@ def _as_json(row: RankedModel) -> dict[str, object]:
         "lifetime": row.lifetime,
         "writes": row.writes,
         "bill_per_month": row.bill * days,
+        "bill_per_month_without_cache": row.uncached * days,
         "hit_rate": row.hit_rate,
         "hit_rate_origin": row.hit_rate_origin.value,
         "token_factor": row.token_factor,
@@ -64,9 +65,10 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     formats, shown = Formats().opening(plan), ranking.models[: arguments.most or 20]
     more = len(ranking.models) - len(shown)
-    now = formats.a_period(ranking.bill_now)
-    print(f"{focus.scenario or plan.today}: {focus.workload} costs {now} now.\n")
+    print(f"{focus.scenario or plan.today}, {focus.workload}. {now_words(ranking, formats)}\n")
     print(ranking_table(shown, formats).as_text(), end="\n\n")
     print(*[f"{more:,} more are priced; use --most, --provider or --search."] * bool(more))
-    print(*ranking_notes(ranking), sep="\n")
+    print(*RANKING_NOTES, sep="\n")
+    if ranking.set_apart:
+        print(f"Set apart because a figure is missing: {len(ranking.set_apart):,}.")
     return 0

@@ -21,7 +21,7 @@ from cacheworth.model.workload import CarriedRate
 
 _PING_COUNTS = (1, 2, 3, 4, 6, 8, 11, 16, 23)
 # A set-up that saves less than this share of the bill over a simpler one is not worth the change.
-_NEGLIGIBLE = 0.0005
+NEGLIGIBLE = 0.0005
 
 
 class Rules(Protocol):
@@ -115,21 +115,59 @@ class Variants:
         return best
 
 
-def compare_lifetimes(plan: Plan, focus: Focus, rules: Rules) -> list[Candidate]:
+def _simplest_of_cheapest(candidates: list[Candidate], bills: list[float]) -> Candidate:
+    def effort(candidate: Candidate) -> tuple[bool, bool, int, int, float]:
+        workload, changes = candidate.resolved.workload, len(candidate.fields)
+        pinged = bool(workload.keep_alive_minutes)
+        return changes > 0, pinged, changes, len(workload.breakpoints), candidate.bill
+
+    enough = min(bills) * (1 + NEGLIGIBLE)
+    return min((c for c, bill in zip(candidates, bills, strict=True) if bill <= enough), key=effort)
+
+
+class Search(NamedTuple):
+    """A search compares some set-ups with the one in use."""
+
+    now: Candidate
+    best: Candidate
+    """This has no fields if nothing is cheaper than now."""
+    contender: Candidate | None
+    """This one would be cheaper at the top of its hit rate's bounds. Traffic or a log can tell."""
+    tried: list[Candidate]
+
+    @classmethod
+    def among(cls, now: Candidate, tried: list[Candidate]) -> Search:
+        best = _simplest_of_cheapest(tried, [candidate.bill for candidate in tried])
+        hopeful = _simplest_of_cheapest(tried, [candidate.bill_at_best for candidate in tried])
+        contends = hopeful.bill_at_best < best.bill_at_best * (1 - NEGLIGIBLE)
+        return cls(now, best, hopeful if contends else None, tried)
+
+    @property
+    def flip_hit_rate(self) -> float | None:
+        """Above this hit rate, the contender is cheaper than the best is certain to be."""
+        if self.contender is None:
+            return None
+        return self.contender.cost.hit_rate_for(self.best.cost.saving)
+
+
+def compare_lifetimes(variants: Variants, rules: Rules) -> Search:
     """Prices each lifetime without pings and with them, and then caching off."""
-    variants = Variants(plan, focus)
-    writes, found = variants.now.writes, []
+    now, writes, found = variants.candidate(), variants.now.writes, []
     for lifetime in variants.now.named_contract.lifetimes:
+        in_use = lifetime.name == variants.now.lifetime.name
+        if not (in_use or rules.allows(lifetime.name, writes)):
+            continue
         found.append(
             variants.candidate(lifetime=lifetime.name, keep_alive_minutes=0, writes=writes)
         )
-        if rules.can_ping(lifetime.name) and (
-            pinged := variants.with_pings(lifetime, writes=writes)
-        ):
+        pinged = rules.can_ping(lifetime.name) and variants.with_pings(lifetime, writes=writes)
+        if in_use and now.resolved.caching and now.resolved.workload.keep_alive_minutes:
+            found.append(now)
+        if pinged and pinged.fields:
             found.append(pinged)
-    if rules.allows(variants.now.lifetime.name, "nothing"):
+    if rules.allows(variants.now.lifetime.name, "nothing") or not now.resolved.caching:
         found.append(variants.candidate(writes="nothing"))
-    return found
+    return Search.among(now, found)
 
 
 def widest_first(parts: tuple[Part, ...]) -> tuple[Part, ...]:
@@ -164,9 +202,8 @@ def _layouts(now: ResolvedWorkload, rules: Rules, lifetime: str) -> Iterator[dic
         if not rules.allows(lifetime, writes):
             continue
         yield {"writes": writes}
-        for parts in (
-            () if fixed else {workload.ordered_parts, widest_first(workload.ordered_parts)}
-        ):
+        orders = () if fixed else (workload.ordered_parts, widest_first(workload.ordered_parts))
+        for parts in dict.fromkeys(orders):
             order = tuple(part.name for part in parts)
             for breakpoints in _breakpoint_sets(parts, workload.turns):
                 # The automatic entry takes one of the places that a request has.
@@ -179,29 +216,8 @@ def _layouts(now: ResolvedWorkload, rules: Rules, lifetime: str) -> Iterator[dic
                     yield {"writes": writes, "order": order, "breakpoints": breakpoints}
 
 
-class Search(NamedTuple):
-    """The search found this, among so many set-ups."""
-
-    now: Candidate
-    best: Candidate
-    """This is `now` if nothing is cheaper."""
-    contender: Candidate | None
-    """This one would be cheaper at the top of its hit rate's bounds. Traffic or a log can tell."""
-    tried: int
-
-
-def _simplest_of_cheapest(candidates: list[Candidate], bills: list[float]) -> Candidate:
-    def effort(candidate: Candidate) -> tuple[bool, int, int, float]:
-        workload = candidate.resolved.workload
-        pinged = bool(workload.keep_alive_minutes)
-        return pinged, len(candidate.fields), len(workload.breakpoints), candidate.bill
-
-    enough = min(bills) * (1 + _NEGLIGIBLE)
-    return min((c for c, bill in zip(candidates, bills, strict=True) if bill <= enough), key=effort)
-
-
-def find_best(plan: Plan, focus: Focus, rules: Rules) -> Search:
-    variants = Variants(plan, focus)
+def find_best(variants: Variants, rules: Rules) -> Search:
+    """Tries every lifetime, mode, order and set of breakpoints, with pings and without."""
     now = variants.candidate()
     found = [now]
     for lifetime in now.resolved.named_contract.lifetimes:
@@ -216,22 +232,29 @@ def find_best(plan: Plan, focus: Focus, rules: Rules) -> Search:
                 found.append(pinged)
     if rules.allows(now.resolved.lifetime.name, "nothing"):
         found.append(variants.candidate(writes="nothing"))
-    best = _simplest_of_cheapest(found, [candidate.bill for candidate in found])
-    hopeful = _simplest_of_cheapest(found, [candidate.bill_at_best for candidate in found])
-    contends = hopeful.bill_at_best < best.bill_at_best * (1 - _NEGLIGIBLE)
-    return Search(now, best, hopeful if contends else None, len(found))
+    return Search.among(now, found)
 
 
-def branch(plan: Plan, focus: Focus, name: str, summary: str) -> tuple[Plan, Focus]:
+def best_order(variants: Variants, rules: Rules) -> Search:
+    """Tries orders and breakpoints alone. The lifetime, the mode and any pings stay as they are."""
+    now = variants.candidate()
+    layouts = _layouts(now.resolved, rules, now.resolved.lifetime.name)
+    mode = now.resolved.workload.writes
+    found = [variants.candidate(**fields) for fields in layouts if fields["writes"] == mode]
+    return Search.among(now, [now, *found])
+
+
+def branch(plan: Plan, focus: Focus, name: str, summary: str, notes: str = "") -> tuple[Plan, Focus]:
     """Adds a scenario of unknown cost, which starts from the workload as it runs in the focus."""
     change = plan.change(*focus)
     changes = [change] if change else []
-    plan = add_scenario(
-        plan, Scenario.checked(name=name, work=Work(summary=summary), changes=changes)
-    )
+    scenario = Scenario.checked(name=name, notes=notes, work=Work(summary=summary), changes=changes)
+    plan = add_scenario(plan, scenario)
     return plan, Focus(plan.scenarios[-1].name, focus.workload)
 
 
-def as_scenario(plan: Plan, focus: Focus, candidate: Candidate, name: str, summary: str) -> Plan:
+def as_scenario(
+    plan: Plan, focus: Focus, candidate: Candidate, name: str, summary: str, notes: str = ""
+) -> Plan:
     """The new scenario is the plan's last."""
-    return set_fields(*branch(plan, focus, name, summary), **candidate.fields)
+    return set_fields(*branch(plan, focus, name, summary, notes), **candidate.fields)

@@ -1,75 +1,76 @@
-"""The choice of lifetime in words."""
+"""Compares a contract's lifetimes, with pings and without, in a table and in words."""
 
-from cacheworth.engine.lifetimes import Flip, LifetimeChoice, Option
-from cacheworth.engine.resolved import ResolvedWorkload
+from cacheworth.engine.set_ups import Candidate, Search
 from cacheworth.report.formats import Formats
-from cacheworth.report.text import Table, Words, change_words, quoted
+from cacheworth.report.set_ups import (
+    bill_words,
+    flip_words,
+    lifetime_words,
+    ping_advice,
+    saving_words,
+)
+from cacheworth.report.text import Span, Table, Tone, Words, change_words
 
 
-def _name(option: Option | None) -> str:
-    return option.lifetime.name if option else "no cache"
+def _hit_rate(candidate: Candidate, formats: Formats) -> str:
+    resolved = candidate.resolved
+    return " to ".join(map(formats.percent, resolved.rate.bounds or (resolved.hit_rate,)))
 
 
-def lifetime_verdict(choice: LifetimeChoice, formats: Formats) -> str:
-    if not choice.options:
-        return "No estimate can be made yet."
-    now = choice.requests_per_day
-    winner = choice.winner(now)
-    if winner is None:
-        return "Estimate: no cache is cheapest at this traffic."
-    saving = winner.saving(now)
-    money = formats.a_period(saving * winner.cost.uncached.total)
-    share = formats.percent(saving)
-    alike = [_name(one) for one in choice.options if formats.percent(one.saving(now)) == share]
-    subject = (
-        f"the {_name(winner)} lifetime wins" if len(alike) == 1 else f"{' and '.join(alike)} tie"
-    )
-    return f"Estimate: {subject}, saving {money} ({share})."
+def _against_no_cache(candidate: Candidate, formats: Formats) -> Words:
+    worst = change_words(-candidate.cost.saving, formats)
+    if not (bounds := candidate.resolved.rate.bounds):
+        return worst
+    best = change_words(-candidate.cost.saving_at(bounds[1]), formats)
+    return [worst, Span(" to ", Tone.MUTED), best] if best.text != worst.text else worst
 
 
-def lifetime_detail(
-    resolved: ResolvedWorkload, choice: LifetimeChoice, flips: list[Flip], formats: Formats
-) -> str:
-    if resolved.workload.requests_per_day is None:
-        return "Bucket totals need a request count first: add one on the Prompt tab."
-    now, sentences = choice.requests_per_day, []
-    for flip in [one for one in flips if one.requests_per_day <= now][-1:]:
-        volume = formats.count(flip.requests_per_day)
-        if flip.level:
-            sentences.append(f"Choose {_name(flip.above)}: its cheaper write risks less.")
-        sentences.append(f"Below {volume} requests a day, {_name(flip.below)} wins.")
-    for flip in [one for one in flips if one.requests_per_day > now][:1]:
-        volume = formats.count(flip.requests_per_day)
-        ending = "saves as much" if flip.level else "wins"
-        sentences.append(f"Above {volume} requests a day, {_name(flip.above)} {ending}.")
-    if choice.options and not flips:
-        sentences.append("The choice is the same at any traffic.")
-    return " ".join(sentences)
-
-
-def lifetime_caveats(resolved: ResolvedWorkload, choice: LifetimeChoice) -> str:
-    sentences = []
-    if choice.unknown:
-        names = quoted([one.name for one in choice.unknown])
-        sentences.append(
-            f"The length or renewal of {names} is unknown: add it on the Contract tab."
+def lifetimes_table(search: Search, formats: Formats) -> Table:
+    """The last column applies its row."""
+    rows: list[list[Words]] = []
+    for candidate in search.tried:
+        resolved, caching = candidate.resolved, candidate.resolved.caching
+        rows.append(
+            [
+                lifetime_words(resolved, formats),
+                formats.multiplier(resolved.write_multiplier) if caching else "",
+                _hit_rate(candidate, formats) if caching else "",
+                bill_words(candidate, formats),
+                _against_no_cache(candidate, formats) if caching else "",
+                Span("Use", Tone.ACCENT) if candidate.fields else Span("In use", Tone.MUTED),
+            ]
         )
-    if resolved.layout and resolved.layout.only_retries_hit(resolved.writes):
-        sentences.append("This holds once the prompt’s order is mended.")
-    return " ".join(sentences)
+    header = ["Lifetime", "Write", "Hit rate", f"Bill a {formats.period.word}", "Against no cache"]
+    best = next(row for row, candidate in enumerate(search.tried) if candidate is search.best)
+    return Table([*header, ""], rows, highlighted_row=best)
 
 
-def lifetimes_table(choice: LifetimeChoice, formats: Formats) -> Table:
-    now = choice.requests_per_day
-    rows: list[list[Words]] = [
-        [
-            option.lifetime.name,
-            formats.multiplier(option.lifetime.write_multiplier),
-            formats.percent(option.hit_rate(now)),
-            change_words(-option.saving(now), formats),
-        ]
-        for option in choice.options
-    ]
-    winner = choice.winner(now)
-    best = next((row for row, one in enumerate(choice.options) if one is winner), None)
-    return Table(["Lifetime", "Write", "Hit rate", "Bill"], rows, best)
+def lifetimes_headline(search: Search, formats: Formats) -> Words:
+    best, now = search.best, search.now
+    name = lifetime_words(best.resolved, formats)
+    name += "," * ("," in name)
+    lead = f"{name} is {'the safe choice' if search.contender else 'cheapest'}"
+    if not best.fields or best.bill >= now.bill:
+        return f"{lead}, and is in use." if not best.fields else f"{lead}."
+    return [Span(f"{lead}: it saves "), Span(saving_words(best, now, formats), Tone.GOOD), Span(".")]
+
+
+def lifetimes_notes(search: Search, formats: Formats) -> list[str]:
+    notes, now = [], search.now.resolved
+    if now.only_retries_hit:
+        notes.append("Only retries hit, so no lifetime helps until the prompt’s order is mended.")
+    elif contender := search.contender:
+        name = lifetime_words(contender.resolved, formats)
+        notes.append(
+            f"“{name}” is cheaper {flip_words(search, formats)}. It takes traffic or a log to tell."
+        )
+    if unknown := [each.name for each in now.contract.lifetimes if each.minutes is None]:
+        notes.append(f"The length of “{unknown[0]}” is unknown, so the hit rate is kept for it.")
+    pinged = [each for each in (search.best, search.now) if each.resolved.set_up.pings]
+    if pinged and pinged[0].resolved.caching:
+        notes.append(ping_advice(pinged[0].resolved, formats))
+    elif now.workload.keep_alive_minutes and now.caching:
+        notes.append("No ping is sent: the time must cover a whole lifetime that reads renew.")
+    elif any(each.resolved.set_up.pings for each in search.tried):
+        notes.append("A ping costs a read and renews the entry. Send it a little before expiry.")
+    return notes

@@ -1,12 +1,13 @@
-"""Puts a ranking of models into a table, and says what it does not compare."""
+"""Puts a ranking of models into tables, and says what it does not compare."""
 
-from cacheworth.catalogue.ranking import RankedModel, Ranking
+from cacheworth.catalogue.ranking import RankedModel, Ranking, UnpricedModel
 from cacheworth.engine.hit_rates import Origin
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Span, Table, Tone, Words
 
 _MODE_WORDS = {"prefix": "breakpoints", "prompt": "automatic", "nothing": "off"}
 _ESTIMATED = (Origin.TRAFFIC, Origin.CONVERTED, Origin.UNKNOWN)
+_PLAIN_LIFETIMES = ("default", "implicit", "automatic")
 
 
 def _signed(change_per_day: float, formats: Formats) -> Span:
@@ -17,36 +18,76 @@ def _signed(change_per_day: float, formats: Formats) -> Span:
     return Span(sign + amount, Tone.of_saving(-change_per_day), value=change_per_day)
 
 
+def _rate_is_assumed(row: RankedModel) -> bool:
+    """A lifetime of unknown length is assumed to hit as often as the present one."""
+    return row.writes != "nothing" and row.contract.lifetime_named(row.lifetime).minutes is None
+
+
+def _cache_words(row: RankedModel) -> str:
+    named = row.writes != "nothing" and row.lifetime not in _PLAIN_LIFETIMES
+    return f"{row.lifetime}, " * named + _MODE_WORDS[row.writes]
+
+
 def ranking_table(models: list[RankedModel], formats: Formats) -> Table:
-    recounted = any(row.tokens_change for row in models)
+    """The bill is what the prices alone come to, plus what caching changes."""
     rows: list[list[Words]] = []
     for row in models:
-        caching = row.writes != "nothing"
-        # A lifetime of unknown length is assumed to hit as often as the present one.
-        kept = row.contract.lifetime_named(row.lifetime).minutes is None
-        estimated = (caching and (kept or row.hit_rate_origin in _ESTIMATED)) or row.tokens_change
-        words = ", ".join(dict.fromkeys((row.lifetime, _MODE_WORDS[row.writes])))
+        from_traffic = row.writes != "nothing" and row.hit_rate_origin in _ESTIMATED
+        estimated = bool(from_traffic or _rate_is_assumed(row) or row.tokens_change)
         rows.append(
             [
                 row.name,
                 row.provider,
-                words if caching else "off",
-                Span("≈ " * bool(estimated) + formats.for_period(row.bill), value=row.bill),
-                *[_signed(row.tokens_change, formats)] * recounted,
-                _signed(row.price_change, formats),
-                _signed(row.caching_change, formats),
+                _cache_words(row),
+                Span(formats.for_period(row.uncached), value=row.uncached),
+                _signed(row.bill - row.uncached, formats),
+                Span("≈ " * estimated + formats.for_period(row.bill), value=row.bill),
             ]
         )
-    changes = [*["From tokens"] * recounted, "From price", "From caching"]
-    header = ["Model", "Provider", "Cache", f"Bill a {formats.period.word}", *changes]
-    return Table(header, rows, text_columns=3)
+    money = ["Price alone", "Caching", f"Bill a {formats.period.word}"]
+    return Table(["Model", "Provider", "Cache", *money], rows, text_columns=3)
 
 
-def ranking_notes(ranking: Ranking) -> list[str]:
-    notes = [
-        "Quality is not compared. These are list prices, and ≈ marks an estimate.",
-        "Token counts change only where a maker has published a figure for its tokenizer.",
+def set_apart_table(models: list[UnpricedModel]) -> Table:
+    def lacking(row: UnpricedModel) -> str:
+        """A figure's label ends in its unit, which this table has no use for."""
+        return "; ".join(label.partition(",")[0] for label in row.lacking)
+
+    rows: list[list[Words]] = [[row.name, row.provider, lacking(row)] for row in models]
+    return Table(["Model", "Provider", "What it lacks"], rows, text_columns=3)
+
+
+def now_words(ranking: Ranking, formats: Formats) -> str:
+    """Gives the present bill, split as the table's are."""
+    caching = _signed(ranking.bill_now - ranking.uncached_now, formats).text
+    return (
+        f"Now: {formats.a_period(ranking.bill_now)} "
+        f"(price alone {formats.for_period(ranking.uncached_now)}, caching {caching})."
+    )
+
+
+def row_words(row: RankedModel, formats: Formats) -> str:
+    """Says why a model's bill differs from the present one, and what its hit rate rests on."""
+    changes = {"tokens": row.tokens_change, "price": row.price_change}
+    changes |= {"caching": row.caching_change}
+    causes = [
+        f"{_signed(change, formats).text} from {cause}"
+        for cause, change in changes.items()
+        if _signed(change, formats).value
     ]
-    if ranking.set_apart:
-        notes.append(f"Set apart because a figure is missing: {len(ranking.set_apart):,}.")
-    return notes
+    sentences = [f"Against now: {', '.join(causes) or 'no change'}."]
+    if row.writes != "nothing":
+        rate = formats.percent(row.hit_rate)
+        assumed = f"Its lifetime is not published, so the {rate} hit rate is assumed."
+        sentences.append(assumed if _rate_is_assumed(row) else f"It hits {rate} of the prefix.")
+    if row.tokens_change:
+        sentences.append(f"It counts about {formats.multiplier(row.token_factor)} the tokens.")
+    return " ".join(sentences)
+
+
+RANKING_NOTES = (
+    "Quality is not compared. These are list prices, and ≈ marks an estimate.",
+    "Token counts change only where a maker has published a figure for its tokenizer.",
+)
+PRICED_MEANS = "Each model has its best lifetime and mode. Choose a row to see what it rests on."
+SET_APART_MEANS = "A missing figure is never taken as zero. Pick the model under Models to type it in."

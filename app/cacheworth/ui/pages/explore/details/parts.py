@@ -1,139 +1,147 @@
-"""A prompt as parts in order: the bar, the list, and what the order costs."""
+"""Lists a prompt's parts, one row each, with advice on their order."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cacheworth.engine.prompt_advice import advise_order, under_minimum
-from cacheworth.model.editing import reorder_parts
-from cacheworth.model.prompt import Layout, Order, Part
-from cacheworth.model.reshaping import Shape, with_new_part, with_part, without_part
-from cacheworth.report.notices import order_faults, order_proposal, padding_answer
+from cacheworth.catalogue.switching import rules_for
+from cacheworth.engine.edits import parts
+from cacheworth.engine.set_ups import Search, Variants, best_order
+from cacheworth.model.prompt import SHARED_BY, Part
+from cacheworth.report.prompt import SHARED_WORDS, better_order, order_advice, order_fault
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui.controls.buttons import Choice, button, tick_box
 from cacheworth.ui.controls.fields import NumberField, TextField
 from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling, sized
-from cacheworth.ui.controls.parts_bar import PartsBar
 from cacheworth.ui.controls.rows import RowList
-from cacheworth.ui.controls.text import paragraph
+from cacheworth.ui.controls.text import Text
 from cacheworth.ui.document import Document
-from cacheworth.ui.pages.explore.details.form import hint
-from cacheworth.ui.pages.explore.details.shapes import ShapeForm
+from cacheworth.ui.pages.explore.details.form import Form, hint
+from cacheworth.ui.pages.explore.details.settling import SettlingForm
+from cacheworth.ui.prompt_view import PromptView
+
+_WIDTHS = {"Tokens": 84, "Shared by": 160, "Grows a turn": 84, "Breakpoint": 72, "May move": 68}
+_BUTTONS_WIDTH = 90
 
 
 class PartRow(QWidget):
-    """Shows whichever part stands at its place in the order."""
+    """A row shows whichever part stands at its place in the order."""
 
-    def __init__(self, form: PartsForm, place: int) -> None:
+    def __init__(self, form: PartsList, place: int) -> None:
         super().__init__()
         self._form, self._place = form, place
         title = f"Part {place + 1}"
-        self._name = TextField(f"{title} name", lambda name: self._change(name=name))
-        self._tokens = NumberField(
-            f"{title} tokens", Unit.COUNT, lambda tokens: self._change(tokens=tokens), width=84
+        self._name = TextField(f"{title} name", lambda name: self._edit(name=name))
+        self._tokens = NumberField(f"{title} tokens", Unit.COUNT, lambda n: self._edit(tokens=n))
+        self._shared = Choice(f"{title} is shared by", self._share)
+        self._growth = NumberField(
+            f"{title} growth a turn",
+            Unit.COUNT,
+            lambda tokens: self._edit(growth_tokens=tokens),
+            clear=lambda: self._edit(growth_tokens=0),
+            placeholder="–",
         )
-        self._stable = tick_box("Stable", lambda on: self._change(stable=on), f"{title} is stable")
+        self._breakpoint = tick_box("", self._mark, f"Breakpoint after {title.lower()}")
+        self._movable = tick_box("", lambda on: self._edit(movable=on), f"{title} may move")
         self.moves = {
             step: button(arrow, partial(form.shift, place, step), "icon", f"Move {title} {word}")
             for step, arrow, word in ((-1, "↑", "earlier"), (1, "↓", "later"))
         }
         remove = button("×", self._remove, "icon", f"Remove {title}")
-        self.setLayout(
-            row((self._name, 1), self._tokens, self._stable, *self.moves.values(), remove, gap=6)
-        )
+        ticks = (holding(row(STRETCH, box, STRETCH)) for box in (self._breakpoint, self._movable))
+        cells = (self._tokens, self._shared, self._growth, *ticks)
+        buttons = sized(holding(row(*self.moves.values(), remove, gap=4)), _BUTTONS_WIDTH)
+        self.setLayout(row((self._name, 1), *map(sized, cells, _WIDTHS.values()), buttons))
 
     @property
     def _part(self) -> Part:
-        return self._form.arranged.parts[self._place]
+        return self._form.workload.ordered_parts[self._place]
 
-    def _change(self, **changes: object) -> None:
-        self._form.put_layout(with_part(self._form.named, self._part.name, **changes))
+    def _edit(self, **changes: Any) -> None:
+        document = self._form.document
+        plan = parts.edit_part(document.plan, document.focus, self._part.name, **changes)
+        document.apply(plan, "Part")
+
+    def _share(self, index: int) -> None:
+        self._edit(shared_by=SHARED_BY[index])
+
+    def _mark(self, placed: bool) -> None:
+        self._form.picture.mark(self._part.name, placed)
 
     def _remove(self) -> None:
-        self._form.put_layout(without_part(self._form.named, self._part.name))
+        document = self._form.document
+        plan = parts.delete_part(document.plan, document.focus, self._part.name)
+        document.apply(plan, "Remove a part")
+
+    def show_part(self, part: Part, *, ends_in_breakpoint: bool) -> None:
+        formats = self._form.document.formats
+        self._name.show_text(part.name)
+        self._tokens.show_value(part.tokens, formats)
+        self._shared.show_options(list(SHARED_WORDS.values()), SHARED_BY.index(part.shared_by))
+        self._growth.show_value(part.growth_tokens or None, formats)
+        self._breakpoint.setChecked(ends_in_breakpoint)
+        self._movable.setChecked(part.movable)
+
+
+class PartsList(Form):
+    """The rows do by keyboard and by typing all that the picture does by dragging."""
+
+    def __init__(self, document: Document, picture: PromptView) -> None:
+        super().__init__(document)
+        self.picture = picture
+        self._shown: object = None
+        self._rows = RowList(lambda place: PartRow(self, place))
+        headings = row(
+            (hint("Part"), 1),
+            *(sized(hint(title), width) for title, width in _WIDTHS.items()),
+            sized(holding(row(STRETCH, button("Add a part", self._add, "link"))), _BUTTONS_WIDTH),
+        )
+        self._area = scrolling(holding(column(headings, self._rows, STRETCH, gap=3)))
+        self.setLayout(column(self._area))
+
+    def _add(self) -> None:
+        document = self.document
+        document.apply(parts.add_part(document.plan, document.focus), "Add a part")
+        self._rows.rows[len(self.workload.parts) - 1].findChildren(TextField)[0].setFocus()
+
+    def shift(self, place: int, step: int) -> None:
+        """The keyboard's focus follows the part, so that it can be moved again."""
+        name = self.workload.part_names[place]
+        self.picture.move_part(name, place + step)
+        if QApplication.focusWidget() is self._rows.rows[place].moves[step]:
+            self._rows.rows[self.workload.part_names.index(name)].moves[step].setFocus()
 
     def refresh(self) -> None:
-        self._name.show_text(self._part.name)
-        self._tokens.show_value(self._part.tokens, self._form.document.formats)
-        self._stable.setChecked(self._part.stable)
+        listed, breakpoints = self.workload.ordered_parts, self.workload.breakpoints
+        if (shown := (listed, breakpoints, self.document.formats)) != self._shown:
+            self._shown = shown
+            for part, line in zip(listed, self._rows.show_count(len(listed)), strict=True):
+                line.show_part(part, ends_in_breakpoint=part.name in breakpoints)
 
 
-class PartsForm(ShapeForm):
-    shape = Shape.PARTS
+class OrderAdvice(SettlingForm):
+    """Two lines say what is wrong with the order, and what the best one would save."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._bar = PartsBar()
-        self._bar.reordered.connect(self.reorder)
-        self._bar.held.connect(document.hold)
-        self._rows = RowList(lambda place: PartRow(self, place))
-        self._breakpoint = Choice("Breakpoint", self._place_breakpoint)
-        add = button("Add a part", lambda: self.put_layout(with_new_part(self.named)), "link")
-        retries = self.prompt_field("Retry rate", Unit.PERCENT, "retry_rate")
-        self._faults = paragraph(pixels=13, tone=Tone.BAD)
-        self._proposal = paragraph(pixels=13, bold=True)
-        self._use_best = button("Use the best order", self._use_best_order, "primary")
-        listing = column(
-            (scrolling(holding(column(self._rows, add, STRETCH, gap=6, margins=(0, 0, 4, 0)))), 1),
-            row(hint("Breakpoint"), (self._breakpoint, 1), hint("Retry rate"), sized(retries, 70)),
-        )
-        findings = scrolling(holding(column(self._faults, self._proposal, self._use_best, STRETCH)))
-        self.setLayout(column(self._bar, (row((listing, 3), (findings, 2), gap=20), 1)))
+        self._fault = Text(pixels=13, tone=Tone.CAUTION)
+        self._advice = Text(pixels=13, bold=True)
+        self._use = button("Use the best order", self._use_best, "primary")
+        self.setLayout(row((column(self._fault, self._advice, gap=0), 1), self._use))
 
-    @property
-    def named(self) -> Layout:
-        """The workload's parts, whose sizes and names every scenario shares."""
-        assert isinstance(self.workload.prompt, Layout)
-        return self.workload.prompt
-
-    @property
-    def arranged(self) -> Layout:
-        """The same parts in this scenario's order."""
-        layout = self.document.result.case.layout
-        assert layout is not None
-        return layout
-
-    def put_layout(self, layout: Layout) -> None:
-        self.put_workload(self.workload.but(prompt=layout))
-
-    def reorder(self, order: Order) -> None:
+    def _search(self) -> Search:
         document = self.document
-        document.apply(reorder_parts(document.plan, document.scenario_name, order), "Prompt order")
+        return best_order(Variants(document.plan, document.focus), rules_for(self.contract))
 
-    def shift(self, place: int, step: int) -> None:
-        """One step along, where the breakpoint counts as a place to pass."""
-        name, order = self.arranged.parts[place].name, self.arranged.order
-        self.reorder(order.moved(name, order.sequence.index(name) + step))
-        if QApplication.focusWidget() is self._rows.rows[place].moves[step]:
-            now = [part.name for part in self.arranged.parts].index(name)
-            self._rows.rows[now].moves[step].setFocus()
+    def _use_best(self) -> None:
+        if better := better_order(self._search()):
+            self.document.set_fields("Prompt order", **better.fields)
 
-    def _place_breakpoint(self, index: int) -> None:
-        self.reorder(self.arranged.order.moved(None, index))
-
-    def _use_best_order(self) -> None:
-        self.reorder(advise_order(self.document.result.case).best)
-
-    def refresh(self) -> None:
-        if not self.applies():
-            return
-        super().refresh()
-        outcome, formats, layout = (
-            self.document.result.outcome,
-            self.document.formats,
-            self.arranged,
-        )
-        self._bar.show_layout(layout, formats)
-        for one in self._rows.show_count(len(layout.parts)):
-            one.refresh()
-        places = ["None", *(f"After {part.name}" for part in layout.parts)]
-        self._breakpoint.show_options(places, layout.breakpoint)
-        advice = advise_order(outcome.case)
-        faults = order_faults(advice, formats)
-        if under_minimum(outcome):
-            faults.append(padding_answer(outcome, formats))
-        self._faults.setText("\n\n".join(faults))
-        self._faults.setVisible(bool(faults))
-        self._proposal.setText(order_proposal(advice, formats))
-        self._use_best.setVisible(advice.recovered > 0)
+    def settle(self) -> None:
+        resolved, formats = self.document.evaluation.resolved, self.document.formats
+        fault, advice = order_fault(resolved, formats), order_advice(self._search(), formats)
+        self._fault.show_words(fault)
+        self._advice.show_words(advice)
+        self._use.setVisible(bool(advice))

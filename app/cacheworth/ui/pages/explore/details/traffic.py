@@ -1,104 +1,132 @@
-"""The Traffic tab: which lifetime suits the traffic, and the hit rate that it would give."""
+"""The Traffic tab estimates the hit rate from traffic, and says where the misses come from."""
 
-from cacheworth.engine.lifetimes import choose_lifetime
-from cacheworth.model.inputs import Input
-from cacheworth.report.charts.traffic import traffic_chart
-from cacheworth.report.lifetimes import (
-    lifetime_caveats,
-    lifetime_detail,
-    lifetime_verdict,
-    lifetimes_table,
-)
+from cacheworth.engine.edits.parts import set_parts
+from cacheworth.engine.misses import estimate_misses
+from cacheworth.errors import InputError
+from cacheworth.model.traffic import Traffic
+from cacheworth.report import misses
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui import theme
 from cacheworth.ui.charts.view import ChartView
-from cacheworth.ui.controls.buttons import Choice
+from cacheworth.ui.controls.buttons import button
 from cacheworth.ui.controls.fields import NumberField
-from cacheworth.ui.controls.layout import STRETCH, column, grid, holding, row, scrolling, sized
-from cacheworth.ui.controls.table import TableView
-from cacheworth.ui.controls.text import Text, paragraph
+from cacheworth.ui.controls.layout import STRETCH, column, holding, row, sized
+from cacheworth.ui.controls.text import Text, caption, paragraph
 from cacheworth.ui.document import Document
-from cacheworth.ui.pages.explore.details.form import Form
+from cacheworth.ui.pages.explore.details.settling import SettlingForm
 
-_PREFIXES = "Distinct prefixes"
-_CAVEAT = (
-    "It assumes that requests arrive at random, and counts expiry and the routing loss alone. "
-    "Bursts lose less. Replaying a real log on the Measure page is better evidence."
+_METHOD = (
+    "The estimate counts expiry and routing. Eviction loses more, and bursts less, so a log is "
+    "better evidence. A miss costs a write less a read; new text costs only the write premium."
 )
+_FIELD_WIDTH = 80
 
 
-class TrafficTab(Form):
+class TrafficTab(SettlingForm):
+    """The volume and the hit rate keep their one field each, beside the sliders."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        volume = Input.REQUESTS_PER_DAY
-        fields = {
-            volume.label: self.field(
-                "Traffic requests a day",
-                Unit.COUNT,
-                lambda: self.workload.requests_per_day and document.result.case.requests_per_day,
-                lambda count: document.move(volume, count),
-                width=104,
+        self._busiest = self._traffic("Busiest tenth’s share", Unit.PERCENT, "busiest_tenth_share")
+        self._pauses = (
+            self._traffic("Median pause, minutes", Unit.COUNT, "pause_median_minutes"),
+            self._traffic("90th percentile, minutes", Unit.COUNT, "pause_p90_minutes"),
+        )
+        turns = self.field(
+            "Turns", Unit.COUNT, lambda: self.workload.turns, self._set_turns, width=_FIELD_WIDTH
+        )
+        self._conversations = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
+        self._per_tenant = button("No part is a tenant’s: make them so", self._share_less, "link")
+        groups = (
+            (
+                caption("Day"),
+                self._traffic("Active hours", Unit.COUNT, "active_hours"),
+                self._traffic("Lost to routing", Unit.PERCENT, "routing_loss"),
             ),
-            "Active hours a day": self._traffic("Active hours", Unit.COUNT, "active_hours"),
-            _PREFIXES: self._traffic(_PREFIXES, Unit.COUNT, "distinct_prefixes"),
-            "Lost to routing": self._traffic("Lost to routing", Unit.PERCENT, "routing_loss"),
-        }
-        self._verdict = Text(pixels=17, bold=True)
-        self._detail = Text(tone=Tone.MUTED)
-        self._caveats = paragraph(tone=Tone.MUTED)
-        self._table = TableView("Lifetimes", pixels=13)
-        self._usable: list[str] = []
-        self._use = Choice("Set the hit rate from", self._use_estimate)
+            (
+                row(caption("Tenants"), STRETCH, self._per_tenant),
+                self._traffic("Tenants", Unit.COUNT, "tenants"),
+                self._busiest,
+            ),
+            (row(caption("Conversations"), (self._conversations, 1)), turns, *self._pauses),
+        )
+        fields = (
+            column(title, *(row((Text(f.accessibleName()), 1), f) for f in listed), gap=6)
+            for title, *listed in groups
+        )
+        self._headline = Text(pixels=17, bold=True)
+        self._standing = Text(pixels=13, tone=Tone.MUTED)
+        self._use = button("Use the estimate", self._use_estimate, "primary")
+        self._dearest = paragraph(pixels=13)
         self._chart = ChartView()
-        self._titles = {title: Text(title, bold=True) for title in fields}
-        side = column(
-            grid(*zip(self._titles.values(), fields.values(), strict=True)),
-            (scrolling(holding(column(self._table, STRETCH))), 1),
-            self._use,
-            paragraph(_CAVEAT, theme.SMALL, Tone.MUTED),
+        self._findings = holding(
+            column(
+                Text("Where the misses come from", bold=True),
+                (self._chart, 1),
+                self._dearest,
+                paragraph(_METHOD, theme.SMALL, Tone.MUTED),
+                gap=6,
+            )
         )
-        body = row(sized(holding(side), 300), (self._chart, 1), gap=20)
-        head = column(self._verdict, self._detail, self._caveats, gap=2)
-        self.setLayout(column(head, (body, 1), gap=12))
+        head = row((column(self._headline, self._standing, gap=0), 1), self._use)
+        side = sized(holding(column(*fields, STRETCH, gap=18, margins=(0, 4, 0, 0))), 280)
+        answer = column(head, (self._findings, 100), STRETCH, gap=12)
+        self.setLayout(row(side, (answer, 1), gap=32))
 
-    def _traffic(self, name: str, unit: Unit, attribute: str) -> NumberField:
-        def put(value: float) -> None:
-            traffic = self.workload.traffic.but(**{attribute: value})
-            self.put_workload(self.workload.but(traffic=traffic))
+    @property
+    def _described(self) -> Traffic:
+        return self.workload.traffic or Traffic()
 
-        return self.field(
-            name, unit, lambda: getattr(self.workload.traffic, attribute), put, width=104
-        )
+    def _traffic(self, name: str, unit: Unit, field: str) -> NumberField:
+        def put(value: float | None) -> None:
+            self.document.set_fields(name, traffic=self._described.but(**{field: value}))
 
-    def _use_estimate(self, index: int) -> None:
-        case = self.document.result.case
-        if index:
-            case = case.with_lifetime(self._usable[index - 1]).edited(hit_rate="traffic")
-            self.document.apply_case(case, "Hit rate from traffic")
-        elif case.scenario.edits.hit_rate == "traffic":
-            self.document.apply_case(case.linked(Input.HIT_RATE), "Link hit rate")
+        def clear() -> None:
+            put(Traffic.model_fields[field].default)
 
-    def refresh(self) -> None:
-        super().refresh()
-        case, formats = self.document.result.case, self.document.formats
-        talks = case.workload.resends_history
-        self._titles[_PREFIXES].show_words("Conversations at once" if talks else _PREFIXES)
-        choice = choose_lifetime(case)
-        flips = choice.flips()
-        self._verdict.show_words(lifetime_verdict(choice, formats))
-        self._detail.show_words(lifetime_detail(case, choice, flips, formats))
-        self._caveats.setText(lifetime_caveats(case, choice))
-        self._caveats.setVisible(bool(self._caveats.text()))
-        self._table.show_table(lifetimes_table(choice, formats))
-        self._chart.show_chart(traffic_chart(choice, flips, formats), hold_axes=self.document.held)
-        self._usable = [option.lifetime.name for option in choice.options]
-        used, linked = case.contract.lifetime_in_use.name, case.scenario.edits.hit_rate == "traffic"
-        self._use.show_options(
-            [
-                "Stop using the estimate" if linked else "Set the slider from an estimate…",
-                *(f"Hit rate from the {name} estimate" for name in self._usable),
-            ],
-            self._usable.index(used) + 1 if linked and used in self._usable else 0,
-        )
-        self._use.setEnabled(bool(self._usable))
+        def get() -> float | None:
+            value: float | None = getattr(self._described, field)
+            return None if field == "busiest_tenth_share" and not value else value
+
+        return self.field(name, unit, get, put, clear=clear, placeholder="even", width=_FIELD_WIDTH)
+
+    def _set_turns(self, turns: float) -> None:
+        if not turns.is_integer():
+            raise InputError("Turns must be a whole number")
+        self.document.set_fields("Turns", turns=int(turns))
+
+    def _share_less(self) -> None:
+        document = self.document
+        parts = [
+            part.but(shared_by="tenant") if part.shared_by == "everyone" else part
+            for part in self.workload.parts
+        ]
+        document.apply(set_parts(document.plan, document.focus, parts), "Shared by")
+
+    def _use_estimate(self) -> None:
+        label = "Hit rate from traffic"
+        self.document.set_fields(label, traffic=self._described, hit_rate="traffic")
+
+    def settle(self) -> None:
+        cost, formats = self.document.evaluation.cost, self.document.formats
+        workload, tenants = self.workload, self._described.tenants
+        self._busiest.setEnabled(tenants > 1)
+        sharing = {part.shared_by for part in workload.parts}
+        self._per_tenant.setVisible(tenants > 1 and "tenant" not in sharing and "everyone" in sharing)
+        for field in self._pauses:
+            field.setEnabled(workload.turns > 1)
+        starts = workload.turns > 1 and (workload.requests_per_day or 0) / workload.turns
+        self._conversations.show_words(f"{formats.count(starts)} a day" if starts else "")
+
+        estimate = estimate_misses(cost)
+        self._findings.setVisible(estimate is not None)
+        self._use.setVisible(estimate is not None and not misses.follows_traffic(cost.resolved))
+        if estimate is None:
+            self._headline.show_words("There is no estimate yet.")
+            self._standing.show_words(misses.why_no_estimate(cost))
+            return
+        self._headline.show_words(misses.estimate_headline(estimate, formats))
+        self._standing.show_words(misses.estimate_standing(cost.resolved, formats))
+        self._dearest.setText(misses.dearest_miss(estimate, cost, formats))
+        self._chart.show_chart(misses.misses_chart(estimate, cost, formats))

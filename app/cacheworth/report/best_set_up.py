@@ -1,0 +1,49 @@
+"""Writes out one proposed set-up for the engineer who will make it."""
+
+from typing import NamedTuple
+
+from cacheworth.catalogue.best_set_up import BestSetUp
+from cacheworth.report import set_ups
+from cacheworth.report.formats import Formats
+
+_NO_PROVIDER = "Pick a listed model to see its provider’s request fields."
+
+
+class Instructions(NamedTuple):
+    """There are no steps if the set-up is the one in use."""
+
+    title: str
+    bill: str
+    steps: list[str]
+    request_fields: str
+    basis: str
+
+    @property
+    def numbered_steps(self) -> str:
+        numbered = (f"{number}.  {step}" for number, step in enumerate(self.steps, 1))
+        return "\n".join(numbered) or "Change nothing."
+
+    @property
+    def notes(self) -> str:
+        """A scenario keeps these beside its steps."""
+        return "\n\n".join(filter(None, (self.request_fields, self.basis)))
+
+    def as_text(self) -> str:
+        return f"{self.title}: {self.bill}\n\n{self.numbered_steps}\n\n{self.notes}"
+
+
+def instructions(found: BestSetUp, place: int, formats: Formats) -> Instructions:
+    search, (candidate, fields) = found.search, found.proposals[place]
+    title = "Cheapest"
+    if search.contender:
+        title = f"Cheapest {set_ups.flip_words(search, formats)}" if place else "Until you know"
+    basis = set_ups.rests_on(candidate, formats)
+    if found.provider is None and candidate.fields and candidate.resolved.caching:
+        basis += f" {_NO_PROVIDER}" * (candidate.resolved.contract.model is None)
+    return Instructions(
+        title=title,
+        bill=f"{set_ups.bill_words(candidate, formats).text} a {formats.period.word}",
+        steps=set_ups.steps(candidate, search.now, formats),
+        request_fields="\n".join([f"On {found.provider}:", *fields]) if fields else "",
+        basis=basis,
+    )
