@@ -1,220 +1,235 @@
+"""Prompts, traffic, lifetimes, the best set-up and the ranking, driven by real events."""
+
 import pytest
-from cacheworth.model.editing import starter_plan
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit
 
-from cacheworth.engine.evaluation import Evaluation
+from cacheworth.catalogue import find
+from cacheworth.engine.edits.contracts import adopt_contract
+from cacheworth.engine.edits.workloads import starter_plan
+from cacheworth.engine.evaluation import Evaluation, Focus
+from cacheworth.report.text import plain
+from cacheworth.storage.plans import example_path, load_plan
+from cacheworth.ui.background import Background
+from tests.ui.user import LEFT
+
+TODAY = "As shipped (Today)"
 
 
-def named(text):
-    def answer(dialog):
-        dialog.type("Name", text, enter=False)
-        dialog.click("OK")
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch, request):
+    """One test starts a real process. The rest get their answers at once."""
+    if "another_process" not in request.node.name:
+        monkeypatch.setattr(Background, "run", lambda _, job, done, failed: done(job()))
 
-    return answer
+
+@pytest.fixture
+def chat(open_window):
+    return open_window(load_plan(example_path("support-chat")))
 
 
-def pick_model(user, query):
-    user.click("Pick a model…")
-    user.type("Search models", query, enter=False)
+def open_tab(user, tab="Prompt"):
+    user.click("Prompt and traffic…")
+    user.click(tab)
+
+
+def bill(user):
+    return user.document.evaluation.cost.bill.total
+
+
+def act_on(user, table_name, line):
+    table = user.find(table_name)
+    cell = table.visualRect(table.model().index(line, table.model().columnCount() - 1))
+    user.qtbot.mouseClick(table.viewport(), LEFT, pos=cell.center())
 
 
 def test_retrieved_context_doubles(user):
-    user.click("Prompt and traffic…")
+    open_tab(user)
     user.type("Part 3 tokens", "9200")
     assert "A perfect cache would save 13.5%" in user.sees()
 
 
-def test_dragging_the_timestamp_recovers_its_cost_in_one_step(user, document_qa):
-    user.choose("Scenario", "As shipped")
-    user.click("Prompt and traffic…")
-    assert "varies before the breakpoint, so only retries hit. That costs $5,534" in user.sees()
-    user.drag(user.find("Prompt layout"), *(QPoint(x, 40) for x in (30, 150, 270, 330)))
-    assert "Caching saves $4,069 a month" in user.sees()
-    user.press("Ctrl+Z")
-    assert user.document.plan == document_qa
-    user.click("Use the best order")
-    assert "Caching saves $4,069 a month" in user.sees()
-
-
-def test_the_breakpoint_moves_by_drag_and_by_keyboard(user):
-    user.click("Prompt and traffic…")
-    bar = user.find("Prompt layout")
-    user.drag(bar, QPoint(int(bar.spans()[None][0]) + 8, 40), QPoint(bar.width() - 2, 40))
-    assert user.document.result.resolved.prefix_share == 1
-    user.choose("Breakpoint", "None")
-    assert "1,900 stable tokens in “Instructions and tools” are stranded" in user.sees()
-
-
-def test_two_hundred_prefixes_round_the_clock(user):
-    user.click("Prompt and traffic…")
-    user.click("Traffic")
-    user.type("Distinct prefixes", "200")
-    for figure in (
-        "Estimate: the 1h lifetime wins",
-        "51.8%",
-        "8.2% lower",
-        "99.98%",
-        "21.3% lower",
-    ):
-        assert figure in user.sees()
-    user.choose("Set the hit rate from", "Hit rate from the 5m estimate")
-    assert "8.2% of the bill" in user.sees()
-    user.choose("Lifetime", "1h")
-    assert "21.3% of the bill" in user.sees()
-
-
-def test_the_traffic_estimate_waits_on_the_prompt_s_order(user):
-    caveat = "This holds once the prompt’s order is mended."
-    user.click("Prompt and traffic…")
-    user.click("Traffic")
-    user.choose("Scenario", "As shipped")
-    assert caveat in user.sees()
-    user.choose("Scenario", "After the fix")
-    assert caveat not in user.sees()
-
-
-def test_a_scenario_from_an_invoice_s_four_totals(open_window, eighty_percent):
-    user = open_window(eighty_percent)
-    user.answering(lambda: user.menu("Scenario", "New from bucket totals…"), named("March"))
-    totals = {"Ordinary input": "2M", "Cache writes": "400k", "Cache reads": "5M", "Output": "100k"}
-    for name, text in totals.items():
-        user.type(name, text)
-    assert round(user.document.result.cost.bill.total, 9) == 4 + 1 + 1 + 1
-    assert round(Evaluation.of(user.document.plan, "With caching").cost.bill.total, 9) == 2.61
-
-
-def test_the_agent_of_three_workloads_from_an_empty_plan(open_window):
+def test_a_simple_prompt_takes_two_counts_and_shows_no_parts(open_window):
     user = open_window(starter_plan())
-    user.click("Prompt and traffic…")
-    user.click("Conversation")
-    for name, text in {
-        "Conversations a day": "2,000",
-        "Turns": "12",
-        "First-turn tokens": "7.5k",
-        "Growth a turn": "1500",
-        "Output tokens": "400",
-        "Workload hit rate": "100",
-    }.items():
-        user.type(name, text)
-    assert f"saves ${37_476 - 11_826:,} a month" in user.sees()
+    open_tab(user)
+    assert "Shared by" not in user.sees()
+    user.type("Prefix tokens", "1.9k")
+    user.type("Other input tokens", "4720")
+    assert "6,620 input tokens, of which 1,900 (28.7%)" in user.sees()
 
 
-def test_a_prefix_under_the_minimum_says_whether_padding_pays(open_window, three_workloads):
-    user = open_window(three_workloads)
-    user.choose("Scenario", "Nightly batch on X")
-    assert f"Padding it by 224 would save ${(800 - 102.4) * 1.5 * 3:,.0f} a month" in user.sees()
-
-
-def test_a_picked_model_is_listed_until_a_slider_departs(user):
-    pick_model(user, "claude-sonnet-5-5")
-    user.click("Use this model")
-    resolved = user.document.result.resolved
-    assert (resolved.contract.input_price, resolved.read_discount, resolved.writes) == (
-        2,
-        0.95,
-        "prefix",
-    )
-    assert "List prices for anthropic/claude-sonnet-5-5" in user.sees()
-    user.type("Read discount value", "80")
-    assert ", edited" in user.sees()
-
-
-def test_an_unknown_figure_is_asked_for(user, document_qa):
-    pick_model(user, "gemini-3.5-flash")
-    user.choose("Model lifetime", "1h")
-    user.click("Use this model")
-    assert user.document.plan == document_qa
-    user.type("Storage fee (1h), USD per million tokens an hour", "$4.50")
-    user.click("Use this model")
-    assert user.document.result.resolved.contract.lifetime_in_use.storage_price_per_hour == 4.5
-
-
-def test_list_prices_need_an_exchange_rate_in_another_currency(open_window, document_qa):
-    user = open_window(document_qa.but(currency="EUR"))
-    pick_model(user, "claude-sonnet-4-6")
-    user.type("EUR for one US dollar", "0.9")
-    user.click("Use this model")
-    assert user.document.result.resolved.contract.input_price == 2.7
-
-
-def test_a_negotiated_contract_is_kept_for_another_plan(user, open_window):
-    pick_model(user, "claude-sonnet-4-6")
-    user.click("Use this model")
-    user.click("Edit prices…")
-    user.click("Copy")
-    user.answering(lambda: user.click("Rename…"), named("Our deal"))
-    user.type("Read price", "0.15")
-    user.click("Keep for other plans")
-    assert "Negotiated rates" in user.sees()
-    assert user.document.plan.contracts[1].read_discount == 0.9
-
-    other = open_window(starter_plan())
-    other.click("Pick a model…")
-    other.qtbot.waitUntil(lambda: "Our deal" in other.sees())
-    other.qtbot.keyClick(other.find("Search models"), Qt.Key.Key_Return)
-    assert other.document.result.resolved.read_discount == 0.95
-
-
-def test_refreshing_shows_what_changes_first(user):
-    pick_model(user, "claude-sonnet-4-6")
-    user.click("Use this model")
-    plan = user.document.plan
-    stale = plan.but(contracts=[plan.contracts[0], plan.contracts[1].but(output_price=99)])
-    user.document.load(stale)
-    user.click("Edit prices…")
-    (shown,) = user.answering(lambda: user.click("Refresh list prices…"), "Refresh")
-    assert "$99.00" in shown and "$15.00" in shown
-    assert user.document.plan == plan
-
-
-def test_looking_through_the_four_ways_loses_nothing(user, document_qa):
-    user.click("Prompt and traffic…")
-    for way in ("Token counts", "Conversation", "Bucket totals", "Parts"):
+def test_looking_through_the_ways_changes_nothing(user, document_qa):
+    open_tab(user)
+    for way in ("Bucket totals", "Parts"):
         user.click(way)
     assert user.document.plan == document_qa
 
 
-def test_the_proposal_follows_a_picked_model_and_reset_drops_it(user, document_qa):
-    pick_model(user, "claude-opus-5-5")
-    user.click("Use this model")
-    user.click("Propose")
-    assert "Caching on claude-opus-5-5" in user.sees()
-    user.click("Explore")
-    user.click("Reset to saved")
+def test_a_drag_reorders_the_prompt_in_one_undo_step(user, document_qa):
+    user.choose("Scenario", TODAY)
+    open_tab(user)
+    assert "“Timestamp” differs in every request and comes before" in user.sees()
+    assert "A later one: Written 1,900, Ordinary 4,720" in user.sees()
+    user.drag(user.find("Prompt layout"), *(QPoint(x, 20) for x in (130, 250, 330, 350)))
+    assert user.document.plan.workloads[0].part_names[:2] == ("Instructions and tools", "Timestamp")
+    assert "A later one: Read 1,900, Ordinary 4,720" in user.sees()
+    user.press("Ctrl+Z")
     assert user.document.plan == document_qa
 
 
-def test_token_counts_in_place_of_parts_keep_every_bill(user):
-    user.click("Prompt and traffic…")
-    user.click("Token counts")
-    user.click("Back to charts")
-    assert "The invoice falls $5,534 a month" in user.sees()
+def test_parts_and_breakpoints_move_by_keyboard_and_by_click(chat):
+    open_tab(chat)
+    bar = chat.find("Prompt layout")
+    chat.qtbot.keyClick(bar, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    chat.qtbot.keyClick(bar, Qt.Key.Key_Space)
+    chat.qtbot.mouseClick(bar, LEFT, pos=QPoint(round(bar.edges()[3]), 22))
+    assert bill(chat) == pytest.approx(194, rel=0.01)
+    assert "Turn 4 of 6: Read 9,100, Written 450, Ordinary 1,200" in chat.sees()
+    chat.click("Move Part 2 earlier")
+    assert chat.document.plan.workloads[0].part_names[0] == "Tenant policy"
 
 
-def test_typed_totals_are_billed_as_typed_whatever_was_written_before(user):
-    user.choose("A request writes", "The whole prompt")
-    user.click("Prompt and traffic…")
-    user.click("Bucket totals")
-    user.type("Cache writes", "1b")
-    month = 5947.2 * 3 + 1000 * 3.75 + 1699.74 * 0.3 + 441 * 12
-    assert user.document.result.cost.bill.total * 30 == pytest.approx(month)
-    user.type("Ordinary input", "0")
-    assert "no ceiling is claimed" in user.sees()
-    assert not user.document.result.resolved.ceiling_known
+def test_the_best_order_is_one_click_away(chat):
+    open_tab(chat)
+    chat.click("Use the best order")
+    assert bill(chat) == pytest.approx(194, rel=0.01)
+    assert "best order" not in chat.sees()
 
 
-def test_another_currency_converts_list_prices_and_no_others(user):
-    pick_model(user, "claude-sonnet-4-6")
-    user.click("Use this model")
+def test_impossible_input_is_explained_and_changes_nothing(chat):
+    open_tab(chat)
+    chat.click("Add a part")
+    for number in (1, 3, 4):
+        chat.click(f"Breakpoint after part {number}")
+    plan = chat.document.plan
+    chat.click("Breakpoint after part 5")
+    assert "at most 4 breakpoints" in chat.sees()
+    assert not chat.find("Breakpoint after part 5").isChecked()
+    chat.type("Part 1 name", "history")
+    assert "already a part named" in chat.sees()
+    chat.press("Esc")
+    chat.click("Traffic")
+    for name, text, complaint in (
+        ("90th percentile, minutes", "1", "cannot be under their median"),
+        ("Turns", "2.5", "whole number"),
+        ("Active hours", "25", "at most 24"),
+    ):
+        chat.type(name, text)
+        assert complaint in chat.sees()
+        chat.press("Esc")
+    assert chat.document.plan == plan
 
-    def in_euros(rate):
-        def fill(form):
-            form.type("Currency", "EUR", enter=False)
-            form.type("For one US dollar", rate, enter=False)
-            form.click("OK")
 
-        user.answering(lambda: user.menu("File", "Plan and notes…"), fill)
-        return [one.input_price for one in user.document.plan.contracts]
+def test_two_hundred_prefixes_round_the_clock(user):
+    open_tab(user, "Traffic")
+    user.type("Tenants", "200")
+    user.click("No part is a tenant’s: make them so")
+    assert "Estimate: a 51.8% hit rate." in user.sees()
+    user.click("Use the estimate")
+    assert "8.2% of the bill" in user.sees()
+    user.click("Lifetimes")
+    assert "1h is cheapest" in user.sees()
+    assert "99.98%" in user.sees()
+    act_on(user, "Lifetimes compared", 2)
+    assert "21.3% of the bill" in user.sees()
 
-    assert in_euros("9") == [3, 27]
-    assert in_euros("0.9") == pytest.approx([3, 2.7])
+
+def test_a_converted_rate_shows_its_bounds_and_what_it_takes_to_tell(user):
+    open_tab(user, "Lifetimes")
+    assert "71.0% to 100.0%" in user.sees()
+    assert "“1h” is cheaper above an 82.4% hit rate. It takes traffic or a log" in user.sees()
+
+
+def test_slow_figures_wait_for_a_drag_to_rest(user):
+    open_tab(user, "Lifetimes")
+    table = user.find("Lifetimes compared")
+    before = table.table
+    user.slide("Hit rate", 0.71, 0.5, release=False)
+    assert table.table == before
+    user.qtbot.waitUntil(lambda: table.table != before)
+    user.qtbot.mouseRelease(user.find("Hit rate"), LEFT)
+
+
+def test_a_scenario_takes_an_invoice_s_totals_as_its_own(open_window, eighty_percent):
+    user = open_window(eighty_percent)
+    user.choose("Scenario", "Longer answers")
+    open_tab(user)
+    totals = {"Ordinary input": "2M", "Cache writes": "400k", "Cache reads": "5M", "Output": "100k"}
+    for name, text in totals.items():
+        user.type(name, text)
+    assert bill(user) == pytest.approx(4 + 1 + 1 + 1)
+    assert user.document.plan.workloads == eighty_percent.workloads
+    assert user.find("Cache reads", QLineEdit).text() == "5,000,000"
+
+
+def test_the_agent_of_three_workloads_from_a_new_plan(open_window):
+    user = open_window(starter_plan())
+    open_tab(user, "Traffic")
+    user.type("Turns", "12")
+    user.type("Requests a day", "24k")
+    user.click("Prompt")
+    user.click("Remove Part 2")
+    user.choose("Part 1 is shared by", "One conversation")
+    for name, text in (("Part 1 tokens", "7.5k"), ("Part 1 growth a turn", "1500")):
+        user.type(name, text)
+    user.type("Output tokens", "400")
+    user.type("Hit rate", "100")
+    assert f"saves ${37_476 - 11_826:,} a month" in user.sees()
+
+
+def test_the_best_set_up_comes_from_another_process_and_becomes_a_scenario(chat):
+    open_tab(chat, "Best set-up")
+    assert "Searching…" in chat.sees()
+    chat.qtbot.waitUntil(lambda: "Use the 1h lifetime" in chat.sees(), timeout=50_000)
+    chat.click("Add the best set-up as a scenario")
+    scenario = chat.document.plan.scenarios[-1]
+    assert chat.document.focus.scenario == scenario.name == "Reorder, 1h"
+    assert scenario.work.one_off_cost is None
+    assert bill(chat) == pytest.approx(168, rel=0.01)
+    for background in chat.window.findChildren(Background):
+        background.cancel()
+
+
+def test_a_broken_prompt_is_not_only_told_to_switch_off(user):
+    user.choose("Scenario", TODAY)
+    open_tab(user, "Best set-up")
+    assert "A working cache would be cheapest above a 21.7% hit rate." in user.sees()
+    assert "Switch caching off." in user.sees()
+    user.click("Add the contender as a scenario")
+    assert "unknown until you give a hit rate" in user.sees()
+    user.type("Hit rate", "71")
+    assert "Caching saves $4,069 a month" in user.sees()
+
+
+def test_the_steps_name_the_provider_s_request_fields(chat):
+    document = chat.document
+    contract = find("anthropic/claude-sonnet-4-5").contract()
+    document.apply(adopt_contract(document.plan, document.focus, contract), "Model")
+    open_tab(chat, "Best set-up")
+    chat.click("Copy the best set-up’s steps")
+    assert '"ttl": "1h"' in chat.sees()
+    assert '"cache_control"' in QGuiApplication.clipboard().text()
+
+
+def test_a_filtered_sorted_row_becomes_a_scenario_at_its_bill(chat):
+    open_tab(chat, "Rank models")
+    chat.choose("Provider", "Anthropic")
+    chat.type("Search the ranking", "sonnet", enter=False)
+    table = chat.find("Models by bill")
+    table.sort_by(6)
+    rows = [list(map(plain, cells)) for cells in table.shown_table().rows]
+    assert all("sonnet" in row[0] and row[1] == "Anthropic" for row in rows)
+    act_on(chat, "Models by bill", 0)
+    plan = chat.document.plan
+    assert plan.scenarios[-1].name == f"Move to {rows[0][0]}"
+    assert f"≈ ${bill(chat) * 30:,.0f}" == rows[0][6]
+    assert Evaluation.of(plan, Focus(None, "Chat")).cost.bill.total == pytest.approx(237, rel=0.01)
+
+
+def test_models_that_lack_a_figure_are_set_apart(user):
+    open_tab(user, "Rank models")
+    user.click("Set apart")
+    lacks = {plain(row[2]) for row in user.find("Models set apart").table.rows}
+    assert {"Cache read price", "Minimum prefix"} <= lacks
+    assert "Quality is not compared" in user.sees()

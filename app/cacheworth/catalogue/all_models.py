@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cacheworth.catalogue.assembly import Variant, assemble, today
 from cacheworth.catalogue.listing import Listing
-from cacheworth.catalogue.routes import all_entries
+from cacheworth.catalogue.routes import Entry, all_entries
 from cacheworth.catalogue.terms import has_explicit_cache
 from cacheworth.model.contract import Contract
 
@@ -20,14 +20,16 @@ class Offer(NamedTuple):
     lacking: tuple[str, ...]
     general: bool
     """The model is not deprecated, and is not made for one task such as speech or embeddings."""
+    context_tokens: int | None
+    """A request and its answer must fit in this many tokens, where the list says."""
 
 
-def _offer(listing: Listing, general: bool, currency_per_usd: float) -> Offer:
+def _offer(listing: Listing, entry: Entry, currency_per_usd: float) -> Offer:
     lacking = tuple(figure.label for figure in listing.missing())
     if listing.input_price == 0:
         lacking = ("A price above zero: this variant is free",)
     contract = None if lacking else listing.contract(currency_per_usd=currency_per_usd)
-    return Offer(listing, contract, lacking, general)
+    return Offer(listing, contract, lacking, entry.is_general, entry.listed.context_window)
 
 
 @lru_cache(maxsize=4)
@@ -36,7 +38,7 @@ def _offers(day: datetime.date, currency_per_usd: float, batch: bool) -> tuple[O
     return tuple(
         _offer(
             assemble(entry, day, Variant(tiers, explicit=explicit)),
-            entry.is_general,
+            entry,
             currency_per_usd,
         )
         for entry in all_entries()

@@ -110,7 +110,9 @@ class _Pricer:
         if workload.batch and contract.batch is None:
             return ("Batch price",)
         factor, rules = token_factor(self._plan, workload.name, contract), RequestFields(listing)
-        longest = (self.now.turns.input[-1] + self.now.output_tokens) * factor / workload.token_factor
+        longest = (
+            (self.now.turns.input[-1] + self.now.output_tokens) * factor / workload.token_factor
+        )
         if not workload.pooled and longest > (offer.context_tokens or longest):
             return ("A context window long enough for this prompt",)
         tried = [

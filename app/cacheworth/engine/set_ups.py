@@ -244,7 +244,9 @@ def best_order(variants: Variants, rules: Rules) -> Search:
     return Search.among(now, [now, *found])
 
 
-def branch(plan: Plan, focus: Focus, name: str, summary: str, notes: str = "") -> tuple[Plan, Focus]:
+def branch(
+    plan: Plan, focus: Focus, name: str, summary: str, notes: str = ""
+) -> tuple[Plan, Focus]:
     """Adds a scenario of unknown cost, which starts from the workload as it runs in the focus."""
     change = plan.change(*focus)
     changes = [change] if change else []

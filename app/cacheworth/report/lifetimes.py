@@ -52,7 +52,11 @@ def lifetimes_headline(search: Search, formats: Formats) -> Words:
     lead = f"{name} is {'the safe choice' if search.contender else 'cheapest'}"
     if not best.fields or best.bill >= now.bill:
         return f"{lead}, and is in use." if not best.fields else f"{lead}."
-    return [Span(f"{lead}: it saves "), Span(saving_words(best, now, formats), Tone.GOOD), Span(".")]
+    return [
+        Span(f"{lead}: it saves "),
+        Span(saving_words(best, now, formats), Tone.GOOD),
+        Span("."),
+    ]
 
 
 def lifetimes_notes(search: Search, formats: Formats) -> list[str]:

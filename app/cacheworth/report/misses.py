@@ -79,7 +79,7 @@ def dearest_miss(estimate: MissEstimate, cost: WorkloadCost, formats: Formats) -
         return "At this traffic, almost nothing expires."
     dearest = max(misses, key=lambda miss: miss.cost_per_day)
     name, money = _name(dearest.cause, cost.resolved), formats.a_period(dearest.cost_per_day)
-    return f"{name}, {money}. {_CAUSES[dearest.cause][1]}"
+    return f"The dearest cause is “{name}”, at {money}. {_CAUSES[dearest.cause][1]}"
 
 
 def misses_chart(estimate: MissEstimate, cost: WorkloadCost, formats: Formats) -> Chart:

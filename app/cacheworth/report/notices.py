@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from cacheworth.engine.cost import WorkloadCost, stored_copies
+from cacheworth.engine.cost import NO_SAVING, WorkloadCost, stored_copies
 from cacheworth.engine.hit_rates import Origin
+from cacheworth.engine.prompt_advice import advise_padding, cost_of_default_writes
 from cacheworth.model.traffic import Traffic
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import WRITES_WORDS, factor_words, rates_line
@@ -15,7 +16,7 @@ _SAME_RATE = 1e-9
 
 def notices(cost: WorkloadCost, formats: Formats) -> list[str]:
     """The most pressing notice comes first."""
-    kinds = (_minimum_notices, _hit_rate_notices, _price_notices, _volume_notices)
+    kinds = (_minimum_notices, _hit_rate_notices, _advice, _price_notices, _volume_notices)
     return [notice for kind in kinds for notice in kind(cost, formats)]
 
 
@@ -63,6 +64,23 @@ def _hit_rate_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
         yield "The hit rate is an estimate from traffic."
     elif rate.origin is Origin.CONVERTED:
         yield "The hit rate is an estimate, converted from another lifetime or layout."
+
+
+def _advice(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
+    if padding := advise_padding(cost):
+        lead = f"Padding it by {formats.plural(padding.tokens, 'token')} would"
+        money = formats.a_period(abs(padding.saving_per_day))
+        effect = f"save {money}" if padding.saving_per_day > 0 else f"cost {money} more"
+        rate = padding.pays_from_hit_rate
+        pays = "never pays" if rate is None else f"pays above {formats.percent(rate)} hits"
+        yield f"{lead} {effect}; it {pays}."
+    default = cost_of_default_writes(cost)
+    if default and max(default) > NO_SAVING * cost.bill.total:
+        kept, dropped = default
+        added = f"would add {formats.a_period(kept)}" if kept > 0 else "would cost no more"
+        if dropped > max(kept, 0):
+            added += f". With no breakpoint it would add {formats.a_period(dropped)}"
+        yield f"This model writes the whole prompt by default. Leaving that on {added}."
 
 
 def _price_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:

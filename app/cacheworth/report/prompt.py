@@ -144,7 +144,8 @@ def order_advice(search: Search, formats: Formats) -> str:
         return ""
     lead = "The best order and breakpoints would save"
     if better.bill_at_best < better.bill:
-        return f"{lead} up to {formats.a_period(now.bill - better.bill_at_best)}, if every prefix hit."
+        most = formats.a_period(now.bill - better.bill_at_best)
+        return f"{lead} up to {most}, depending on the hit rate."
     return f"{lead} an estimated {formats.a_period(now.bill - better.bill)}."
 
 

@@ -28,6 +28,14 @@ def _cache_words(row: RankedModel) -> str:
     return f"{row.lifetime}, " * named + _MODE_WORDS[row.writes]
 
 
+def _hit_rate_words(row: RankedModel, formats: Formats) -> Words:
+    if row.writes == "nothing":
+        return ""
+    if _rate_is_assumed(row):
+        return Span("assumed", Tone.CAUTION, value=row.hit_rate)
+    return formats.percent(row.hit_rate)
+
+
 def ranking_table(models: list[RankedModel], formats: Formats) -> Table:
     """The bill is what the prices alone come to, plus what caching changes."""
     rows: list[list[Words]] = []
@@ -39,13 +47,14 @@ def ranking_table(models: list[RankedModel], formats: Formats) -> Table:
                 row.name,
                 row.provider,
                 _cache_words(row),
+                _hit_rate_words(row, formats),
                 Span(formats.for_period(row.uncached), value=row.uncached),
                 _signed(row.bill - row.uncached, formats),
                 Span("≈ " * estimated + formats.for_period(row.bill), value=row.bill),
             ]
         )
-    money = ["Price alone", "Caching", f"Bill a {formats.period.word}"]
-    return Table(["Model", "Provider", "Cache", *money], rows, text_columns=3)
+    figures = ["Hit rate", "Price alone", "Caching", f"Bill a {formats.period.word}"]
+    return Table(["Model", "Provider", "Cache", *figures], rows, text_columns=3)
 
 
 def set_apart_table(models: list[UnpricedModel]) -> Table:
@@ -89,5 +98,7 @@ RANKING_NOTES = (
     "Quality is not compared. These are list prices, and ≈ marks an estimate.",
     "Token counts change only where a maker has published a figure for its tokenizer.",
 )
-PRICED_MEANS = "Each model has its best lifetime and mode. Choose a row to see what it rests on."
-SET_APART_MEANS = "A missing figure is never taken as zero. Pick the model under Models to type it in."
+PRICED_MEANS = "Each model has its best lifetime and mode. Check that the one you choose is on sale."
+SET_APART_MEANS = (
+    "A missing figure is never taken as zero. You can type it in on the Models tab."
+)

@@ -54,8 +54,9 @@ def saving_words(candidate: Candidate, now: Candidate, formats: Formats) -> str:
 def ping_advice(resolved: ResolvedWorkload, formats: Formats) -> str:
     minutes = resolved.lifetime.minutes or 0
     early = formats.plural(minutes - min(minutes / 10, 2), "minute")
-    times = formats.plural(resolved.set_up.pings, "time")
-    return f"Ping an idle entry up to {times}, a little before it expires: every {early}."
+    pings = resolved.set_up.pings
+    when = f"once, after {early}" if pings == 1 else f"every {early}, up to {pings:,} times"
+    return f"Ping an idle entry a little before it expires: {when}."
 
 
 def scenario_name(candidate: Candidate) -> str:
@@ -149,9 +150,9 @@ def search_headline(search: Search, formats: Formats) -> Words:
 
 def search_detail(search: Search, tried: int, formats: Formats) -> str:
     workload = search.now.resolved.workload
-    sentences = [f"{formats.plural(tried, 'set-up')} that the contract allows were priced."]
+    sentences = [f"The search priced {formats.plural(tried, 'allowed set-up')}."]
     if workload.pooled or workload.prefix_tokens is not None or not workload.prefix_known:
         sentences.append("Orders were not tried, as the prefix does not come from parts.")
     if search.contender:
-        sentences.append("To tell which wins, describe the traffic, or add one and type its rate.")
+        sentences.append("To tell, describe the traffic, or add it and type a hit rate.")
     return " ".join(sentences)

@@ -40,7 +40,7 @@ class InputsPanel(View):
         self._contract = Choice("Contract", self._choose_contract)
         self._lifetime = Choice("Lifetime", self._choose_lifetime, 94)
         self._workload = Text(pixels=theme.SMALL, tone=Tone.MUTED)
-        workload = button("Prompt and traffic…", lambda: open_details("Contract"), "link")
+        workload = button("Prompt and traffic…", lambda: open_details("Prompt"), "link")
         model = button("Pick a model…", lambda: open_details("Models"), "link")
         prices = button("Edit prices…", lambda: open_details("Contract"), "link")
         parts = (

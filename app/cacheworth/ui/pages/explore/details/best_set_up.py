@@ -5,23 +5,35 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from cacheworth.catalogue.best_set_up import BestSetUp, best_set_up
 from cacheworth.engine.evaluation import Focus
 from cacheworth.engine.set_ups import as_scenario
 from cacheworth.report import set_ups
-from cacheworth.report.best_set_up import Instructions, instructions
+from cacheworth.report.best_set_up import Instructions, before_and_after, instructions
 from cacheworth.report.prompt import prompt_picture
 from cacheworth.report.text import Tone
 from cacheworth.ui import theme
 from cacheworth.ui.background import Background
 from cacheworth.ui.controls.buttons import button
-from cacheworth.ui.controls.layout import GAP, STRETCH, column, holding, row, scrolling
+from cacheworth.ui.controls.layout import GAP, STRETCH, column, holding, row, scrolling, sized
 from cacheworth.ui.controls.parts_bar import PartsBar
+from cacheworth.ui.controls.rows import RowList
+from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.document import Document
 from cacheworth.ui.pages.explore.details.settling import AskingForm
+
+
+class StepRow(QWidget):
+    """A step's words wrap beside its number."""
+
+    def __init__(self, place: int) -> None:
+        super().__init__()
+        self.words = paragraph()
+        number = paragraph(f"{place + 1}.", tone=Tone.ACCENT, bold=True)
+        self.setLayout(row(sized(number, 16), (self.words, 1), gap=4))
 
 
 class SetUpCard(QFrame):
@@ -33,13 +45,15 @@ class SetUpCard(QFrame):
         self._text = ""
         self._title, self._bill = Text(bold=True), Text("–", bold=True, right=True)
         self._basis = paragraph(pixels=theme.SMALL, tone=Tone.MUTED)
-        self._steps, self._fields = paragraph(pixels=13), paragraph(pixels=theme.SMALL)
-        for label in (self._steps, self._fields):
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._steps, self._fields = RowList(StepRow), paragraph(pixels=13)
+        self._fields.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._add = button("Add as a scenario", add, "primary", f"Add {name} as a scenario")
         self._copy = button("Copy the steps", self._copy_steps, "link", f"Copy {name}’s steps")
         words = scrolling(holding(column(self._steps, self._fields, self._basis, STRETCH)))
-        head, actions = row((self._title, 1), self._bill), row(self._add, self._copy, STRETCH, gap=14)
+        head, actions = (
+            row((self._title, 1), self._bill),
+            row(self._add, self._copy, STRETCH, gap=14),
+        )
         self.setLayout(column(head, (words, 1), actions, gap=6, margins=(12, 8, 12, 10)))
 
     def _copy_steps(self) -> None:
@@ -49,7 +63,8 @@ class SetUpCard(QFrame):
         self._text = words.as_text()
         self._title.show_words(words.title)
         self._bill.show_words(words.bill)
-        self._steps.setText(words.numbered_steps)
+        for line, step in zip(self._steps.show_count(len(words.steps)), words.steps, strict=True):
+            line.words.setText(step)
         self._fields.setText(words.request_fields)
         self._fields.setVisible(bool(words.request_fields))
         self._basis.setText(words.basis)
@@ -72,7 +87,9 @@ class BestSetUpTab(AskingForm[BestSetUp]):
             SetUpCard(name, partial(self._add, place))
             for place, name in enumerate(("the best set-up", "the contender"))
         ]
-        cards = row(*((card, 1) for card in reversed(self._cards)), gap=GAP)
+        self._table = TableView("Now and at best", 27, 13, sortable=False)
+        self._comparison = sized(holding(column(self._table, STRETCH)), 340)
+        cards = row(*((card, 1) for card in reversed(self._cards)), self._comparison, gap=GAP)
         self._body = holding(column(self._picture, (cards, 1), gap=10))
         self._body.hide()
         self._describe.hide()
@@ -108,5 +125,7 @@ class BestSetUpTab(AskingForm[BestSetUp]):
             card.setVisible(place < len(answer.proposals))
             if place < len(answer.proposals):
                 card.show_instructions(instructions(answer, place, formats))
+        self._table.show_table(before_and_after(search, formats))
+        self._comparison.setVisible(search.contender is None and bool(search.best.fields))
         self._body.setEnabled(True)
         self._body.show()

@@ -53,7 +53,9 @@ class PartRow(QWidget):
         ticks = (holding(row(STRETCH, box, STRETCH)) for box in (self._breakpoint, self._movable))
         cells = (self._tokens, self._shared, self._growth, *ticks)
         buttons = sized(holding(row(*self.moves.values(), remove, gap=4)), _BUTTONS_WIDTH)
-        self.setLayout(row((self._name, 1), *map(sized, cells, _WIDTHS.values()), buttons))
+        self.setLayout(
+            row((self._name, 1), *map(sized, cells, _WIDTHS.values(), strict=True), buttons)
+        )
 
     @property
     def _part(self) -> Part:

@@ -19,7 +19,7 @@ from cacheworth.ui.document import Document
 from cacheworth.ui.pages.explore.details.settling import AskingForm
 
 _PRICED, _SET_APART, _ALL_PROVIDERS = "Priced", "Set apart", "All providers"
-_ADD = Span("Add scenario", Tone.ACCENT)
+_ADD = Span("Add", Tone.ACCENT)
 
 
 class RankingTab(AskingForm[Ranking]):
@@ -97,5 +97,5 @@ class RankingTab(AskingForm[Ranking]):
         self._rows, table = shown.models, words.ranking_table(shown.models, formats)
         rows = [[*cells, _ADD] for cells in table.rows]
         self._priced.pick(-1)
-        self._priced.show_table(replace(table, header=[*table.header, ""], rows=rows))
+        self._priced.show_table(replace(table, header=[*table.header, "Scenario"], rows=rows))
         self._explanation.show_words(words.PRICED_MEANS if rows else "No priced model matches.")

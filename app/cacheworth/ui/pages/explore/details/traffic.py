@@ -113,7 +113,9 @@ class TrafficTab(SettlingForm):
         workload, tenants = self.workload, self._described.tenants
         self._busiest.setEnabled(tenants > 1)
         sharing = {part.shared_by for part in workload.parts}
-        self._per_tenant.setVisible(tenants > 1 and "tenant" not in sharing and "everyone" in sharing)
+        self._per_tenant.setVisible(
+            tenants > 1 and "tenant" not in sharing and "everyone" in sharing
+        )
         for field in self._pauses:
             field.setEnabled(workload.turns > 1)
         starts = workload.turns > 1 and (workload.requests_per_day or 0) / workload.turns
