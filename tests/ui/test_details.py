@@ -174,7 +174,7 @@ def test_the_agent_of_three_workloads_from_a_new_plan(open_window):
     for name, text in (("Part 1 tokens", "7.5k"), ("Part 1 growth a turn", "1500")):
         user.type(name, text)
     user.type("Output tokens", "400")
-    user.type("Hit rate", "100")
+    user.type("Hit rate value", "100")
     assert f"saves ${37_476 - 11_826:,} a month" in user.sees()
 
 
@@ -198,7 +198,7 @@ def test_a_broken_prompt_is_not_only_told_to_switch_off(user):
     assert "Switch caching off." in user.sees()
     user.click("Add the contender as a scenario")
     assert "unknown until you give a hit rate" in user.sees()
-    user.type("Hit rate", "71")
+    user.type("Hit rate value", "71")
     assert "Caching saves $4,069 a month" in user.sees()
 
 

@@ -98,7 +98,7 @@ RANKING_NOTES = (
     "Quality is not compared. These are list prices, and ≈ marks an estimate.",
     "Token counts change only where a maker has published a figure for its tokenizer.",
 )
-PRICED_MEANS = "Each model has its best lifetime and mode. Check that the one you choose is on sale."
-SET_APART_MEANS = (
-    "A missing figure is never taken as zero. You can type it in on the Models tab."
+PRICED_MEANS = (
+    "Each model has its best lifetime and mode. Check that the one you choose is on sale."
 )
+SET_APART_MEANS = "A missing figure is never taken as zero. You can type it in on the Models tab."
