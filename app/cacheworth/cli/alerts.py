@@ -16,7 +16,7 @@ from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Watch
 from cacheworth.logs.ledger.backtest import backtest
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs import alerts, bill, times
+from cacheworth.report.logs import alerts, records, times
 from cacheworth.report.logs.prometheus import METRICS, rules_text
 from cacheworth.report.logs.watch_rules import watch_rules
 from cacheworth.storage.files import write_whole
@@ -95,7 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(alerts.as_text(found, watched, formats))
         if summary and (summary.incomplete or summary.rejected):
-            print(f"\n{bill.record_table(summary, formats).as_text()}")
+            print(f"\n{records.count_table(summary, formats).as_text()}")
         if target:
             print(f"\nWrote the rules to {target}.")
     return 1 if found and found.paged else 0

@@ -15,8 +15,9 @@ from cacheworth.logs.ledger.today import measure
 from cacheworth.model.contract import Contract
 from cacheworth.model.findings import RememberedLog
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs.bill import in_currency
+from cacheworth.report.logs import bill
 from cacheworth.ui.document import Document
+from cacheworth.ui.pages.measure.agent_logs import ask_agent_logs
 from cacheworth.ui.pages.measure.open_log import OpenLog
 
 _FILTER = "Usage logs (*.jsonl *.ndjson *.json *.csv *.tsv *.xlsx *.gz);;All files (*)"
@@ -26,6 +27,7 @@ class Session(QObject):
     """Keeps the open logs, and how the user has chosen to filter and price them."""
 
     changed = Signal()
+    remap_requested = Signal()
 
     def __init__(self, page: QWidget, document: Document) -> None:
         super().__init__(page)
@@ -50,7 +52,7 @@ class Session(QObject):
 
     @property
     def formats(self) -> Formats:
-        return in_currency(self.document.formats, self.pricing.currency)
+        return bill.in_currency(self.document.formats, self.pricing.currency)
 
     def price_by(self, contract_name: str | None) -> None:
         self.contract_name = contract_name
@@ -109,6 +111,15 @@ class Session(QObject):
         self.contract_name, self._chosen = log.contract, (source.paths, selection, by)
         self._invoice = (source.paths, selection, log.invoice_currency), log.invoice
         self.log.read(source)
+
+    def with_bill(self, text: str) -> str:
+        """Puts the bill before a tab's own text, so that a copy of it stands alone."""
+        summary = self.summary()
+        return f"{bill.as_text(summary, self.formats, self.invoice)}\n\n{text}" if summary else text
+
+    def open_agent_logs(self) -> None:
+        if source := ask_agent_logs(self._page):
+            self.log.read(source)
 
     def open_sample(self) -> None:
         self.log.read(Source((SAMPLE,)))
