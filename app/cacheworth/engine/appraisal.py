@@ -233,7 +233,9 @@ class Appraisal:
         return self.advised[1:]
 
     def advises(self, option: Option) -> bool:
-        return any(option is each for each in (*self.advised, self.recommended))
+        """To switch off a losing cache is always advised, though it is no gain."""
+        stops_losses = option.work is not None and option.only_stops_losses
+        return stops_losses or any(option is each for each in self.advised)
 
     @property
     def leading(self) -> Option | None:

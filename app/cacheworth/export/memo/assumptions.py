@@ -1,5 +1,7 @@
 """These sections say what a memo rests on, where each figure comes from, and what is left out."""
 
+from collections.abc import Callable
+
 from cacheworth.engine.appraisal import Appraisal
 from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.sensitivity import Sensitivity
@@ -10,7 +12,7 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import WRITES_WORDS, factor_words, provenance
 from cacheworth.report.notices import notices
 from cacheworth.report.proposal import uncertainty
-from cacheworth.report.proposal.caveats import cautions, option_unknowns, workload_caveats
+from cacheworth.report.proposal.caveats import cautions, said_once, workload_caveats
 from cacheworth.report.proposal.tables import hit_rate_words
 from cacheworth.report.text import Span, Table, Tone, Words
 
@@ -29,19 +31,26 @@ def _named_costs(
     return named
 
 
+def _remarks(
+    appraisal: Appraisal,
+    sensitivity: Sensitivity | None,
+    remarks_on: Callable[[WorkloadCost], list[str]],
+) -> list[str]:
+    """A remark about a workload Today is not repeated for its changed form."""
+    pairs: dict[tuple[str, str], str] = {}
+    for name, cost in _named_costs(appraisal, sensitivity):
+        for remark in remarks_on(cost):
+            pairs.setdefault((cost.resolved.workload.name, remark), name)
+    return said_once(appraisal, ((name, remark) for (_, remark), name in pairs.items()))
+
+
 def caveats(appraisal: Appraisal, sensitivity: Sensitivity | None, formats: Formats) -> Section:
     option = sensitivity.option if sensitivity else None
     found = [*cautions(appraisal, option, formats), *workload_caveats(appraisal)]
-    for other in appraisal.also_worth_doing:
-        found += option_unknowns(appraisal, other, formats)
-        found += [f"{other.name}: {other.scenario.notes}"] if other.scenario.notes else []
+    others = appraisal.also_worth_doing
+    found += said_once(appraisal, ((o.name, o.scenario.notes) for o in others if o.scenario.notes))
     found += uncertainty.outside_ranges(sensitivity, formats) if sensitivity else []
-    holders: dict[str, list[str]] = {}
-    for name, cost in _named_costs(appraisal, sensitivity):
-        for notice in notices(cost, formats):
-            if cost.resolved.workload.name not in holders.setdefault(notice, []):
-                holders[notice].append(name)
-    found += [f"{'; '.join(names)}: {notice}" for notice, names in holders.items()]
+    found += _remarks(appraisal, sensitivity, lambda cost: notices(cost, formats))
     items: list[Words] = list(dict.fromkeys(found))
     return Section("Caveats", [Bullets(items)] if items else [])
 
@@ -113,12 +122,7 @@ def inputs(appraisal: Appraisal, sensitivity: Sensitivity | None, formats: Forma
     if plan.currency_per_usd and any(contract.model for contract in appraisal.contracts_used):
         rate = formats.exact_money(plan.currency_per_usd)
         lines.append(f"List prices are converted from US dollars at {rate} to the dollar.")
-    said: set[tuple[str, str]] = set()
-    for name, cost in named:
-        found = [(cost.resolved.workload.name, text) for text in _particulars(cost, formats)]
-        if new := [pair[1] for pair in found if pair not in said]:
-            lines.append(f"{name}: {' '.join(new)}")
-        said.update(found)
+    lines += _remarks(appraisal, sensitivity, lambda cost: _particulars(cost, formats))
     for driver in sensitivity.drivers if sensitivity else ():
         if sensitivity and driver.typed:
             ends = (

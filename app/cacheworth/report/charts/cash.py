@@ -23,13 +23,14 @@ from cacheworth.report.charts.marks import (
     height_on,
 )
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.verdict import duration
+from cacheworth.report.proposal.verdict import duration, up_to
 from cacheworth.report.text import Tone, shortened
 
 TITLE = "Cumulative cash"
 
 _NAME_CHARACTERS = 22
-_LOOKS = [look for look in SERIES_LOOKS if look[0] is not Tone.ACCENT]
+# More labels than this would bury the curves, so any others are faint and unnamed.
+_LOOKS = SERIES_LOOKS[:3]
 
 
 def months_shown(option: Option | None) -> int:
@@ -71,19 +72,25 @@ def cash_chart(
     ends = [cash_curve(end, months) for end in (spread.worst, spread.best)] if spread else []
     amounts = [y for points in (*(points for _, points in curves), *ends) for _, y in points]
     ticks = tuple((n, formats.count(n)) for n in range(0, months + 1, months // 4))
+    # Where no cost is known, the subtitle says so once, and the labels stay short.
+    priced = any(each.cost_known for each, _ in curves)
+
+    def name_of(each: Option) -> str:
+        return curve_name(each, _NAME_CHARACTERS) if priced else shortened(each.name, 30)
+
+    start = "Gain less work" if priced else "Gain before any one-off cost"
     chart = Chart(
         TITLE,
-        f"Gain less work, against {shortened(appraisal.plan.today)}",
+        f"{start}, against {shortened(appraisal.plan.today)}",
         Axis(0, months, ticks, "Months"),
         fitted_axis(amounts, formats.compact_money, least_span=1, headroom=0.08),
         crosshair=Crosshair(lambda month: f"Month {formats.count(month)}", range(months + 1)),
     )
     if option is None:
         return chart
-    _add_stressed(chart, option, curves[0][1], formats)
+    _add_stressed(chart, option, name_of(option), curves[0][1], formats)
     for (other, points), look in zip(curves[1:], _LOOKS, strict=False):
-        add_curve(chart, curve_name(other, _NAME_CHARACTERS), Line(points, *look), formats.money)
-    # More curves than there are looks could not be told apart, so the rest are faint and unnamed.
+        add_curve(chart, name_of(other), Line(points, *look), formats.money)
     chart.lines[:0] = [Line(points, Tone.MUTED, "ghost") for _, points in curves[len(_LOOKS) + 1 :]]
     if len(curves) == 1 and not ends:
         _shade(chart, curves[0][1])
@@ -109,11 +116,13 @@ def _shade(chart: Chart, points: list[Point]) -> None:
     chart.areas.append(Area([(x, min(y, 0)) for x, y in outline], Tone.BAD, "hatched"))
 
 
-def _add_stressed(chart: Chart, option: Option, points: list[Point], formats: Formats) -> None:
-    name, year = curve_name(option, _NAME_CHARACTERS), (MONTHS_A_YEAR, option.known_net)
+def _add_stressed(
+    chart: Chart, option: Option, name: str, points: list[Point], formats: Formats
+) -> None:
+    year = (MONTHS_A_YEAR, option.known_net)
     chart.lines.append(Line(points, Tone.ACCENT))
     chart.traces.append(Trace(name, partial(height_on, points), formats.money, Tone.ACCENT))
-    text = f"{name}: {formats.money(option.known_net)}"
+    text = f"{name}: {up_to(option)}{formats.money(option.known_net)}"
     text += " after a year" if chart.x.high > MONTHS_A_YEAR else ""
     chart.labels.append(Label(text, [year], Tone.ACCENT, ("nw", "sw", "se", "ne"), bold=True))
     if (months := option.payback_months) and option.work and option.work.one_off_cost:

@@ -136,10 +136,20 @@ def cautions(appraisal: Appraisal, option: Option | None, formats: Formats) -> l
     return [text for text in dict.fromkeys(found) if text not in said]
 
 
+def said_once(appraisal: Appraisal, remarks: Iterable[tuple[str, str]]) -> list[str]:
+    """Takes pairs of a workload and a remark. A remark that several share is said once."""
+    holders: dict[str, dict[str, None]] = {}
+    for name, remark in remarks:
+        holders.setdefault(remark, {})[name] = None
+    everyone = {cost.resolved.workload.name for cost in appraisal.today_costs}
+
+    def who(names: dict[str, None]) -> str:
+        return "Every workload" if len(names) > 1 and set(names) == everyone else "; ".join(names)
+
+    return [f"{who(names)}: {remark}" for remark, names in holders.items()]
+
+
 def workload_caveats(appraisal: Appraisal) -> list[str]:
-    """Repeats what each workload brought from its log. One that several share is said once."""
-    holders: dict[str, list[str]] = {}
-    for cost in appraisal.today_costs:
-        for caveat in cost.resolved.workload.caveats:
-            holders.setdefault(caveat, []).append(cost.resolved.workload.name)
-    return [f"{', '.join(names)}: {caveat}" for caveat, names in holders.items()]
+    """Repeats what each workload brought from its log."""
+    workloads = (cost.resolved.workload for cost in appraisal.today_costs)
+    return said_once(appraisal, ((each.name, text) for each in workloads for text in each.caveats))

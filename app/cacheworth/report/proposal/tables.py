@@ -6,8 +6,10 @@ from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.gain import InvoiceChange, WorkloadGain
 from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.proposal.verdict import duration, net_words
+from cacheworth.report.proposal.verdict import duration, net_words, up_to
 from cacheworth.report.text import Span, Table, Tone, Words
+
+MOST_IN_PLAN_ORDER = 5
 
 _INVOICE_CAUSES = ("Usage", "Price", "Caching")
 
@@ -34,8 +36,9 @@ def _work_cells(option: Option, formats: Formats) -> list[Words]:
     if (work := option.work) is None:
         return [Span("a what-if", Tone.MUTED), "", ""]
     upkeep = f" + {formats.exact_money(work.monthly_upkeep)} a month" * bool(work.monthly_upkeep)
+    net = net_words(option.known_net, formats)
+    net = net._replace(text=up_to(option) + net.text)
     if work.one_off_cost is None:
-        net = net_words(option.known_net, formats)
         less = net._replace(text=f"{net.text} less its cost")
         return [Span(UNKNOWN + upkeep, Tone.CAUTION), Span(UNKNOWN, Tone.MUTED), less]
     cost = formats.exact_money(work.one_off_cost) if work.one_off_cost else formats.money(0)
@@ -44,12 +47,26 @@ def _work_cells(option: Option, formats: Formats) -> list[Words]:
     return [
         Span(cost + upkeep, value=work.one_off_cost),
         Span(payback, value=math.inf if months is None else months),
-        net_words(option.known_net, formats),
+        net,
     ]
 
 
+def listed_options(appraisal: Appraisal) -> list[Option]:
+    """A few keep the plan's order. Of many, the best come first, where they stay in sight."""
+    if len(appraisal.options) <= MOST_IN_PLAN_ORDER:
+        return appraisal.options
+    return sorted(
+        appraisal.options,
+        key=lambda option: (
+            option is not appraisal.recommended,
+            not option.work,
+            -option.known_net,
+        ),
+    )
+
+
 def options_table(appraisal: Appraisal, formats: Formats, *, split: bool = True) -> Table:
-    """Today is the first row, and the scenarios follow in the plan's order.
+    """Today is the first row, and the scenarios follow as `listed_options` orders them.
 
     With `split`, the invoice change is also given as usage, price and caching.
     """
@@ -58,16 +75,15 @@ def options_table(appraisal: Appraisal, formats: Formats, *, split: bool = True)
     header += [f"Gain a {period}", "Work", "Payback", "First-year net"]
     today: list[Words] = [appraisal.plan.today, formats.for_period(appraisal.today.bill)]
     rows, highlighted = [today + [""] * (len(header) - len(today))], None
-    for option in appraisal.options:
+    for option in listed_options(appraisal):
         if option is recommended:
             highlighted = len(rows)
-        up_to = "up to " if option.work and option.work.up_to else ""
         rows.append(
             [
                 option.name,
                 formats.for_period(option.total.bill),
                 *_invoice_cells(option.invoice_change, formats, split=split),
-                _gain(option.gain, formats, "at least " if option.bounded else up_to),
+                _gain(option.gain, formats, "at least " if option.bounded else up_to(option)),
                 *_work_cells(option, formats),
             ]
         )
@@ -78,7 +94,7 @@ def invoice_table(appraisal: Appraisal, formats: Formats) -> Table:
     """Splits each invoice change, for a page that is too narrow to do so in the options table."""
     rows: list[list[Words]] = [
         [option.name, *_invoice_cells(option.invoice_change, formats, split=True)]
-        for option in appraisal.options
+        for option in listed_options(appraisal)
     ]
     return Table(["Scenario", f"Invoice change a {formats.period.word}", *_INVOICE_CAUSES], rows)
 

@@ -37,9 +37,11 @@ def driver_value(driver: Driver, value: float, formats: Formats, *, tight: bool 
 
 
 def driver_name(sensitivity: Sensitivity, driver: Driver, most_characters: int = 80) -> str:
-    """Names the workload or the contract too, unless the plan has only one workload."""
+    """Names the workload or the contract too, where there is more than one."""
     label = "Volume" if driver.which is Input.REQUESTS_PER_DAY else driver.which.label
-    if not driver.workloads or len(sensitivity.appraisal.today_costs) == 1:
+    contracts = {other.contract for other in sensitivity.drivers if other.contract}
+    alone = len(contracts) == 1 if driver.contract else len(sensitivity.appraisal.today_costs) == 1
+    if alone or not driver.workloads:
         return label
     return f"{label} of {shortened(driver.contract or driver.workloads[0], most_characters)}"
 

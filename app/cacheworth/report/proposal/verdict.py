@@ -39,19 +39,25 @@ def _named(name: str) -> str:
     return f"“{shortened(name, _NAME_CHARACTERS)}”"
 
 
-def _up_to(option: Option) -> str:
+def up_to(option: Option) -> str:
+    """Goes before a figure that is only the most that the option could gain."""
     return "up to " if option.work and option.work.up_to else ""
 
 
 def _repayment(option: Option, formats: Formats) -> list[Span]:
     """Ends a sentence about an option that repays: `pays back in … and nets …`."""
-    net = [Span(f"nets {_up_to(option)}"), net_words(option.known_net, formats)]
+    net = [Span(f"nets {up_to(option)}"), net_words(option.known_net, formats)]
     net.append(Span(" in the first year."))
-    if not (option.work and option.work.one_off_cost) or _up_to(option):
+    if not (option.work and option.work.one_off_cost) or up_to(option):
         return net
     payback = duration(option.payback_months, formats)
     start = "pays back " if payback == "at once" else "pays back in "
     return [Span(start), Span(payback, Tone.GOOD), Span(" and "), *net]
+
+
+def _cost_limit(option: Option, formats: Formats) -> list[Span]:
+    end = ", at best." if up_to(option) else "."
+    return [Span(" if it costs under "), net_words(option.known_net, formats), Span(end)]
 
 
 def _switch_off_headline(appraisal: Appraisal, formats: Formats) -> list[Span]:
@@ -70,9 +76,7 @@ def headline(appraisal: Appraisal, formats: Formats) -> Words:
         if best.cost_known:
             words = [Span(f"do {_named(best.name)}: it "), *_repayment(best, formats)]
         else:
-            start = f"{_named(best.name)} is worth doing if it costs under "
-            end = ", at best." if _up_to(best) else "."
-            words = [Span(start), net_words(best.known_net, formats), Span(end)]
+            words = [Span(f"{_named(best.name)} is worth doing"), *_cost_limit(best, formats)]
     elif appraisal.losing:
         words = _switch_off_headline(appraisal, formats)
     elif contender := appraisal.contender:
@@ -96,7 +100,7 @@ def invoice_sentence(appraisal: Appraisal, option: Option, formats: Formats) -> 
     change = change_between(before, after)
     if change == 0:
         return f"The invoice stays at {formats.a_period(before)}."
-    text = f"The invoice {'falls' if after < before else 'rises'} "
+    text = "The invoice " + (f"falls {up_to(option)}" if after < before else "rises ")
     text += formats.a_period(abs(after - before))
     text += f" ({formats.percent(abs(change))})" if change else ""
     stopped = option.loss_stopped
@@ -169,8 +173,7 @@ def _also_advice(appraisal: Appraisal, option: Option, formats: Formats) -> Advi
         start += ", provisionally" if option.provisional else ""
         words = [Span(f"{start}: it "), *_repayment(option, formats)]
     else:
-        most = net_words(option.known_net, formats)
-        words = [Span(f"{start} if it costs under "), most, Span(".")]
+        words = [Span(start), *_cost_limit(option, formats)]
     return Advice("also", words, tuple(each.name for each in appraisal.advised))
 
 
@@ -191,8 +194,6 @@ def why_passed_over(appraisal: Appraisal, option: Option, formats: Formats) -> s
         return "It is a what-if, with no work to price."
     if not option.gains:
         return "It changes nothing that is counted."
-    if option.only_stops_losses:
-        return "It only stops a loss, which is free and so counts as no gain."
     if option.repays:
         better = [each for each in appraisal.advised if each.workload_names & option.workload_names]
         shared = quoted(sorted(better[0].workload_names & option.workload_names), 2)

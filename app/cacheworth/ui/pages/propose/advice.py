@@ -78,13 +78,9 @@ class AdvicePanel(Panel):
 
     def _item(self, advice: verdict.Advice) -> Item:
         text = plain(advice.words)
-        if advice.kind == "provisional":
-            return Item(text, caution=True)
+        if advice.kind != "switch off":
+            return Item(text, caution=advice.kind == "provisional")
         names = quoted(list(advice.names))
-        if advice.kind == "also":
-            return Item(
-                text, False, "Combine", f"Combine {names}", partial(self._combine, advice.names)
-            )
         action = partial(self._switch_off, advice.names)
         return Item(text, False, "Switch off", f"Switch off {names} Today", action)
 
@@ -92,6 +88,17 @@ class AdvicePanel(Panel):
         appraisal, sensitivity = self.appraiser.appraisal, self.appraiser.sensitivity
         formats, option = self.document.formats, sensitivity.option if sensitivity else None
         items = [self._item(advice) for advice in verdict.advice(appraisal, formats)]
+        if appraisal.also_worth_doing:
+            names = tuple(each.name for each in appraisal.advised)
+            text = f"{len(names)} scenarios repay on different workloads, so they add up."
+            offer = Item(
+                text,
+                False,
+                "Combine",
+                f"Combine {quoted(list(names))}",
+                partial(self._combine, names),
+            )
+            items.insert(len(items) - len(appraisal.also_worth_doing), offer)
         if not appraisal.losing:
             items.append(Item("No cache loses money Today."))
         notes = [*cautions(appraisal, option, formats), *workload_caveats(appraisal)]

@@ -17,7 +17,7 @@ from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 _OPTIONS, _WORKLOADS, _CONTRACTS = "Options", "Workloads", "Contracts"
 _ROW_HEIGHT = 26
 # More rows than this would leave the charts no room, so the table scrolls.
-_MOST_ROWS = 6
+_MOST_ROWS = tables.MOST_IN_PLAN_ORDER + 1
 
 
 class TablesPanel(Panel):
@@ -61,7 +61,7 @@ class TablesPanel(Panel):
 
     def _open_scenario(self, table_row: int) -> None:
         plan = self.document.plan
-        name = plan.scenarios[table_row - 1].name if table_row else None
+        name = plain(self._options.table.rows[table_row][0])
         self.document.select(Focus.of(plan, name))
 
     def _open_workloads(self) -> None:
@@ -98,7 +98,7 @@ class TablesPanel(Panel):
         self._meanings.setVisible(tab != _CONTRACTS)
         if tab == _OPTIONS:
             fills = self._show(self._options, tables.options_table(appraisal, formats))
-            names = [None, *(option.name for option in appraisal.options)]
+            names = [None, *(option.name for option in tables.listed_options(appraisal))]
             self._options.pick(names.index(name))
             hint = "Double-click a row, or press Enter, to see its workloads"
         elif tab == _WORKLOADS:
