@@ -153,11 +153,12 @@ def invoice_change(evaluation: Evaluation, formats: Formats) -> str:
     cost, today = evaluation.cost, evaluation.today
     if evaluation.focus.scenario is None or missing_input(cost) or missing_input(today):
         return ""
+    invoice = "The invoice" if len(evaluation.plan.workloads) == 1 else "This workload’s invoice"
     if evaluation.change_from_today == 0:
-        return f"The invoice is the same as {evaluation.plan.today}."
+        return f"{invoice} is the same as {evaluation.plan.today}."
     fall = today.bill.total - cost.bill.total
     estimated = "an estimated " if is_estimate(cost) or is_estimate(today) else ""
-    moved = f"The invoice {'falls' if fall > 0 else 'rises'} {estimated}"
+    moved = f"{invoice} {'falls' if fall > 0 else 'rises'} {estimated}"
     moved += formats.a_period(abs(fall))
     if saving_of(cost.uncached.total, today.uncached.total):
         return f"{moved}, not all by caching: the workload or prices differ."

@@ -86,7 +86,7 @@ def _add_this_scenario(chart: Chart, cost: WorkloadCost, formats: Formats) -> No
     elif not resolved.caching:
         text = f"If on, {text}"
     elif rate.origin in (Origin.TRAFFIC, Origin.CONVERTED):
-        text = f"At least {text}" if rate.bounds else f"Estimate: {text}"
+        text = f"Low end: {text}" if rate.bounds else f"Estimate: {text}"
     chart.labels.append(Label(text, [at], Tone.ACCENT, bold=True))
     if rate.bounds and rate.origin is not Origin.UNKNOWN:
         high = rate.bounds[1]

@@ -77,6 +77,8 @@ class InputSlider(View):
             resolved.value(which), (cost.break_even_hit_rate or None) if marked else None
         )
         self._meaning.show_words(meaning(cost, which, formats))
+        # A screen reader would otherwise give the slider's value in its steps, such as 710.
+        self.slider.setAccessibleDescription(f"{self.field.text()}, {self._meaning.text()}")
         if not self._bare:
             detached = is_detached(resolved, which)
             asked = Span("type one", Tone.CAUTION, bold=True) if origin is Origin.UNKNOWN else None
