@@ -173,3 +173,14 @@ def test_a_request_count_for_the_same_totals_moves_no_bill(eighty_percent):
     names = (None, "With caching", "Longer answers")
     bills = [Evaluation.of(plan, Focus.of(plan, name)).cost.bill.total for name in names]
     assert bills == pytest.approx([4, 2.61, 4.61])
+
+
+def test_a_set_up_that_the_contract_forbids_is_never_the_best():
+    search = run(find_best, plan_of(terms=contract(write_modes=["prompt"])))
+    assert search.best.resolved.workload.writes == "prompt"
+    assert search.best.bill > search.now.bill
+
+
+def test_a_batch_is_not_pinged():
+    tried = run(find_best, plan_of(workload(batch=True))).tried
+    assert {each.resolved.set_up.pings for each in tried} == {0}

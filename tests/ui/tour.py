@@ -1,6 +1,7 @@
 """Visits every page, tab and dialog, for the screenshots and for the checks on the look."""
 
 from cacheworth.storage.plans import example_path, load_plan
+from cacheworth.ui.pages.explore.details.panel import DetailsPanel
 from cacheworth.ui.present.stage import Stage
 from tests.ui.user import User
 
@@ -47,6 +48,17 @@ def tour(user, look):
     dialog("add-workload", lambda: user.menu("Workload", "Add…"))
     dialog("paste-rows", lambda: user.menu("Workload", "Paste rows from a spreadsheet…"))
     dialog("monthly-bill", lambda: user.click("Size it by its monthly bill"))
+    open_example("support-chat")
+    user.choose("Scenario", "Reorder")
+    at("prompt", "Prompt and traffic…")
+    at("traffic", "Traffic")
+    at("lifetimes", "Lifetimes")
+    for tab in ("Best set-up", "Rank models"):
+        user.click(tab)
+        background = window.findChild(DetailsPanel).background
+        user.qtbot.waitUntil(lambda busy=background: not busy.busy, timeout=60_000)
+        at(tab.lower().replace(" ", "-"))
+    user.click("Back to charts")
     open_example("five-features")
     user.choose("Scenario", "Mixed")
     user.type("Hit rate value", "60")

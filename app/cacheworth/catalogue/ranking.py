@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cacheworth.catalogue.all_models import Offer, offers
 from cacheworth.catalogue.listing import MINIMUM
+from cacheworth.catalogue.lookup import find
 from cacheworth.catalogue.requests import RequestFields
 from cacheworth.catalogue.switching import on_model, token_factor
 from cacheworth.engine.cost import day_bill
@@ -27,8 +28,9 @@ class RankedModel(NamedTuple):
     """This is the id that `calc --model` takes."""
     name: str
     provider: str
-    contract: Contract
     lifetime: str
+    lifetime_known: bool
+    """If its length is not published, the present hit rate is assumed to hold."""
     writes: WriteMode
     hit_rate: float
     hit_rate_origin: Origin
@@ -139,8 +141,8 @@ class _Pricer:
             model=listing.key,
             name=listing.model,
             provider=listing.provider,
-            contract=contract,
             lifetime=best.lifetime.name,
+            lifetime_known=best.lifetime.minutes is not None,
             writes=best.workload.writes,
             hit_rate=best.hit_rate,
             hit_rate_origin=best.rate.origin,
@@ -183,6 +185,7 @@ def as_scenario(plan: Plan, focus: Focus, row: RankedModel) -> Plan:
     """The new scenario is the plan's last, and the cost of its work is unknown."""
     summary = f"Move {focus.workload} to {row.name} at {row.provider}, and check its quality."
     plan, focus = branch(plan, focus, f"Move to {row.name}"[:80], summary)
-    return set_fields(
-        on_model(plan, focus, row.contract), focus, lifetime=row.lifetime, writes=row.writes
-    )
+    listing = find(row.model)
+    assert listing is not None
+    plan = on_model(plan, focus, listing.contract(currency_per_usd=plan.rate_from_usd()))
+    return set_fields(plan, focus, lifetime=row.lifetime, writes=row.writes)

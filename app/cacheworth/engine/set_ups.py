@@ -104,6 +104,9 @@ class Variants:
     def with_pings(self, lifetime: Lifetime, **fields: Any) -> Candidate | None:
         """Finds how long pings are worth sending. It gives one ping even if that does not pay."""
         best = None
+        # Nobody can say when a batch's requests run, so no ping can be timed to follow them.
+        if self.now.workload.batch:
+            return None
         for pings in _PING_COUNTS:
             minutes = pings * (lifetime.minutes or 0)
             if minutes > MAX_KEEP_ALIVE_MINUTES:
@@ -219,7 +222,8 @@ def _layouts(now: ResolvedWorkload, rules: Rules, lifetime: str) -> Iterator[dic
 def find_best(variants: Variants, rules: Rules) -> Search:
     """Tries every lifetime, mode, order and set of breakpoints, with pings and without."""
     now = variants.candidate()
-    found = [now]
+    allowed = rules.allows(now.resolved.lifetime.name, now.resolved.workload.writes)
+    found = [now] if allowed else []
     for lifetime in now.resolved.named_contract.lifetimes:
         for fields in _layouts(now.resolved, rules, lifetime.name):
             plain = variants.candidate(lifetime=lifetime.name, keep_alive_minutes=0, **fields)
@@ -232,7 +236,7 @@ def find_best(variants: Variants, rules: Rules) -> Search:
                 found.append(pinged)
     if rules.allows(now.resolved.lifetime.name, "nothing"):
         found.append(variants.candidate(writes="nothing"))
-    return Search.among(now, found)
+    return Search.among(now, found or [now])
 
 
 def best_order(variants: Variants, rules: Rules) -> Search:

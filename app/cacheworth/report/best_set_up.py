@@ -6,6 +6,7 @@ from cacheworth.catalogue.best_set_up import BestSetUp
 from cacheworth.engine.set_ups import Candidate, Search
 from cacheworth.report import set_ups
 from cacheworth.report.formats import Formats
+from cacheworth.report.notices import padding_advice
 from cacheworth.report.text import Table, Words, change_words
 
 _NO_PROVIDER = "Pick a listed model to see its provider’s request fields."
@@ -38,7 +39,9 @@ def instructions(found: BestSetUp, place: int, formats: Formats) -> Instructions
     if not candidate.fields:
         title += ": change nothing"
     basis = set_ups.rests_on(candidate, formats)
-    if found.provider is None and candidate.fields and candidate.resolved.caching:
+    if padding := padding_advice(search.now.cost, formats):
+        basis += f"\n\nThe present prefix is under the minimum. {padding}"
+    elif found.provider is None and candidate.fields and candidate.resolved.caching:
         basis += f" {_NO_PROVIDER}" * (candidate.resolved.contract.model is None)
     return Instructions(
         title=title,

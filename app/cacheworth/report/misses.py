@@ -13,17 +13,17 @@ _CAUSES = {
     Cause.UNSHARED: ("Unshared text", "Put shared parts first, and end the prefix where they end."),
     Cause.QUIET_TENANTS: (
         "Quiet tenants",
-        "Entries expire between their users. A longer lifetime or pings may help.",
+        "Entries expire unused. Try a longer lifetime, or pings.",
     ),
     Cause.LONG_PAUSES: (
         "Long pauses",
-        "Entries expire between turns. A longer lifetime or pings may help.",
+        "Entries expire between turns. Try a longer lifetime, or pings.",
     ),
     Cause.COLD_MORNINGS: ("Cold mornings", "The night outlasts the lifetime."),
     Cause.ROUTING: ("Routing", "Send requests with the same prefix to the same place."),
     Cause.UNEXPLAINED: (
         "Not explained",
-        "The hit rate in use is below the estimate. A log can show why.",
+        "This traffic should hit more often. A log can show why it does not.",
     ),
 }
 _ALWAYS_SHOWN = (Cause.NEW_TEXT, Cause.QUIET_TENANTS, Cause.LONG_PAUSES, Cause.COLD_MORNINGS)
@@ -59,7 +59,8 @@ def estimate_standing(resolved: ResolvedWorkload, formats: Formats) -> str:
         return "Caching is off, so this is what switching it on would give."
     if follows_traffic(resolved):
         return "The Hit rate slider follows this estimate."
-    return f"The bill uses {formats.percent(resolved.hit_rate)} ({resolved.rate.origin.value})."
+    used = f"The bill uses {formats.percent(resolved.hit_rate)} ({resolved.rate.origin.value})."
+    return used + " No traffic is described yet." * (resolved.workload.traffic is None)
 
 
 def _real(estimate: MissEstimate, cost: WorkloadCost) -> list[Miss]:
@@ -79,7 +80,7 @@ def dearest_miss(estimate: MissEstimate, cost: WorkloadCost, formats: Formats) -
         return "At this traffic, almost nothing expires."
     dearest = max(misses, key=lambda miss: miss.cost_per_day)
     name, money = _name(dearest.cause, cost.resolved), formats.a_period(dearest.cost_per_day)
-    return f"The dearest cause is “{name}”, at {money}. {_CAUSES[dearest.cause][1]}"
+    return f"{name}: {money}. {_CAUSES[dearest.cause][1]}"
 
 
 def misses_chart(estimate: MissEstimate, cost: WorkloadCost, formats: Formats) -> Chart:

@@ -66,14 +66,22 @@ def _hit_rate_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
         yield "The hit rate is an estimate, converted from another lifetime or layout."
 
 
+def padding_advice(cost: WorkloadCost, formats: Formats) -> str:
+    """It is empty unless the prefix is under the minimum, and padding could mend that."""
+    if (padding := advise_padding(cost)) is None:
+        return ""
+    lead = f"Padding it by {formats.plural(padding.tokens, 'token')}"
+    lead += "" if cost.resolved.caching else ", with caching on,"
+    money = formats.a_period(abs(padding.saving_per_day))
+    effect = f"save {money}" if padding.saving_per_day > 0 else f"cost {money} more"
+    rate = padding.pays_from_hit_rate
+    pays = "never pays" if rate is None else f"pays above {formats.percent(rate)} hits"
+    return f"{lead} would {effect}; it {pays}."
+
+
 def _advice(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
-    if padding := advise_padding(cost):
-        lead = f"Padding it by {formats.plural(padding.tokens, 'token')} would"
-        money = formats.a_period(abs(padding.saving_per_day))
-        effect = f"save {money}" if padding.saving_per_day > 0 else f"cost {money} more"
-        rate = padding.pays_from_hit_rate
-        pays = "never pays" if rate is None else f"pays above {formats.percent(rate)} hits"
-        yield f"{lead} {effect}; it {pays}."
+    if padding := padding_advice(cost, formats):
+        yield padding
     default = cost_of_default_writes(cost)
     if default and max(default) > NO_SAVING * cost.bill.total:
         kept, dropped = default

@@ -19,8 +19,7 @@ def _signed(change_per_day: float, formats: Formats) -> Span:
 
 
 def _rate_is_assumed(row: RankedModel) -> bool:
-    """A lifetime of unknown length is assumed to hit as often as the present one."""
-    return row.writes != "nothing" and row.contract.lifetime_named(row.lifetime).minutes is None
+    return row.writes != "nothing" and not row.lifetime_known
 
 
 def _cache_words(row: RankedModel) -> str:

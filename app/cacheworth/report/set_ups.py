@@ -142,7 +142,10 @@ def search_headline(search: Search, formats: Formats) -> Words:
         flip = Span(flip_words(search, formats), Tone.CAUTION)
         return [Span(f"{subject} would be cheapest "), flip, Span(".")]
     if not best.fields:
-        return "The present set-up is already the cheapest."
+        return "No other set-up is cheaper."
+    if best.bill_at_best >= now.bill:
+        allowed = formats.a_period(best.bill)
+        return f"The contract does not allow the present set-up. Its best costs {allowed}."
     saved = Span(saving_words(best, now, formats), Tone.GOOD)
     subject = "The best set-up" if best.resolved.caching else "Switching the cache off"
     return [Span(f"{subject} saves "), saved, Span(" more." if now.cost.saving > 0 else ".")]

@@ -11,6 +11,7 @@ from cacheworth.ui.dialogs import Dialog
 
 PAGES = {
     "Using the planner": "planner.md",
+    "Prompts, traffic and set-ups": "prompts.md",
     "The arithmetic": "arithmetic.md",
     "Rates": "rates.md",
     "Usage logs": "usage-logs.md",

@@ -44,8 +44,9 @@ class CountsForm(Form):
         )
         self._average = Text(pixels=13, tone=Tone.MUTED)
         more = f"Choose {PARTS} for tenants’ text, a conversation’s history, or another order."
+        picture = PromptView(document, editable=False)
         notes = column(self._average, paragraph(more, 13, Tone.MUTED), gap=4)
-        self.setLayout(column(fields, notes, STRETCH, gap=18, margins=(0, 8, 0, 0)))
+        self.setLayout(column(fields, picture, notes, STRETCH, gap=18, margins=(0, 8, 0, 0)))
 
     def _count(self, name: str, place: int) -> NumberField:
         def put(tokens: float) -> None:
