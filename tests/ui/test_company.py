@@ -103,3 +103,9 @@ def test_workloads_are_renamed_left_out_and_deleted(open_window):
     user.click("Delete")
     user.click("Back to charts")
     assert "4 workloads: $81,284 a month" in user.sees()
+
+
+def test_an_invoice_s_totals_are_typed_into_today(user):
+    user.menu("Workload", "Type an invoice’s totals…")
+    user.type("Output", "0")
+    assert user.document.evaluation.today.bill.output == 0

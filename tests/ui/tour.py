@@ -86,7 +86,7 @@ def tour(user, look):
         "measure": "Try the sample",
         "evidence": "Show requests",
         "bill": "Bill",
-        "measure-scenario": "Scenario",
+        "measure-today": "Today",
         "replay": "Replay",
         "before-and-after": "Before and after",
         "alerts": "Alerts",

@@ -131,6 +131,7 @@ class Window(QMainWindow):
             "&Workload": [
                 *self.workloads.entries(),
                 None,
+                Command("Type an invoice’s &totals…", self.type_totals),
                 Command("&Show all", self.show_workloads),
             ],
             "&Scenario": scenario_entries(self, document),
@@ -199,10 +200,18 @@ class Window(QMainWindow):
         if self.files.new():
             self.show_workloads()
 
-    def show_workloads(self) -> None:
+    def _explore(self) -> ExplorePage:
         explore = self.turn_to("Explore")
         assert isinstance(explore, ExplorePage)
-        explore.open_workloads()
+        return explore
+
+    def show_workloads(self) -> None:
+        self._explore().open_workloads()
+
+    def type_totals(self) -> None:
+        """An invoice says what a workload costs now, so it is typed into Today."""
+        self.document.select(self.document.focus._replace(scenario=None))
+        self._explore().open_details("Bucket totals")
 
     def present(self) -> None:
         if self._body.isVisible():
