@@ -1,6 +1,7 @@
 """A notice tells the reader something to know before trusting a workload's figures."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from cacheworth.engine.cost import NO_SAVING, WorkloadCost, stored_copies
 from cacheworth.engine.hit_rates import Origin
@@ -12,6 +13,7 @@ from cacheworth.report.text import Span, Tone, Words
 from cacheworth.report.verdict import under_minimum
 
 _SAME_RATE = 1e-9
+_LINE_CHARACTERS = 140
 
 
 def notices(cost: WorkloadCost, formats: Formats) -> list[str]:
@@ -21,7 +23,13 @@ def notices(cost: WorkloadCost, formats: Formats) -> list[str]:
 
 
 def small_print(cost: WorkloadCost, formats: Formats) -> Words:
-    cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in notices(cost, formats)]
+    """One line has room for only the first notices, so it counts the rest."""
+    found = notices(cost, formats)
+    fitting = sum(length <= _LINE_CHARACTERS for length in accumulate(map(len, found)))
+    shown = found[: max(fitting, 1)]
+    if len(found) > len(shown):
+        shown.append(f"{len(found) - len(shown)} more under Explore’s charts")
+    cautions = [Span(f"{notice}  ·  ", Tone.CAUTION) for notice in shown]
     return [*cautions, Span(rates_line(cost))]
 
 
