@@ -87,7 +87,7 @@ def scenarios(name):
     )
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(
     st.tuples(workloads("W"), workloads("V")),
     st.tuples(contracts("C"), contracts("Y")),

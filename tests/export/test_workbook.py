@@ -1,6 +1,7 @@
 import io
 import shutil
 import subprocess
+from functools import cache
 
 import openpyxl
 import pytest
@@ -12,6 +13,7 @@ from cacheworth.engine.edits.proposals import set_work
 from cacheworth.engine.evaluation import Focus
 from cacheworth.errors import InputError
 from cacheworth.export.workbook.book import workbook_bytes
+from cacheworth.model.memory import remembered
 from cacheworth.report.formats import Formats
 from cacheworth.storage.plans import EXAMPLES
 from tests.plans import TWO_LIFETIMES, contract, conversation, lifetime, workload
@@ -138,9 +140,13 @@ EDITS = {
 }
 
 
+@remembered
+def content_of(plan):
+    return workbook_bytes(Appraisal.of(plan), Formats().for_plan(plan))
+
+
 def opened(plan, **options):
-    content = workbook_bytes(Appraisal.of(plan), Formats().for_plan(plan))
-    return openpyxl.load_workbook(io.BytesIO(content), **options)
+    return openpyxl.load_workbook(io.BytesIO(content_of(plan)), **options)
 
 
 def named(book, name):
@@ -165,7 +171,9 @@ def recalculated(tmp_path_factory):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     convert = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
     subprocess.run([*convert, *folder.glob("*.xlsx")], check=True, capture_output=True, timeout=170)
-    return lambda name: openpyxl.load_workbook(folder / "out" / f"{name}.xlsx", data_only=True)
+    return cache(
+        lambda name: openpyxl.load_workbook(folder / "out" / f"{name}.xlsx", data_only=True)
+    )
 
 
 def assert_agrees(book, plan):
@@ -192,9 +200,11 @@ def test_it_recalculates_to_our_figures_and_to_the_values_that_it_carries(recalc
     for sheet in ours:
         for cell in (cell for row in sheet.iter_rows() for cell in row):
             found = theirs[sheet.title][cell.coordinate].value
-            is_number = isinstance(cell.value, int | float)
-            wanted = approx(cell.value, abs=1e-5, rel=1e-9) if is_number else cell.value
-            assert found == wanted, f"{sheet.title}!{cell.coordinate}"
+            if found != cell.value:
+                assert found == approx(cell.value, abs=1e-5, rel=1e-9), (
+                    sheet.title,
+                    cell.coordinate,
+                )
 
 
 @pytest.mark.parametrize("name", EDITS)
@@ -209,6 +219,9 @@ def test_changed_inputs_recalculate_as_the_edited_plan(recalculated, name):
         ("document-qa", "saving", 3, 0.134),
         ("document-qa", "ceiling", 3, 0.213),
         ("document-qa", "break_even", 3, 0.217),
+        ("document-qa", "token_hit_rate", 3, 0.204),
+        ("document-qa", "effective_price", 2, 2.51),
+        ("document-qa", "effective_price_today", 2, 3.18),
         ("half-the-hits", "monthly_saving", 0, 2_334),
         ("free-writes", "saving", 3, 0.151),
         ("discount", "saving", 3, 0.143),

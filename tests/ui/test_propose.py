@@ -119,7 +119,10 @@ def test_picking_cells_makes_a_mixed_scenario(propose):
     assert "$47,714 a month, $5,659 less" in user.sees()
     user.click("Make a scenario")
     assert user.document.focus.scenario == "Mixed"
-    assert plain(user.find("Options", TableView).table.rows[-1][1]) == "$47,714"
+    assert list(map(plain, user.find("Options", TableView).table.rows[1][:2])) == [
+        "Mixed",
+        "$47,714",
+    ]
 
 
 def test_a_large_grid_is_priced_in_the_background(propose):

@@ -9,7 +9,7 @@ from cacheworth.engine.cost import WorkloadCost, cost_of
 from cacheworth.engine.gain import WorkloadGain
 from cacheworth.engine.resolved import ResolvedWorkload
 from cacheworth.model.base import MAX_MONEY
-from cacheworth.model.inputs import INPUT_LIMITS, Input, Range, Span
+from cacheworth.model.inputs import INPUT_LIMITS, MAX_OUTPUT_SHARE, Input, Range, Span
 from cacheworth.model.plan import GROWTH_LIMITS, Plan
 
 TERMS = (Input.READ_DISCOUNT, Input.WRITE_MULTIPLIER)
@@ -99,7 +99,9 @@ def _agree(one: ResolvedWorkload, other: ResolvedWorkload, which: Input) -> bool
 def can_move(resolved: ResolvedWorkload, which: Input) -> bool:
     if which is Input.REQUESTS_PER_DAY:
         return resolved.workload.requests_per_day is not None
-    return which is not Input.OUTPUT_SHARE or resolved.contract.output_price > 0
+    if which is Input.OUTPUT_SHARE:
+        return resolved.contract.output_price > 0 and resolved.output_share <= MAX_OUTPUT_SHARE
+    return True
 
 
 def _limits(which: Input | CashInput) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 __lazy_modules__ = [
     "cacheworth.export.memo.markdown",
     "cacheworth.export.workbook.book",
+    "cacheworth.ui.application",
     "cacheworth.ui.memo.pdf",
 ]
 

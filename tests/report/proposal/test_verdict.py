@@ -114,3 +114,18 @@ def test_cash_that_is_repaid_and_lost_again_shows_no_payback_anywhere():
     assert not any("Repaid" in label.text for label in cash_chart(appraisal, FORMATS).labels)
     why = verdict.why_passed_over(appraisal, appraisal.options[0], FORMATS)
     assert why.startswith("Upkeep overtakes its gain")
+
+
+def test_an_estimate_is_called_one_beside_its_figures():
+    appraisal = Appraisal.of(example("support-chat"))
+    assert verdict.detail(appraisal, FORMATS).endswith("These are estimates.")
+    table = tables.options_table(appraisal, FORMATS, split=False)
+    assert plain(table.rows[1][3]).startswith("about $")
+
+
+def test_a_scenario_that_only_stops_a_loss_is_never_called_passed_over():
+    plan = company(
+        scenario("Fix", hit_rate=0.71), scenario("Off", 0, writes="nothing"), workloads=LOSING
+    )
+    appraisal = Appraisal.of(plan)
+    assert appraisal.recommended.name == "Fix" and appraisal.advises(appraisal.option("Off"))

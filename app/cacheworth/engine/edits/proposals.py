@@ -11,8 +11,7 @@ from cacheworth.engine.evaluation import Focus
 from cacheworth.errors import InputError
 from cacheworth.model.inputs import Input, Range
 from cacheworth.model.plan import Plan
-from cacheworth.model.scenario import Change, Work
-from cacheworth.model.workload import Workload
+from cacheworth.model.scenario import Work
 
 
 def set_work(plan: Plan, scenario_name: str, **fields: Any) -> Plan:
@@ -46,9 +45,8 @@ def switch_off(plan: Plan, workload_names: Iterable[str]) -> Plan:
     return plan
 
 
-def _ranged[Holder: (Workload, Change)](holder: Holder, which: Input, span: Range | None) -> Holder:
-    others = [old for old in holder.ranges if old.input is not which]
-    return holder.but(ranges=[*others, span] if span else others)
+def _with_span(ranges: tuple[Range, ...], which: Input, span: Range | None) -> list[Range]:
+    return [*(old for old in ranges if old.input is not which), *filter(None, [span])]
 
 
 def set_range(
@@ -65,7 +63,9 @@ def set_range(
     span = Range.checked(input=which, **fields) if fields else None
     scenario, own = plan.scenario(scenario_name), None if driver.moves_today else span
     changes = [
-        _ranged(change, which, own) if change.workload in driver.workloads else change
+        change.but(ranges=_with_span(change.ranges, which, own))
+        if change.workload in driver.workloads
+        else change
         for change in scenario.changes
     ]
     plan = replace_scenario(plan, scenario_name, scenario.but(changes=changes))
@@ -73,7 +73,9 @@ def set_range(
         return plan
     return plan.but(
         workloads=[
-            _ranged(workload, which, span) if workload.name in driver.workloads else workload
+            workload.but(ranges=_with_span(workload.ranges, which, span))
+            if workload.name in driver.workloads
+            else workload
             for workload in plan.workloads
         ]
     )

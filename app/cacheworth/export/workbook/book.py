@@ -35,6 +35,7 @@ _VALUES = "A hit rate from traffic, a log or a conversion is a value, and so are
 _NAMED_IN_A_LINE = (
     *("requests_per_day", "hit_rate", "writes", "prefix_tokens", "other_tokens", "output_tokens"),
     *("read_discount", "write_multiplier", "monthly_saving", "saving", "ceiling", "break_even"),
+    *("token_hit_rate", "effective_price"),
 )
 _NAMED_IN_A_SCENARIO = (
     *("bill", "gain", "one_off_cost", "monthly_upkeep", "weeks_to_ship"),
@@ -47,8 +48,8 @@ class _Writer:
 
     def __init__(self, book: Book, appraisal: Appraisal, subject: Option | None) -> None:
         self._appraisal, self._subject = appraisal, subject
-        self._first, workloads = Sheet(book, "Proposal", 30, 14), Sheet(book, "Workloads", 26, 13)
-        contracts, gain_sheet = Sheet(book, "Contracts", 34, 18), Sheet(book, "Gains", 26)
+        self._first, workloads = Sheet(book, "Proposal", 30, 16), Sheet(book, "Workloads", 26, 15)
+        contracts, gain_sheet = Sheet(book, "Contracts", 34, 18), Sheet(book, "Gains", 26, 16)
         self._cash, requests = Sheet(book, "Cash", 8, 18), Sheet(book, "Requests", 26, 13)
         terms = write_contracts(contracts, appraisal.contracts_used)
         self._workloads = WorkloadsSheet(workloads, requests, terms)
@@ -86,9 +87,9 @@ class _Writer:
         first, appraisal, plan = self._first, self._appraisal, self._appraisal.plan
         first.put(0, 0, f"Prompt caching proposal: {plan.name}", look="title")
         first.put(1, 0, _HOW, look="note")
-        for row, label in enumerate(("Highest first-year net", "Loss to stop a month"), 3):
-            first.put(row, 0, label)
-        first.put(5, 0, "Traffic growth a month")
+        labels = ("Highest first-year net", "Loss to stop a month", "Traffic growth a month")
+        for place, label in enumerate(labels, 3):
+            first.put(place, 0, label)
         growth = first.put_input(5, 1, plan.monthly_growth, "share", limits.GROWTH)
         table = Table(first, summary.COLUMNS, _TABLE_TOP, _TABLE_TOP + 1 + len(appraisal.options))
         cash = CashSheet(self._cash, growth)
@@ -114,15 +115,15 @@ class _Writer:
         if curves := [(rows[o.name], column) for o in charted if (column := columns[o.name])]:
             summary.add_chart(first, top, self._cash, curves, months_shown(self._subject))
             top += summary.CHART_ROWS
-        for row, note in enumerate(_notes(appraisal, self._subject, formats), top):
-            first.put(row, 0, note, look="note")
+        for place, note in enumerate(_notes(appraisal, self._subject, formats), top):
+            first.put(place, 0, note, look="note")
 
 
 def _notes(appraisal: Appraisal, subject: Option | None, formats: Formats) -> list[str]:
     return [
         f"As exported: {plain(verdict.headline(appraisal, formats))}",
         *(plain(advice.words) for advice in verdict.advice(appraisal, formats)),
-        *filter(None, [subject and verdict.invoice_payback_sentence(subject, formats)]),
+        *filter(None, [verdict.invoice_payback_sentence(subject, formats) if subject else ""]),
         *cautions(appraisal, subject, formats),
         *workload_caveats(appraisal),
         f"{verdict.GAIN_MEANS} {verdict.LOSS_MEANS}",

@@ -1,5 +1,6 @@
 """The Cash sheet follows each scenario's cash month by month, as traffic grows."""
 
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class CashSheet:
         multiples = [call("POWER", pow, growth + 1, month - 1) for month in self._months]
         self._traffic = self._add("Traffic over today’s", "share", multiples)
 
-    def _add(self, title: str, kind: Kind, contents: list[Formula] | list[float]) -> list[Formula]:
+    def _add(self, title: str, kind: Kind, contents: Sequence[Formula | float]) -> list[Formula]:
         """Adds a column that ends in the last month."""
         column, self._columns = self._columns, self._columns + 1
         self.sheet.put(0, column, title, "word", "heading")

@@ -49,6 +49,7 @@ class RequestCosts(NamedTuple):
     at_old_prices: Formula
     cacheable_tokens: Formula
     ping_rate: Formula
+    output: Formula
 
 
 def request_row_count(resolved: ResolvedWorkload) -> int:
@@ -132,4 +133,5 @@ def write_requests(table: Table, line: Line, today: Line) -> RequestCosts:
         total([row[key] for row in rows]) for key in ("uncached", "miss", "hit", "old_prices")
     )
     ping_rate = when(kept > 0, reads / kept, 0)
-    return RequestCosts(uncached, miss, hit, old, _weighted(rows, "cacheable"), ping_rate)
+    output = _weighted(rows, "output", "output_rate") / MILLION
+    return RequestCosts(uncached, miss, hit, old, _weighted(rows, "cacheable"), ping_rate, output)

@@ -39,6 +39,8 @@ _COLUMNS: Columns = {
     "saving": ("Saving", "share"),
     "ceiling": ("Ceiling", "share"),
     "break_even": ("Break-even hit rate", "share"),
+    "token_hit_rate": ("Token hit rate", "share"),
+    "effective_price": ("Input, a million", "price"),
     "loss": ("Loss to stop", "money"),
     "all_miss": ("If nothing hits", "money"),
     "all_hit": ("If every prefix hits", "money"),
@@ -148,6 +150,10 @@ def _write_bills(line: Line, costs: RequestCosts) -> None:
     row["monthly_saving"] = no_cache - row["bill"]
     row["saving"] = row["monthly_saving"] / no_cache
     row["loss"] = most(row["bill"] - no_cache, 0)
+    input_tokens = row["prefix_tokens"] + row["other_tokens"]
+    row["token_hit_rate"] = when(off, 0, row["hit_rate"] * costs.cacheable_tokens / input_tokens)
+    request = when(off, costs.uncached, costs.miss + row["hit_rate"] * (costs.hit - costs.miss))
+    row["effective_price"] = (request - costs.output) / input_tokens * MILLION
     crossing = when(no_cache >= miss, 0, (miss - no_cache) / (miss - hit))
     break_even = when(hit >= no_cache * (1 - NO_SAVING), NEVER_PAYS, crossing)
     known = line.resolved.ceiling_known

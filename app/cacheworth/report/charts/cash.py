@@ -16,6 +16,7 @@ from cacheworth.report.charts.marks import (
     Label,
     Line,
     Point,
+    Side,
     Trace,
     add_curve,
     along,
@@ -98,7 +99,7 @@ def cash_chart(
         chart.areas.append(Area([*ends[0], *reversed(ends[1])], Tone.ACCENT))
         spots = [months * share for share in (0.7, 0.55, 0.85)]
         for name, points in zip(("Worst", "Best"), ends, strict=True):
-            sides = ("se", "s") if name == "Worst" else ("nw", "n")
+            sides: tuple[Side, ...] = ("se", "s") if name == "Worst" else ("nw", "n")
             chart.labels.append(Label(name, along(points, *spots), Tone.ACCENT, sides))
             chart.traces.append(Trace(name, partial(height_on, points), formats.money, Tone.ACCENT))
     return chart

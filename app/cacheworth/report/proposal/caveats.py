@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from cacheworth.engine.appraisal import Appraisal, Option, rate_is_open
 from cacheworth.engine.cost import WorkloadCost
-from cacheworth.engine.hit_rates import Origin
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import quoted
+from cacheworth.report.verdict import is_estimate
 
 
 def _names(costs: Iterable[WorkloadCost]) -> list[str]:
@@ -17,6 +17,10 @@ def _about(sentences: dict[str, Iterable[WorkloadCost]]) -> list[str]:
     """Fills each sentence with the names of its workloads, and drops those that have none."""
     named = ((sentence, _names(costs)) for sentence, costs in sentences.items())
     return [sentence.format(quoted(names)) for sentence, names in named if names]
+
+
+def rests_on_estimates(option: Option) -> bool:
+    return any(is_estimate(cost) for gain in option.gains for cost in (gain.today, gain.changed))
 
 
 def _unknowns(today: list[WorkloadCost], changed: list[WorkloadCost]) -> list[str]:
@@ -96,6 +100,9 @@ def _option_cautions(option: Option, formats: Formats) -> list[str]:
             "The hit rate of {} has only bounds, and the lower one is priced.": (
                 gain.changed for gain in option.bounded
             ),
+            "The cache of {} loses money, so leave it switched off.": (
+                cost for cost in changed if cost.loss_per_day and not cost.resolved.rate.bounds
+            ),
             "The hit rate typed for {} is more than its prompt’s layout allows.": (
                 cost
                 for cost in changed
@@ -117,19 +124,11 @@ def _option_cautions(option: Option, formats: Formats) -> list[str]:
 def cautions(appraisal: Appraisal, option: Option | None, formats: Formats) -> list[str]:
     """Lists what bears on Today and on one option, apart from the provisional reasons."""
     changed = [gain.changed for gain in option.gains] if option else []
-    caching = [cost for cost in (*appraisal.today_costs, *changed) if cost.resolved.caching]
+    costs = [*appraisal.today_costs, *changed]
     found = option_unknowns(appraisal, option, formats) if option else []
     found += _unknowns(appraisal.today_costs, [])
     found += _option_cautions(option, formats) if option else []
-    found += _about(
-        {
-            "The hit rate of {} is an estimate, and not a measurement.": (
-                cost
-                for cost in caching
-                if cost.resolved.rate.origin in (Origin.TRAFFIC, Origin.CONVERTED)
-            ),
-        }
-    )
+    found += _about({"The figures for {} are estimates.": filter(is_estimate, costs)})
     if left_out := [each.name for each in appraisal.plan.workloads if not each.included]:
         found.append(f"No total includes {quoted(left_out)}.")
     said = provisional_reasons(appraisal, formats)

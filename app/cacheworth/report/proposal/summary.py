@@ -5,7 +5,7 @@ from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.report.formats import Formats
 from cacheworth.report.inputs import provenance
 from cacheworth.report.proposal import tables, uncertainty, verdict
-from cacheworth.report.proposal.caveats import cautions, workload_caveats
+from cacheworth.report.proposal.caveats import cautions, rests_on_estimates, workload_caveats
 from cacheworth.report.text import plain
 
 
@@ -17,8 +17,10 @@ def rates_note(appraisal: Appraisal) -> str:
 
 
 def proposal_caption(appraisal: Appraisal) -> str:
-    provisional = ["Provisional"] if appraisal.provisional else []
-    return "  ·  ".join(filter(None, (appraisal.plan.name, *provisional, rates_note(appraisal))))
+    provisional = "Provisional" * appraisal.provisional
+    estimates = "Includes estimates" * any(map(rests_on_estimates, appraisal.options))
+    parts = (appraisal.plan.name, provisional, estimates, rates_note(appraisal))
+    return "  ·  ".join(filter(None, parts))
 
 
 def growth_sentence(appraisal: Appraisal, formats: Formats) -> str:

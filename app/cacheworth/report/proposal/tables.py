@@ -6,6 +6,7 @@ from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.cost import WorkloadCost
 from cacheworth.engine.gain import InvoiceChange, WorkloadGain
 from cacheworth.report.formats import UNKNOWN, Formats
+from cacheworth.report.proposal.caveats import rests_on_estimates
 from cacheworth.report.proposal.verdict import duration, net_words, up_to
 from cacheworth.report.text import Span, Table, Tone, Words
 
@@ -29,6 +30,12 @@ def _invoice_cells(change: InvoiceChange, formats: Formats, *, split: bool) -> l
 def _gain(amount_per_day: float, formats: Formats, start: str = "") -> Span:
     text = start + formats.for_period(amount_per_day)
     return Span(text, Tone.of_saving(amount_per_day), value=amount_per_day)
+
+
+def _qualifier(option: Option) -> str:
+    """Says before a gain that it is a bound or an estimate."""
+    unsure = rests_on_estimates(option) or option.rests_on_unknowns
+    return up_to(option) or ("at least " if option.bounded else "about " if unsure else "")
 
 
 def _work_cells(option: Option, formats: Formats) -> list[Words]:
@@ -83,7 +90,7 @@ def options_table(appraisal: Appraisal, formats: Formats, *, split: bool = True)
                 option.name,
                 formats.for_period(option.total.bill),
                 *_invoice_cells(option.invoice_change, formats, split=split),
-                _gain(option.gain, formats, "at least " if option.bounded else up_to(option)),
+                _gain(option.gain, formats, _qualifier(option)),
                 *_work_cells(option, formats),
             ]
         )

@@ -6,7 +6,7 @@ from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.cost import WorkloadCost, change_between
 from cacheworth.engine.payback import HORIZON_YEARS
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal.caveats import provisional_reasons
+from cacheworth.report.proposal.caveats import provisional_reasons, rests_on_estimates
 from cacheworth.report.text import Span, Tone, Words, quoted, shortened
 
 GAIN_MEANS = "Gain is what a scenario takes off Today’s bill once any losing cache is off."
@@ -115,7 +115,9 @@ def invoice_sentence(appraisal: Appraisal, option: Option, formats: Formats) -> 
 def detail(appraisal: Appraisal, formats: Formats) -> str:
     """Gives the line under the headline."""
     if appraisal.advised:
-        return invoice_sentence(appraisal, appraisal.advised[0], formats)
+        best = appraisal.advised[0]
+        estimated = " These are estimates." if rests_on_estimates(best) else ""
+        return invoice_sentence(appraisal, best, formats) + estimated
     text, nearest = f"The bill is {formats.a_period(appraisal.today.bill)}.", appraisal.leading
     if stopper := appraisal.recommended:
         return f"{text} No scenario nets a gain; {_named(stopper.name)} only stops the loss."

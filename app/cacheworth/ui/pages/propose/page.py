@@ -30,11 +30,10 @@ class ProposePage(Page):
         self._appraiser = appraiser = Appraiser(document)
         self.headline = Headline()
         self._tables = TablesPanel(appraiser, partial(self.turn_requested.emit, "Explore"))
-        panels = {
-            "The work": partial(WorkPanel, appraiser),
-            "Ranges": partial(RangesPanel, appraiser),
-        }
-        tabs, inputs = tabbed("Inputs", panels)
+        tabs, inputs = tabbed(
+            "Inputs",
+            {"The work": lambda: WorkPanel(appraiser), "Ranges": lambda: RangesPanel(appraiser)},
+        )
         details = holding(
             row(
                 sized(card(tabs, (inputs, 1), gap=6, margins=(15, 6, 15, 6)), _SIDE_WIDTH),

@@ -56,7 +56,7 @@ class RangeRow(QWidget):
         self._apply(set_range(self._document.plan, *self._shown, None), self._shown[0])
 
     def show_driver(self, scenario: str, driver: Driver | None) -> None:
-        self._shown, formats = driver and (scenario, driver), self._document.formats
+        self._shown, formats = (scenario, driver) if driver else None, self._document.formats
         self.setVisible(driver is not None)
         if driver is None:
             return
