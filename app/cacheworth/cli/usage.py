@@ -19,7 +19,7 @@ from cacheworth.cli.shared import add_json, print_json
 from cacheworth.errors import InputError
 from cacheworth.logs.ledger.diagnosis import Diagnosis, GroupCosts, Lifetimes, RankedFix, Rate
 from cacheworth.logs.ledger.figures import Summary, Totals
-from cacheworth.logs.ledger.today import measure
+from cacheworth.logs.ledger.today import measure, outline
 from cacheworth.logs.read.terms import Overlap
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import bill, replay, times, today, why
@@ -161,7 +161,7 @@ def run(arguments: argparse.Namespace) -> int:
     found = _summary_json(summary, formats, invoice)
     said = [bill.as_text(summary, formats, invoice), why.as_text(diagnosis, formats)]
     try:
-        measurement = measure(log, pricing, selection, diagnosis.by)
+        measurement = (measure if target else outline)(log, pricing, selection, diagnosis.by)
     except InputError as refusal:
         if target:
             raise

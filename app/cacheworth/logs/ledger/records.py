@@ -1,7 +1,6 @@
 """Turns the records of one workload into the average request that bills as they did."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -11,13 +10,11 @@ from cacheworth.logs.ledger.healthy import learn
 from cacheworth.logs.ledger.links import Links
 from cacheworth.logs.ledger.measurement import Basis
 from cacheworth.logs.ledger.priced import Priced
-from cacheworth.logs.ledger.replay import ReplayedRows
 from cacheworth.logs.ledger.steady import steady_since
 from cacheworth.logs.ledger.windows import Windows
 from cacheworth.model.contract import Contract, WriteMode
 from cacheworth.model.logged import HealthyHours
-from cacheworth.model.prompt import MAX_SIZE_CLASSES, SizeClass, simple_parts
-from cacheworth.model.scenario import Change
+from cacheworth.model.prompt import MAX_SIZE_CLASSES, Parts, SizeClass, simple_parts
 
 # Requests are classed at the sizes where providers put minimums and long-context tiers.
 _MINIMUMS = (1, 512, 1024, 2048, 4096)
@@ -53,7 +50,7 @@ class WorkloadRecords:
         if read.any():
             linked = np.where(linked >= self.priced.input, np.minimum(linked, read.max()), linked)
         self._linked = np.maximum(linked, read)
-        self._cached = self.priced.log.read + self.priced.written
+        self.cached = self.priced.log.read + self.priced.written
 
     @cached_property
     def _writes_whole_prompts(self) -> bool:
@@ -65,10 +62,11 @@ class WorkloadRecords:
             return automatic and bool(log.ordinary.sum() <= _STRAY_SHARE * priced.input.sum())
         # Charging the ordinary tokens as writes must hardly move the bill.
         tails = float(log.ordinary[priced.input >= self.minimum].sum())
-        premium = priced.total(priced.bill.write) / float(priced.written.sum())
-        exact = tails * premium <= 4 * _BILL_WITHIN * priced.total(priced.bill.input)
-        if exact and priced.covered.all():
-            return bool(self._linked.sum() < (1 - _BILL_WITHIN) * self._cached.sum())
+        write_cost, written = priced.total(priced.bill.write), float(priced.written.sum())
+        premium = write_cost / written - priced.total(priced.uncached_input) / priced.input.sum()
+        exact = tails * premium <= _BILL_WITHIN * priced.total(priced.bill.input)
+        if exact and priced.covered.all() and tails <= written:
+            return bool(self._linked.sum() < (1 - _BILL_WITHIN) * self.cached.sum())
         hit, missed = log.read > 0, (log.read == 0) & (priced.written > 0)
         bare_misses = log.ordinary[missed].sum() <= _STRAY_SHARE * priced.input[missed].sum()
         has_tail = log.ordinary[hit].sum() > 2 * _STRAY_SHARE * priced.input[hit].sum()
@@ -88,7 +86,7 @@ class WorkloadRecords:
         modes = self._contract.write_modes if self._contract else ("prefix", "nothing")
         if self._writes_whole_prompts:
             return "prompt"
-        if self._cached.any():
+        if self.cached.any():
             free = self._contract is not None and self._contract.write_multiplier == 1
             return "prompt" if free and "prefix" not in modes else "prefix"
         if "nothing" not in modes and self._contract and self._contract.write_multiplier == 1:
@@ -98,14 +96,14 @@ class WorkloadRecords:
     @cached_property
     def prefix(self) -> Column:
         """Gives each row's prefix. Where misses write just that, it is the reads and writes."""
-        return self._linked if self.basis in (Basis.LINKS, Basis.UNPROVEN) else self._cached
+        return self._linked if self.basis in (Basis.LINKS, Basis.UNPROVEN) else self.cached
 
     @cached_property
     def pooled(self) -> bool:
         """No minimum can be applied to totals, or to a log that cached less than the listed one."""
-        short = self._cached[self.prefix < self.minimum].sum() if self.writes != "prompt" else 0
+        short = self.cached[self.prefix < self.minimum].sum() if self.writes != "prompt" else 0
         totals = self.priced.log.aggregate.any() or not self.counted
-        return bool(totals or short > _BILL_WITHIN * self._cached.sum())
+        return bool(totals or short > _BILL_WITHIN * self.cached.sum())
 
     def hit_rate(self, read: Column) -> float:
         cacheable = self.prefix[self.pooled | (self.prefix >= self.minimum)].sum()
@@ -135,9 +133,9 @@ class WorkloadRecords:
     def per_unit(self, column: Column | float) -> float:
         return float(np.broadcast_to(column, len(self.rows)).sum()) / self.units
 
-    def parts(self, prefix: Column, tokens: Column) -> dict[str, Any]:
+    def parts(self, prefix: Column, tokens: Column) -> Parts:
         size, prefix_size = max(self.per_unit(tokens), 1), self.per_unit(prefix)
-        return {"parts": simple_parts(prefix_size, max(size - prefix_size, 0))}
+        return simple_parts(prefix_size, max(size - prefix_size, 0))
 
     def healthy_hours(self) -> HealthyHours | None:
         priced, read = self.priced, self.priced.log.read
@@ -148,22 +146,3 @@ class WorkloadRecords:
         )
         hours = Windows(priced, HOUR).series(read, priced.input, priced.measurable)
         return learn(hours, HealthyHours.by_chance(prefix_share, rate))
-
-    def change_for(self, name: str, replayed: ReplayedRows, lifetime: str | None) -> Change | None:
-        """Gives the change that bills as a replay with a fix did, or None if it changes nothing."""
-        ordinary, written, read = (column[self.rows] for column in replayed[:3])
-        if read.sum() <= self.priced.log.read.sum():
-            return None
-        cached = read + written
-        same_text = not written.any() or cached.sum() <= self._cached.sum()
-        if same_text and read.sum() <= self.prefix.sum() and self.prefix.max() >= self.minimum:
-            mode = "prefix" if self.writes == "nothing" else None
-            return Change(workload=name, hit_rate=self.hit_rate(read), writes=mode)
-        # The fix caches more text than the log did, so that text becomes the prefix.
-        return Change.checked(
-            workload=name,
-            lifetime=lifetime,
-            writes=None if self.writes == "prefix" else "prefix",
-            hit_rate=float(read.sum() / cached.sum()),
-            **self.parts(cached, ordinary + cached),
-        )
