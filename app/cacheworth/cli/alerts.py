@@ -17,7 +17,7 @@ from cacheworth.logs.ledger.backtest import backtest
 from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import alerts, records, times
-from cacheworth.report.logs.prometheus import METRICS, rules_text
+from cacheworth.report.logs.prometheus import METRICS, OPENING, rules_text
 from cacheworth.report.logs.watch_rules import watch_rules
 from cacheworth.storage.files import write_whole
 
@@ -59,13 +59,13 @@ def _watches_json(limits: Limits, found: Backtests | None, formats: Formats) -> 
 
 
 def _write_rules(text: str, target: Path, *, overwrite: bool) -> None:
-    """Replaces an earlier set of rules, but no other file, such as a log named by mistake."""
-    if (
-        target.is_file()
-        and not overwrite
-        and target.suffix.lower() not in (".yml", ".yaml", ".rules")
-    ):
-        raise InputError(f"{target} already exists. Choose another name, or add --overwrite")
+    """Replaces an earlier export, but no other file, such as a log named by mistake."""
+    if target.is_file() and target.stat().st_size and not overwrite:
+        with target.open("rb") as file:
+            if file.read(len(OPENING)) != OPENING.encode():
+                raise InputError(
+                    f"{target} already exists. Choose another name, or add --overwrite"
+                )
     write_whole(target, text.encode())
 
 

@@ -186,6 +186,8 @@ class Backtests(NamedTuple):
     tests: tuple[Backtest, ...]
     unmatched_records: int = 0
     """These records belong to no workload of the plan."""
+    mixed: bool = False
+    """The log has several groups, and one workload that was not measured took them all."""
 
     def of(self, workload_name: str) -> list[Backtest]:
         return [test for test in self.tests if test.workload == workload_name]

@@ -21,7 +21,6 @@ from cacheworth.logs.ledger.alerts import (
 )
 from cacheworth.logs.ledger.columns import Amounts, Column, Mask
 from cacheworth.logs.ledger.figures import DAY, HOUR, WEEK, Pricing
-from cacheworth.logs.ledger.grouping import rows_of
 from cacheworth.logs.ledger.healthy import learn
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.matching import match_rows
@@ -38,7 +37,7 @@ _NOISE = 1e-9
 def backtest(log: LoadedLog, pricing: Pricing, selection: Selection, watched: Watched) -> Backtests:
     """Prices each workload's records by its own contract, from which its limits come."""
     links, plan = log.diagnoser(pricing).links, watched.plan
-    chosen = rows_of(links.priced, selection)
+    chosen, grouping = log.diagnoser(pricing).choose(selection, None)
     matched = match_rows(links, chosen, watched)
     tests: list[Backtest] = []
     for limits in watched.limits():
@@ -52,7 +51,10 @@ def backtest(log: LoadedLog, pricing: Pricing, selection: Selection, watched: Wa
             revealed = ~links.unproven[rows] | (priced.written > 0)
             revealed &= ~own_log.aggregate | (priced.written > 0).any()
             tests += _Judge(priced, limits).tests(links.prefix_tokens[rows], revealed)
-    return Backtests(tuple(tests), int(chosen.sum()) - sum(map(len, matched.values())))
+    records, focus = int(chosen.sum()), plan.workload(watched.focus.workload)
+    took_all = len(matched[focus.name]) == records and not focus.logged_as
+    mixed = took_all and np.count_nonzero(grouping.groups.sum(chosen)) > 1
+    return Backtests(tuple(tests), records - sum(map(len, matched.values())), bool(mixed))
 
 
 class _Judge:

@@ -29,6 +29,7 @@ from cacheworth.model.workload import Workload
 
 MOST_GROUPS, MOST_WORKLOADS = 50, 500
 _NEARLY_ALL = 0.99
+_ALL = slice(None)
 OTHERS = "Others"
 _FINGERPRINT_DAYS = 62
 
@@ -48,7 +49,7 @@ def measure(log: LoadedLog, pricing: Pricing, selection: Selection, by: str | No
     outlined, traffics, grouping = _outline(log, pricing, selection, by)
     diagnoser = log.diagnoser(pricing)
     links = diagnoser.links
-    labels = {grouping.label, *(label for label, _ in selection.where)} - {"model"}
+    labels = {"team", grouping.label, *(label for label, _ in selection.where)} - {"model"}
     workloads = []
     for measured, traffic, rates in zip(
         outlined.workloads, traffics, _rates_by_lifetime(links, traffics), strict=True
@@ -85,9 +86,10 @@ def _outline(
         raise InputError("No record in this log reveals both its input and its cache reads")
     traffics = _divide(diagnoser.links, chosen, grouping, volume.days if volume else 1)
     source, provisional = printable(log.name) or "a log", volume is None or volume.estimated
+    team = _only_value(priced.log, "team", chosen) if grouping.label == "model" else None
     workloads = tuple(
         _workload(name, traffic, source, provisional=provisional)
-        for name, traffic in zip(_names(traffics), traffics, strict=True)
+        for name, traffic in zip(_names(traffics, team), traffics, strict=True)
     )
     summary = log.summary(pricing, selection)
     return Measurement(source, summary, workloads, (), volume), traffics, grouping
@@ -130,13 +132,20 @@ def _divide(links: Links, chosen: Mask, grouping: Grouping, days: float) -> list
     return sorted(traffics, key=lambda traffic: -weights[traffic.rows].sum())
 
 
-def _names(traffics: list[_Traffic]) -> list[str]:
+def _only_value(log: Log, label: str, rows: Mask | slice = _ALL) -> str | None:
+    codes, names = log.label(label)
+    codes = codes[rows]
+    return printable(names[int(codes[0])])[:1000] if codes.min() == codes.max() >= 0 else None
+
+
+def _names(traffics: list[_Traffic], only_team: str | None) -> list[str]:
     """Names each workload by its group, with its model and lifetime only where they differ."""
     models: dict[str, Counter[str]] = {}
     for traffic in traffics:
-        models.setdefault(traffic.group, Counter())[traffic.tariff.name] += 1
+        models.setdefault(only_team or traffic.group, Counter())[traffic.tariff.name] += 1
     names: list[str] = []
-    for group, tariff, lifetime, *_ in traffics:
+    for own_group, tariff, lifetime, *_ in traffics:
+        group = only_team or own_group
         words = [] if group in (NO_VALUE, tariff.name, "") else [group[:40]]
         if len(models[group]) > 1 or not words:
             words.append(tariff.name[:70])
@@ -200,11 +209,8 @@ def _rates_by_lifetime(links: Links, traffics: list[_Traffic]) -> list[dict[str,
 
 
 def _logged_as(links: Links, traffic: _Traffic, labels: set[str]) -> LoggedAs:
-    log, values = links.priced.log.select(traffic.rows), {}
-    for label in sorted(labels):
-        codes, names = log.label(label)
-        if codes.min() == codes.max() >= 0:
-            values[label] = printable(names[int(codes[0])])[:1000]
+    log = links.priced.log.select(traffic.rows)
+    values = {label: value for label in sorted(labels) if (value := _only_value(log, label))}
     services = [log.services[code] for code in np.unique(log.service).tolist()]
     return LoggedAs.checked(
         labels=values,

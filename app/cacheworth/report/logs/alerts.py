@@ -79,6 +79,11 @@ def headline(found: Backtests | None, watched: Watched) -> Words:
 def detail(found: Backtests | None, watched: Watched, formats: Formats) -> str:
     if found is None:
         return "Their limits follow the plan. Give a log to see when they would have fired."
+    if found.mixed:
+        return (
+            f"This log mixes several kinds of traffic, all judged as “{watched.focus.workload}”. "
+            "Filter it, or use it as Today to give each its own limits."
+        )
     said = f"The limits are those of “{watched.name}”, widened by what chance allows in each hour."
     if found.unmatched_records:
         return f"{said} No workload has {formats.plural(found.unmatched_records, 'record')}."

@@ -14,6 +14,7 @@ from cacheworth.model.logged import (
     USUAL_REQUEST_TOKENS,
 )
 
+OPENING = "# Cacheworth wrote these rules"
 _INTERVAL_MINUTES = 5
 Counters = tuple[tuple[str, str], ...]
 """Each is a metric's name and a matcher, which may be empty. Their series are added up."""
@@ -198,7 +199,7 @@ def _alert(
 
 def rules_text(watched: Sequence[Limits], metrics: Metrics) -> str:
     """Gives a rules file with one group for each workload that the metrics can tell apart."""
-    lines = [f"# Cacheworth wrote these rules for the token metrics of {metrics.title}.", "groups:"]
+    lines = [f"{OPENING} for the token metrics of {metrics.title}.", "groups:"]
     seen: dict[str, str] = {}
     for limits in sorted(watched, key=lambda limits: -limits.cost.bill.total):
         name, labels = limits.workload.name, _labels(limits, watched)

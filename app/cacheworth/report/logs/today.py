@@ -107,7 +107,11 @@ def _scenario(fix: MeasuredFix, taken: list[str]) -> Scenario:
     title, summary = (text.format(lifetime=ranked.lifetime) for text in _FIXES[ranked.fix])
     if ranked.lifetime and ranked.fix is not Fix.LIFETIME:
         summary += f" Use the {ranked.lifetime} lifetime."
-    whose = fix.changes[0].workload if ranked.group == NO_VALUE else ranked.group
+    whose = (
+        fix.changes[0].workload
+        if ranked.group == NO_VALUE or len(fix.changes) == 1
+        else ranked.group
+    )
     notes = _UP_TO if ranked.saving.up_to else ""
     if ranked.saving.bounds:
         notes += " The log names no conversations, so part of this gain rests on guessed links."
