@@ -124,7 +124,8 @@ def _what_changes(evaluation: Evaluation, formats: Formats) -> str:
                 shortened(value_words(cost.resolved, field, formats), 20)
                 for cost in (evaluation.today, evaluation.cost)
             )
-            phrases[-1] += f" ({today} to {changed})"
+            is_figure = today[:1].isdigit()
+            phrases[-1] += f" ({today} to {changed})" if is_figure else f" (to {changed})"
     if len(fields) > _MOST_NAMED:
         phrases.append(f"{len(fields) - _MOST_NAMED} more")
     return f"It changes {_listed(phrases + [elsewhere] * bool(others))}."

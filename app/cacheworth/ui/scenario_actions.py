@@ -12,6 +12,8 @@ from cacheworth.ui.dialogs import CANCEL, ask, ask_name
 from cacheworth.ui.document import Document
 from cacheworth.ui.menus import Command, Entry
 
+_NEW_NAME = "New scenario"
+
 
 def scenario_entries(window: QWidget, document: Document) -> list[Entry]:
     return [
@@ -30,7 +32,7 @@ def _add_and_open(document: Document, scenario: Scenario, label: str) -> None:
 
 def add(window: QWidget, document: Document) -> None:
     """A new scenario starts with no changes, so it is the same as Today."""
-    name = free_name("New scenario", (scenario.name for scenario in document.plan.scenarios))
+    name = free_name(_NEW_NAME, (scenario.name for scenario in document.plan.scenarios))
     ask_name(
         window,
         "Name the new scenario",
@@ -40,7 +42,7 @@ def add(window: QWidget, document: Document) -> None:
 
 
 def duplicate(document: Document) -> None:
-    scenario = document.evaluation.scenario or Scenario(name=document.plan.today)
+    scenario = document.evaluation.scenario or Scenario(name=_NEW_NAME)
     _add_and_open(document, scenario, "Duplicate scenario")
 
 

@@ -54,7 +54,7 @@ def break_even_chart(evaluation: Evaluation, formats: Formats, *, with_today: bo
         _add_bounds(chart, cost, formats)
     if ranged:
         _add_band(chart, ranged, formats)
-    if today and not missing_input(today):
+    if today and today.bill != cost.bill and not missing_input(today):
         at = (today.resolved.hit_rate if today.resolved.caching else 0, today.saving)
         name = shortened(evaluation.plan.today)
         text = f"{name}: {formats.change(-today.saving)}" if today.saving else name

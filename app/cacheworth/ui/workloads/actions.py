@@ -8,7 +8,9 @@ from cacheworth.engine.edits import workloads
 from cacheworth.engine.evaluation import Focus
 from cacheworth.model.period import Period
 from cacheworth.model.plan import Plan
+from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit, read_typed
+from cacheworth.ui import theme
 from cacheworth.ui.controls.buttons import tick_box
 from cacheworth.ui.controls.layout import column
 from cacheworth.ui.controls.text import paragraph
@@ -45,6 +47,14 @@ class WorkloadActions:
             return plan, plan.contracts[0].name
         return self._document.plan, self._document.evaluation.today.resolved.workload.contract
 
+    def _prices_words(self) -> str:
+        plan, name = self._target()
+        contract, money = plan.contract(name), self._document.formats.exact_money
+        return (
+            f"Prices start from “{name}”: {money(contract.input_price)} for a million input tokens "
+            f"and {money(contract.output_price)} for output. You can pick a model afterwards."
+        )
+
     def add(self) -> None:
         self._in_new_plan = self._files.shows_an_example
         self._ask_to_add("Add a workload", ShapeForm(self._document.formats), 560)
@@ -57,12 +67,15 @@ class WorkloadActions:
         """The user's own workloads start a new plan, so that no example enters their totals."""
         added: list[Plan] = []
 
+        prices = paragraph(self._prices_words(), theme.SMALL, Tone.MUTED)
+
         def choose_plan(new: bool) -> None:
             self._in_new_plan = new
+            prices.setText(self._prices_words())
             if isinstance(form, RowsForm):
                 form.preview()
 
-        body = column(form)
+        body = column(form, prices)
         if self._in_new_plan:
             choice = tick_box("Start a new plan, with nothing of this example", choose_plan)
             choice.setChecked(True)
