@@ -43,7 +43,8 @@ def test_no_converted_rate_exceeds_what_the_layout_allows():
     assert rate(work, order=["Rest", "Prefix"]) == (0.04, Origin.RETRIES, None)
     half = parts(("A", 1000, "everyone"), ("B", 0, "request"), ("C", 1000, "everyone"))
     work = workload(**half | {"breakpoints": ["A"]}, h=0.9)
-    assert rate(work, breakpoints=["A", "C"]).rate == 0.5
+    # The prefix doubles, and the same 900 tokens are read.
+    assert rate(work, breakpoints=["A", "C"]).rate == 0.45
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from cacheworth.model.prompt import SHARED_BY
 from cacheworth.report.formats import Formats
 from cacheworth.report.notices import notices
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
-from tests.plans import TWO_LIFETIMES, contract, cost_in, parts, plan_of, workload
+from tests.plans import TWO_LIFETIMES, contract, cost_in, lifetime, parts, plan_of, workload
 
 CHAT = load_plan(example_path("support-chat"))
 
@@ -184,3 +184,14 @@ def test_a_set_up_that_the_contract_forbids_is_never_the_best():
 def test_a_batch_is_not_pinged():
     tried = run(find_best, plan_of(workload(batch=True))).tried
     assert {each.resolved.set_up.pings for each in tried} == {0}
+
+
+@pytest.mark.parametrize("hit_rate", [0.75, "traffic"])
+@pytest.mark.parametrize("minutes", [5, None])
+def test_writing_unshared_text_reads_no_more(hit_rate, minutes):
+    chat = CHAT.workloads[0].but(name="W", contract="C", hit_rate=hit_rate, traffic=None)
+    other = contract(name="Other", lifetimes=[lifetime(minutes=minutes)])
+    plan = plan_of(chat, contract(), other, contract="Other", writes="prompt")
+    evaluation = Evaluation.of(plan)
+    reads = [cost.buckets_per_day.read for cost in (evaluation.cost, evaluation.today)]
+    assert reads[0] == pytest.approx(reads[1])

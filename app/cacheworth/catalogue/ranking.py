@@ -9,7 +9,6 @@ from cacheworth.catalogue.lookup import find
 from cacheworth.catalogue.requests import RequestFields
 from cacheworth.catalogue.switching import on_model, token_factor
 from cacheworth.engine.cost import day_bill
-from cacheworth.engine.edits.inputs import set_fields
 from cacheworth.engine.evaluation import Focus
 from cacheworth.engine.hit_rates import Origin
 from cacheworth.engine.requests import group_requests
@@ -187,5 +186,5 @@ def as_scenario(plan: Plan, focus: Focus, row: RankedModel) -> Plan:
     plan, focus = branch(plan, focus, f"Move to {row.name}"[:80], summary)
     listing = find(row.model)
     assert listing is not None
-    plan = on_model(plan, focus, listing.contract(currency_per_usd=plan.rate_from_usd()))
-    return set_fields(plan, focus, lifetime=row.lifetime, writes=row.writes)
+    contract = listing.contract(currency_per_usd=plan.rate_from_usd())
+    return on_model(plan, focus, contract, lifetime=row.lifetime, writes=row.writes)

@@ -1,5 +1,7 @@
 """Moves a workload to a listed model, whose tokenizer may count the same text differently."""
 
+from typing import Any
+
 from cacheworth.catalogue.requests import request_fields
 from cacheworth.catalogue.tokenizers import tokenizer_factor
 from cacheworth.engine.edits.contracts import with_contract
@@ -17,12 +19,12 @@ def token_factor(plan: Plan, workload_name: str, contract: Contract) -> float:
     return today.token_factor * published.factor if published else 1
 
 
-def on_model(plan: Plan, focus: Focus, contract: Contract) -> Plan:
+def on_model(plan: Plan, focus: Focus, contract: Contract, **choices: Any) -> Plan:
     """Asks what the same text would cost on this contract, which need not be in the plan yet."""
     factor = token_factor(plan, focus.workload, contract)
     plan, name = with_contract(plan, contract)
     recount = {} if factor == 1 else {"token_factor": factor}
-    return set_fields(plan, focus, override=False, contract=name, **recount)
+    return set_fields(plan, focus, override=False, contract=name, **recount, **choices)
 
 
 def rules_for(contract: Contract) -> Rules:

@@ -63,7 +63,7 @@ def _number(flag: str, text: str, unit: Unit) -> float:
         raise InputError(f"{_flag(flag)} {text[:40]}: {error}") from None
 
 
-def _with_model(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Plan:
+def _with_model(plan: Plan, focus: Focus, arguments: argparse.Namespace, **choices: str) -> Plan:
     listing = find(arguments.model)
     if listing is None:
         raise InputError(f"no model is named “{arguments.model}”; `cacheworth rates` searches")
@@ -74,9 +74,8 @@ def _with_model(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Plan
     if lacking := [each for each in listing.missing(arguments.lifetime) if each.key not in figures]:
         asks = "; ".join(f"--figure {figure.key}=N ({figure.label})" for figure in lacking)
         raise InputError(f"{listing.name} is not fully priced. Give {asks}")
-    return on_model(
-        plan, focus, listing.contract(arguments.lifetime, figures, plan.rate_from_usd())
-    )
+    contract = listing.contract(arguments.lifetime, figures, plan.rate_from_usd())
+    return on_model(plan, focus, contract, **choices)
 
 
 def _with_distinct_prefixes(plan: Plan, focus: Focus, tenants: float) -> Plan:
@@ -96,10 +95,12 @@ def _with_inputs(plan: Plan, focus: Focus, arguments: argparse.Namespace) -> Pla
     """Every input changes the named scenario alone, so its change from Today shows the effect."""
     if arguments.lifetime is not None:
         arguments.lifetime = arguments.lifetime.strip().lower()
-    if arguments.model is not None:
-        plan = _with_model(plan, focus, arguments)
-    choices = {field: getattr(arguments, field) for field in ("lifetime", "writes")}
-    plan = set_fields(plan, focus, **{field: value for field, value in choices.items() if value})
+    # These make one edit, so that the hit rate is converted once.
+    choices = {key: value for key in ("lifetime", "writes") if (value := getattr(arguments, key))}
+    if arguments.model is None:
+        plan = set_fields(plan, focus, override=False, **choices)
+    else:
+        plan = _with_model(plan, focus, arguments, **choices)
     if arguments.distinct_prefixes is not None:
         tenants = _number("distinct_prefixes", arguments.distinct_prefixes, Unit.COUNT)
         plan = _with_distinct_prefixes(plan, focus, tenants)

@@ -125,9 +125,15 @@ def converted(
             if rate <= was:
                 return ResolvedRate(min(rate * now / was, most), Origin.CONVERTED)
             return ResolvedRate(min(1 - (1 - rate) * (1 - now) / (1 - was), most), Origin.CONVERTED)
-    elif before.warm_minutes != set_up.warm_minutes:
-        if not (before.warm_minutes and set_up.warm_minutes):
-            return ResolvedRate(min(rate, most), Origin.ASSUMED)
-        if_all_expiry = 1 - (1 - rate) ** (set_up.warm_minutes / before.warm_minutes)
-        return _between(rate, if_all_expiry, most, Origin.CONVERTED)
-    return ResolvedRate(most, Origin.CONVERTED) if rate > most else None
+        return ResolvedRate(most, Origin.CONVERTED) if rate > most else None
+
+    # The cache is taken to be as warm as it was, but another layout can read another share.
+    most_before = most_allowed(workload, before)
+    scale = most / most_before if 0 < rate <= most_before else 1
+    kept = min(rate * scale, most)
+    if before.warm_minutes == set_up.warm_minutes:
+        return ResolvedRate(kept, Origin.CONVERTED) if abs(kept - rate) > _SAME_RATE else None
+    if not (before.warm_minutes and set_up.warm_minutes):
+        return ResolvedRate(kept, Origin.ASSUMED)
+    if_all_expiry = 1 - (1 - rate) ** (set_up.warm_minutes / before.warm_minutes)
+    return _between(kept, if_all_expiry * scale, most, Origin.CONVERTED)

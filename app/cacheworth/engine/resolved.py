@@ -239,12 +239,22 @@ def resolve_today(workload: Workload, contract: Contract) -> ResolvedWorkload:
     return _assembled(workload, contract, rate)
 
 
+def _assumed_rate(before: ResolvedWorkload, workload: Workload, set_up: SetUp) -> ResolvedRate:
+    """A lifetime of unknown length is taken to last as long as the old one, with no pings."""
+    old = before.set_up
+    as_long = set_up.but(
+        lifetime_minutes=old.lifetime_minutes, read_renews=old.read_renews, keep_alive_minutes=0
+    )
+    estimate = hit_rates.from_traffic(workload, as_long)
+    kept = min(before.hit_rate, hit_rates.most_allowed(workload, set_up))
+    return ResolvedRate(estimate.rate if estimate else kept, Origin.ASSUMED)
+
+
 def carried_rate(before: ResolvedWorkload, workload: Workload, contract: Contract) -> ResolvedRate:
     """Gives the rate that a workload has after a change that does not itself set one."""
     given, set_up = before.workload.hit_rate, hit_rates.set_up_of(workload, contract)
     if given == "traffic" or isinstance(given, CarriedRate):
-        kept = min(before.hit_rate, hit_rates.most_allowed(workload, set_up))
-        return _own_rate(workload, contract) or ResolvedRate(kept, Origin.ASSUMED)
+        return _own_rate(workload, contract) or _assumed_rate(before, workload, set_up)
     switched_on = workload.caching and not before.caching
     if set_up == before.set_up and workload.parts == before.workload.parts and not switched_on:
         return before.rate

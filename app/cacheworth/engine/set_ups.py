@@ -12,7 +12,7 @@ from cacheworth.engine.edits.scenarios import add_scenario
 from cacheworth.engine.evaluation import Focus, resolve
 from cacheworth.engine.layout import REQUEST, scopes_of
 from cacheworth.engine.resolved import ResolvedWorkload, resolve_change
-from cacheworth.model.contract import Contract, Lifetime, WriteMode
+from cacheworth.model.contract import Contract, Lifetime, WriteMode, Writes
 from cacheworth.model.plan import Plan
 from cacheworth.model.prompt import MAX_BREAKPOINTS, SHARED_BY, Part
 from cacheworth.model.scenario import Change, Scenario, Work
@@ -101,6 +101,14 @@ class Variants:
         new = {field: value for field, value in fields.items() if value != current[field]}
         return Candidate(new, self.on(self.now.named_contract, **new) if new else self.now)
 
+    def mode_for(self, lifetime: Lifetime, rules: Rules) -> Writes:
+        """The present mode holds, unless another lifetime can only be had with the other."""
+        mode = self.now.writes
+        other: Writes = "prefix" if mode == "prompt" else "prompt"
+        if lifetime.name == self.now.lifetime.name or rules.allows(lifetime.name, mode):
+            return mode
+        return other if rules.allows(lifetime.name, other) else mode
+
     def with_pings(self, lifetime: Lifetime, **fields: Any) -> Candidate | None:
         """Finds how long pings are worth sending. It gives one ping even if that does not pay."""
         best = None
@@ -155,11 +163,10 @@ class Search(NamedTuple):
 
 def compare_lifetimes(variants: Variants, rules: Rules) -> Search:
     """Prices each lifetime without pings and with them, and then caching off."""
-    now, writes, found = variants.candidate(), variants.now.writes, []
+    now, found = variants.candidate(), []
     for lifetime in variants.now.named_contract.lifetimes:
         in_use = lifetime.name == variants.now.lifetime.name
-        if not (in_use or rules.allows(lifetime.name, writes)):
-            continue
+        writes = variants.mode_for(lifetime, rules)
         found.append(
             variants.candidate(lifetime=lifetime.name, keep_alive_minutes=0, writes=writes)
         )

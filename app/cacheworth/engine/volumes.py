@@ -74,11 +74,13 @@ def sweep_volumes(variants: Variants, rules: Rules) -> VolumeSweep | None:
     requests = now.workload.requests_per_day
     options = [
         variants.candidate(
-            lifetime=lifetime.name, keep_alive_minutes=0, writes=now.writes, hit_rate="traffic"
+            lifetime=lifetime.name,
+            keep_alive_minutes=0,
+            writes=variants.mode_for(lifetime, rules),
+            hit_rate="traffic",
         ).resolved
         for lifetime in now.named_contract.lifetimes
         if requests and lifetime.minutes and lifetime.read_renews is not None
-        if lifetime.name == now.lifetime.name or rules.allows(lifetime.name, now.writes)
     ]
     if not (requests and options) or now.only_retries_hit or not cost_of(now).cacheable_share:
         return None

@@ -48,7 +48,9 @@ def lifetimes_table(search: Search, formats: Formats) -> Table:
 def lifetimes_headline(search: Search, formats: Formats) -> Words:
     best, now = search.best, search.now
     name = lifetime_words(best.resolved, formats)
-    name += "," * ("," in name)
+    name = name[0].upper() + name[1:] + "," * ("," in name)
+    if len(search.tried) == 1:
+        return "This contract offers no other choice."
     lead = f"{name} is {'the safe choice' if search.contender else 'cheapest'}"
     if not best.fields or best.bill >= now.bill:
         return f"{lead}, and is in use." if not best.fields else f"{lead}."

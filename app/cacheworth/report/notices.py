@@ -93,9 +93,9 @@ def _advice(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
     default = cost_of_default_writes(cost)
     if default and max(default) > NO_SAVING * cost.bill.total:
         kept, dropped = default
-        added = f"would add {formats.a_period(kept)}" if kept > 0 else "would cost no more"
+        added = f"adds {formats.a_period(kept)}" if kept > 0 else "costs no more"
         if dropped > max(kept, 0):
-            added += f". With no breakpoint it would add {formats.a_period(dropped)}"
+            added += f". With no breakpoint it adds {formats.a_period(dropped)}"
         yield f"This model writes the whole prompt by default. Leaving that on {added}."
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from cacheworth.catalogue.switching import rules_for
@@ -33,7 +34,7 @@ class PartRow(QWidget):
         super().__init__()
         self._form, self._place = form, place
         title = f"Part {place + 1}"
-        self._name = TextField(f"{title} name", lambda name: self._edit(name=name))
+        self.name = TextField(f"{title} name", lambda name: self._edit(name=name))
         self._tokens = NumberField(f"{title} tokens", Unit.COUNT, lambda n: self._edit(tokens=n))
         self._shared = Choice(f"{title} is shared by", self._share)
         self._growth = NumberField(
@@ -54,7 +55,7 @@ class PartRow(QWidget):
         cells = (self._tokens, self._shared, self._growth, *ticks)
         buttons = sized(holding(row(*self.moves.values(), remove, gap=4)), _BUTTONS_WIDTH)
         self.setLayout(
-            row((self._name, 1), *map(sized, cells, _WIDTHS.values(), strict=True), buttons)
+            row((self.name, 1), *map(sized, cells, _WIDTHS.values(), strict=True), buttons)
         )
 
     @property
@@ -79,7 +80,7 @@ class PartRow(QWidget):
 
     def show_part(self, part: Part, *, ends_in_breakpoint: bool) -> None:
         formats = self._form.document.formats
-        self._name.show_text(part.name)
+        self.name.show_text(part.name)
         self._tokens.show_value(part.tokens, formats)
         self._shared.show_options(list(SHARED_WORDS.values()), SHARED_BY.index(part.shared_by))
         self._growth.show_value(part.growth_tokens or None, formats)
@@ -106,7 +107,11 @@ class PartsList(Form):
     def _add(self) -> None:
         document = self.document
         document.apply(parts.add_part(document.plan, document.focus), "Add a part")
-        self._rows.rows[len(self.workload.parts) - 1].findChildren(TextField)[0].setFocus()
+        name = self._rows.rows[len(self.workload.parts) - 1].name
+        name.setFocus()
+        name.selectAll()
+        # The list has its new height only once the layout has run.
+        QTimer.singleShot(0, self, partial(self._area.ensureWidgetVisible, name))
 
     def shift(self, place: int, step: int) -> None:
         """The keyboard's focus follows the part, so that it can be moved again."""
