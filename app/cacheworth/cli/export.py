@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a memo (.pdf, .md), workbook (.xlsx) or chart (.png)",
     )
     add_focus(parser)
+    parser.add_argument("--slides", action="store_true", help="for a .pdf: the meeting, at 16:9")
     parser.add_argument("--chart", metavar="NAME", help=f"for a .png: {', '.join(_CHARTS)}")
 
 
@@ -68,7 +69,9 @@ def _save_chart(chart: Chart, caption: str, path: Path) -> None:
     save_picture(chart, caption, path)
 
 
-def _proposal_writer(suffix: str) -> Callable[[Plan, Formats, Path, str | None], None]:
+def _proposal_writer(
+    suffix: str, slides: bool
+) -> Callable[[Plan, Formats, Path, str | None], None]:
     """Each kind of file loads only its own library."""
     if suffix == ".xlsx":
         from cacheworth.export.workbook.book import save_workbook
@@ -81,9 +84,10 @@ def _proposal_writer(suffix: str) -> Callable[[Plan, Formats, Path, str | None],
     require_qt(window=False)
     from cacheworth.ui.application import application
     from cacheworth.ui.memo.pdf import save_pdf
+    from cacheworth.ui.present.slides_pdf import save_slides
 
     application(offscreen=True)
-    return save_pdf
+    return save_slides if slides else save_pdf
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -94,6 +98,8 @@ def run(arguments: argparse.Namespace) -> int:
     for option in ("chart", "workload"):
         if getattr(arguments, option) is not None and suffix != ".png":
             raise InputError(f"--{option} is for a .png file")
+    if arguments.slides and suffix != ".pdf":
+        raise InputError("--slides is for a .pdf file")
     plan = open_plan(arguments.plan)
     focus, formats = (
         focus_named(plan, arguments.scenario, arguments.workload),
@@ -105,6 +111,6 @@ def run(arguments: argparse.Namespace) -> int:
         title = _chart_title(arguments.chart)
         _save_chart(*_captioned_chart(title, plan, focus, scenario, formats), path)
     else:
-        _proposal_writer(suffix)(plan, formats, path, scenario)
+        _proposal_writer(suffix, arguments.slides)(plan, formats, path, scenario)
     print(f"Wrote {path}")
     return 0

@@ -37,7 +37,7 @@ def minimum_prefix_share(resolved: ResolvedWorkload) -> float | None:
     return minimum / resolved.input_tokens if minimum <= resolved.input_tokens else None
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=16)
 def prefix_curve(resolved: ResolvedWorkload) -> tuple[PrefixPoint, ...]:
     """Exact for one request, which is straight but for the step. A conversation is sampled."""
     shares = {0.0, 1.0}

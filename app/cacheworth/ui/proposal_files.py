@@ -1,10 +1,11 @@
-"""Writes a memo or a workbook with no window, as the window's background process must."""
+"""Writes a memo, slides or a workbook with no window, as the window's background process must."""
 
 __lazy_modules__ = [
     "cacheworth.export.memo.markdown",
     "cacheworth.export.workbook.book",
     "cacheworth.ui.application",
     "cacheworth.ui.memo.pdf",
+    "cacheworth.ui.present.slides_pdf",
 ]
 
 from pathlib import Path
@@ -15,13 +16,14 @@ from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 from cacheworth.ui.application import application
 from cacheworth.ui.memo.pdf import save_pdf
+from cacheworth.ui.present.slides_pdf import save_slides
 
 
-def write_proposal(suffix: str, plan: Plan, formats: Formats, path: Path) -> None:
-    if suffix == ".pdf":
+def write_proposal(kind: str, plan: Plan, formats: Formats, path: Path) -> None:
+    if kind in ("PDF", "Slides"):
         application(offscreen=True)
-        save_pdf(plan, formats, path)
-    elif suffix == ".md":
+        (save_slides if kind == "Slides" else save_pdf)(plan, formats, path)
+    elif kind == "Markdown":
         save_markdown(plan, formats, path)
     else:
         save_workbook(plan, formats, path)

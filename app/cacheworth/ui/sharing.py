@@ -45,6 +45,7 @@ class Sharing:
         return [
             Command("Memo as PDF…", partial(self.save_proposal, ".pdf", "PDF")),
             Command("Memo as Markdown…", partial(self.save_proposal, ".md", "Markdown")),
+            Command("Slides as PDF…", partial(self.save_proposal, ".pdf", "Slides")),
             Command("Workbook…", partial(self.save_proposal, ".xlsx", "Workbooks")),
             None,
             *(Command(f"{c.title} chart as PNG…", partial(self.save_chart, c)) for c in charts),
@@ -72,9 +73,10 @@ class Sharing:
 
     def save_proposal(self, suffix: str, kind: str) -> None:
         document = self._document
-        if path := self._ask_path(f"{document.plan.name} proposal", suffix, kind):
+        name = f"{document.plan.name} {'slides' if kind == 'Slides' else 'proposal'}"
+        if path := self._ask_path(name, suffix, kind):
             self._background = self._background or Background(self._window)
-            job = partial(write_proposal, suffix, document.plan, document.formats, path)
+            job = partial(write_proposal, kind, document.plan, document.formats, path)
             self._background.run(job, partial(self._finished, path), partial(self._finished, path))
             document.announced.emit(f"Writing {path.name}…")
 

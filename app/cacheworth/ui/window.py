@@ -216,7 +216,7 @@ class Window(QMainWindow):
     def present(self) -> None:
         if self._body.isVisible():
             # Hidden pages cost nothing, which leaves the whole frame to the big screen.
-            stage = present(self, self.page)
+            stage = present(self, self.page, self.files.save)
             self._body.hide()
             stage.closed.connect(self._body.show)
 

@@ -55,13 +55,10 @@ def compose_memo(plan: Plan, formats: Formats, scenario: str | None = None) -> M
 
 
 def _decision(plan: Plan, notes: str) -> Words:
-    if (decision := plan.decision) is None:
+    if plan.decision is None:
         return ""
-    stays = decision.choice == plan.today
-    text = f"Decided on {decision.date.isoformat()}: "
-    text += "stay as it is." if stays else f"go ahead with “{decision.choice}”."
-    owner = decision.owner.strip().rstrip(".")
-    rest = " ".join(filter(None, (owner and f"The owner is {owner}.", notes)))
+    text, owner = verdict.decision_sentences(plan)
+    rest = " ".join(filter(None, (owner, notes)))
     return [Span(text, bold=True), Span(f" {rest}" if rest else "")]
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.cost import WorkloadCost, change_between
 from cacheworth.engine.payback import HORIZON_YEARS
+from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 from cacheworth.report.proposal.caveats import provisional_reasons, rests_on_estimates
 from cacheworth.report.text import Span, Tone, Words, quoted, shortened
@@ -140,6 +141,15 @@ def invoice_payback_sentence(option: Option, formats: Formats) -> str:
         f"By the invoice, {_named(option.name)} would seem to pay back in "
         f"{formats.number(months, 1)} months. That counts a loss that is free to stop."
     )
+
+
+def decision_sentences(plan: Plan) -> tuple[str, str]:
+    """Says what a meeting decided, and who owns it. Each is empty if it is not known."""
+    if (decision := plan.decision) is None:
+        return "", ""
+    stays, owner = decision.choice == plan.today, decision.owner.strip().rstrip(".")
+    action = "stay as it is" if stays else f"go ahead with “{decision.choice}”"
+    return f"Decided on {decision.date.isoformat()}: {action}.", owner and f"The owner is {owner}."
 
 
 def work_sentence(option: Option, formats: Formats) -> str:

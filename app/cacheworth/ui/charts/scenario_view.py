@@ -8,7 +8,7 @@ from cacheworth.ui.controls.layout import column
 from cacheworth.ui.document import Document
 from cacheworth.ui.view import View
 
-_DRAGGED_INPUTS = {"Break-even": Input.HIT_RATE, "Ceiling": Input.PREFIX_SHARE}
+DRAGGED_INPUTS = {"Break-even": Input.HIT_RATE, "Ceiling": Input.PREFIX_SHARE}
 
 
 class ScenarioChart(View):
@@ -16,13 +16,13 @@ class ScenarioChart(View):
         super().__init__(document)
         self.view = ChartView()
         self.view.held.connect(document.hold)
-        self.view.dragged.connect(lambda x: document.move(_DRAGGED_INPUTS[self.title], x))
+        self.view.dragged.connect(lambda x: document.move(DRAGGED_INPUTS[self.title], x))
         self.setLayout(column(self.view))
         self.choose(title)
 
     def choose(self, title: str) -> None:
         self.title = title
-        self.view.draggable = title in _DRAGGED_INPUTS
+        self.view.draggable = title in DRAGGED_INPUTS
         self._refresh_if_seen()
 
     def describe(self) -> Chart:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QPageSize,
     QPainter,
-    QPdfWriter,
     QTextBlock,
     QTextDocument,
 )
@@ -19,10 +18,10 @@ from cacheworth.export.memo.compose import compose_memo
 from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
-from cacheworth.storage.files import write_whole
 from cacheworth.ui import theme
 from cacheworth.ui.charts.picture import paint_chart
 from cacheworth.ui.memo.markup import CHART_HEIGHT, CHART_SLOT, GUTTER, markup
+from cacheworth.ui.pdf_file import pdf_pages
 
 _PAGE = QPageSize(QPageSize.PageSizeId.A4)
 _MARGIN_SHARE = 0.06
@@ -102,22 +101,11 @@ def _paint_page(painter: QPainter, document: QTextDocument, page: int) -> None:
 def save_pdf(plan: Plan, formats: Formats, path: Path, scenario: str | None = None) -> None:
     memo = compose_memo(plan, formats, scenario)
     document = _laid_out(memo)
-    # Qt does not report a failed write, so the file is made in memory and written from there.
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setTitle(memo.title)
-    writer.setCreator("Cacheworth")
-    writer.setPageSize(_PAGE)
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        scale = writer.width() / _WIDTH
-        painter.scale(scale, scale)
+    with pdf_pages(path, memo.title, _PAGE, _WIDTH) as (painter, next_page):
         painter.translate(_text_area().topLeft())
         for page in range(document.pageCount()):
             if page:
-                writer.newPage()
+                next_page()
             _paint_page(painter, document, page)
             if memo.exhibits and not page:
                 _paint_charts(painter, memo, document)
-    write_whole(path, bytes(buffer.data().data()))

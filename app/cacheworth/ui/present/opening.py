@@ -1,5 +1,6 @@
-"""Presents the lesson from the Learn page, and the plan's scenarios from any other."""
+"""Presents the lesson from the Learn page, and the plan's meeting from any other."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -8,24 +9,37 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.report.text import Tone
 from cacheworth.ui.controls.text import Text
 from cacheworth.ui.pages.page import Page
-from cacheworth.ui.present.scenarios import ScenarioShow
+from cacheworth.ui.present.meeting import KEYS, MeetingShow
 from cacheworth.ui.present.stage import Stage
 
-_SCENARIO_ZOOM = 1.4
+_MEETING_ZOOM = 1.3
 _LESSON_ZOOM = 1.2
 
 
-def present(window: QWidget, page: Page) -> Stage:
-    stage = _scenarios(window, page) if page.shows_the_plan else _lesson(window, page)
+def present(window: QWidget, page: Page, save: Callable[[], object]) -> Stage:
+    stage = _meeting(window, page, save) if page.shows_the_plan else _lesson(window, page)
     stage.open_on_screen_of(window)
     return stage
 
 
-def _scenarios(window: QWidget, page: Page) -> Stage:
-    show = ScenarioShow(page.document)
-    stage = Stage(window, show, show.step, _SCENARIO_ZOOM, show.small_print)
-    QShortcut(QKeySequence("Ctrl+Z"), stage, page.document.undo)
-    QShortcut(QKeySequence("Ctrl+Shift+Z"), stage, page.document.redo)
+def _meeting(window: QWidget, page: Page, save: Callable[[], object]) -> Stage:
+    show = MeetingShow(page.document, save)
+    stage = Stage(
+        window,
+        show,
+        show.step,
+        _MEETING_ZOOM,
+        show.small_print,
+        keys=KEYS,
+        take_key=show.take_key,
+        leave=show.leave,
+    )
+    for keys, action in (
+        ("Ctrl+Z", show.room.undo),
+        ("Ctrl+Shift+Z", show.room.redo),
+        ("Ctrl+S", save),
+    ):
+        QShortcut(QKeySequence(keys), stage, action)
     return stage
 
 

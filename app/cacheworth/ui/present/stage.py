@@ -1,4 +1,4 @@
-"""The full-screen window, driven by arrow keys or a clicker."""
+"""The stage fills the screen, and arrow keys or a clicker drive it."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.report.text import Tone
 from cacheworth.ui import scaling
 from cacheworth.ui.controls.buttons import button
+from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import column, row
 from cacheworth.ui.controls.text import Text
 
@@ -23,6 +24,8 @@ _STEPS = {
 
 
 class Stage(QWidget):
+    """It shows a meeting or a lesson in larger type, with its keys named at the foot."""
+
     closed = Signal()
 
     def __init__(
@@ -32,18 +35,21 @@ class Stage(QWidget):
         step: Callable[[int], None],
         zoom: float,
         small_print: Text,
+        *,
+        keys: str = "Arrow keys step",
+        take_key: Callable[[QKeyEvent], bool] = lambda _: False,
+        leave: Callable[[], object] | None = None,
     ) -> None:
-        """`zoom` is how much larger type is than on a page of the same size."""
+        """`zoom` enlarges type over a page's. `take_key` sees each key first, and `leave` Escape."""
         super().__init__(window, Qt.WindowType.Window)
-        self._step, self._zoom = step, zoom
+        self._step, self._zoom, self._take_key = step, zoom, take_key
         self.setWindowTitle("Present – Cacheworth")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumSize(1, 1)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        keys = Text("Arrow keys step", 11, Tone.MUTED)
         foot = row(
             (small_print, 1),
-            keys,
+            Text(keys, 11, Tone.MUTED),
             button("Escape leaves", self.close, "link"),
             margins=(20, 0, 18, 4),
         )
@@ -51,8 +57,8 @@ class Stage(QWidget):
         # A clicker sends Page Up and Page Down, which must step whatever has the focus.
         for key, direction in (("PgUp", -1), ("PgDown", 1)):
             QShortcut(QKeySequence(key), self, lambda direction=direction: step(direction))
-        for leave in ("Esc", "F5"):
-            QShortcut(QKeySequence(leave), self, self.close)
+        QShortcut(QKeySequence("Esc"), self, leave or self.close)
+        QShortcut(QKeySequence("F5"), self, self.close)
 
     def open_on_screen_of(self, window: QWidget) -> None:
         self.setScreen(window.screen())
@@ -69,10 +75,11 @@ class Stage(QWidget):
         scaling.restyle(self, round(room * self._zoom, 2))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if direction := _STEPS.get(_KEY(event.key())):
+        if not self._take_key(event) and (direction := _STEPS.get(_KEY(event.key()))):
             self._step(direction)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         # Once a value is typed, the arrow keys go back to stepping.
-        if event.key() in (_KEY.Key_Return, _KEY.Key_Enter):
+        typed = isinstance(self.focusWidget(), NumberField)
+        if typed and event.key() in (_KEY.Key_Return, _KEY.Key_Enter):
             self.setFocus()
