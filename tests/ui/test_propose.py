@@ -33,7 +33,7 @@ def missing(user, figures):
 
 def test_five_features_leads_with_the_recommendation_whatever_is_open(propose):
     user = propose("five-features")
-    worked = "Do “Mixed”|$113,065|$104,054|$7,546|$66,554|3.2 months|−$76,637|$95,845|$138,059|$875"
+    worked = "Do “Mixed”|$113,065|$104,054|$7,546|$66,554|3.2 months|−$76,637|$95,845|$138,058|$875"
     assert not missing(user, f"{worked}|until “Mixed” ships|Gain is what|A loss to stop is")
     table = user.find("Options", TableView).table
     for row, name in enumerate(["Fix two prompts", "Move all to Y", "Mixed"], 1):
@@ -85,7 +85,7 @@ def test_one_click_switches_a_losing_cache_off_and_keeps_the_case(propose):
     user = propose("five-features")
     user.click("Switch off “Document QA” Today")
     assert not user.document.plan.workload("Document QA").caching
-    assert not missing(user, "$111,600|$138,059|$95,845")
+    assert not missing(user, "$111,600|$138,058|$95,845")
 
 
 def test_options_on_other_workloads_are_combined(propose):

@@ -99,7 +99,8 @@ class Formats:
         if size < 5e-10:
             return self._with_currency(0, "0")
         if size >= 99.995:
-            return self._with_currency(amount, self.number(size))
+            # Half a unit goes to the even figure, so that totals are not biased upwards.
+            return self._with_currency(amount, self.number(round(float(f"{size:.14g}"))))
         places = 2 if size >= 0.1 else _places_for_digits(size, 2)
         return self._with_currency(amount, self.number(size, places, at_least=2))
 

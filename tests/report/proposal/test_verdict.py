@@ -69,8 +69,8 @@ def test_five_features_as_worked():
         ["Today", "$113,065", "", "", ""],
         ["Fix two prompts", "$104,054", "$7,546", "$66,554", "3.2 months"],
         ["Move all to Y", "$113,778", "−$3,053", "−$76,637", "none"],
-        # The net is exactly $138,058.50, and halves round up.
-        ["Mixed", "$95,845", "$15,755", "$138,059", "2.9 months"],
+        # The net is exactly $138,058.50, and a half goes to the even figure.
+        ["Mixed", "$95,845", "$15,755", "$138,058", "2.9 months"],
         ["Premium agent", "$121,327", "−$8,262", "−$104,144", "none"],
         ["Perfect caches", "$83,774", "$26,951", "", ""],
     ]

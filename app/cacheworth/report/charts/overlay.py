@@ -12,6 +12,7 @@ from cacheworth.report.charts.marks import (
     Label,
     Line,
     Point,
+    along,
     fitted_axis,
     percent_tick,
     saving_writer,
@@ -52,7 +53,7 @@ def with_other_scenarios(chart: Chart, evaluation: Evaluation, formats: Formats)
         return chart
     # Break-even marks Today by itself.
     others = _others(evaluation, with_today=chart.title != "Break-even")
-    drawn = [_curve(chart.title, evaluation.cost)[0]]
+    drawn = [_curve(chart.title, evaluation.cost)[0], *(line.points for line in chart.lines)]
     lines, dots, labels = [], [], []
     for (name, cost), (tone, style) in zip(others, _LOOKS, strict=False):
         points, at = _curve(chart.title, cost)
@@ -62,7 +63,13 @@ def with_other_scenarios(chart: Chart, evaluation: Evaluation, formats: Formats)
         saving = saving_writer(cost.uncached.total, formats)(cost.saving)
         note = f"{name}\n{saving}\nThe bill is {formats.a_period(cost.bill.total)}"
         dots.append(Dot(at, tone, note=note))
-        labels.append(Label(f"{shortened(name, 20)} {formats.percent(cost.saving)}", [at], tone))
+        if chart.title == "Ceiling" and points:
+            # The scenarios' dots crowd at one prefix share, and their curves fan out beyond it.
+            anchors = along(points, 0.9, 0.78, 0.66, 0.54)
+            labels.append(Label(shortened(name, 20), anchors, tone, clings=True))
+        else:
+            text = f"{shortened(name, 20)} {formats.percent(cost.saving)}"
+            labels.append(Label(text, [at], tone))
     if (hidden := len(others) - len(dots)) > 0:
         corner = [(chart.x.high, chart.y.low)]
         labels.append(Label(f"{hidden} more not shown", corner, Tone.MUTED, ("nw",)))

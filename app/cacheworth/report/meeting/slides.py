@@ -103,7 +103,8 @@ def _about_the_workload(meeting: Meeting, words: Words) -> Words:
 def _discount(meeting: Meeting) -> Slide:
     cost, formats = meeting.evaluation.cost, meeting.formats
     chart = SCENARIO_CHARTS["Discount to bill"](meeting.evaluation, formats)
-    detail = "The discount is only on the prefix, and only when it hits. Misses pay extra."
+    detail = "The discount is only on the prefix, and only when it hits."
+    detail += " A miss pays extra." if cost.resolved.write_multiplier > 1 else ""
     if not cost.resolved.caching or verdict.missing_input(cost):
         return Slide(_about_the_workload(meeting, verdict.headline(cost, formats)), detail, chart)
     advertised = formats.percent(cost.resolved.read_discount, short=True)
@@ -128,7 +129,7 @@ def _ceiling(meeting: Meeting) -> Slide:
     most = Span(formats.a_period(cost.ceiling * cost.uncached.total), Tone.GOOD)
     words = [Span("A perfect cache would save "), most, Span(f", {formats.percent(cost.ceiling)}.")]
     share = formats.percent(resolved.prefix_share)
-    detail = f"The prefix is {share} of the input. Only a longer one can raise this ceiling."
+    detail = f"The prefix is {share} of the input. No hit rate can save more than this."
     return Slide(_about_the_workload(meeting, words), detail, chart)
 
 
@@ -190,7 +191,7 @@ def _decision(meeting: Meeting) -> Slide:
     if option and option.work and (appraisal.advises(option) or appraisal.plan.decision):
         work = (option.work.summary.strip(), proposal.work_sentence(option, formats))
         stays = appraisal.plan.decision and appraisal.plan.decision.choice != option.name
-        lines[:0] = [] if stays else filter(None, work)
+        lines[:0] = [] if stays else [" ".join(filter(None, work))]
     if (decision := appraisal.plan.decision) is None:
         return Slide(advised, proposal.detail(appraisal, formats), lines)
     decided, owner = proposal.decision_sentences(appraisal.plan)

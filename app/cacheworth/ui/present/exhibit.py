@@ -31,5 +31,5 @@ class Exhibit(QStackedWidget):
             self.table.show_table(exhibit)
             self.setCurrentWidget(self.table)
         else:
-            self._sentences.setText("\n".join(f"•  {plain(words)}" for words in exhibit))
+            self._sentences.setText("\n\n".join(map(plain, exhibit)))
             self.setCurrentWidget(self._closing)

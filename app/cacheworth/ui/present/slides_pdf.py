@@ -52,7 +52,8 @@ def _split(slide: Slide) -> Iterator[Slide]:
 def _paint_table(painter: QPainter, table: Table) -> None:
     widths, pixels = fit_columns(table, _ROOM, 15, _CHART_SCALE)
     lefts = list(accumulate(widths, initial=_LEFT))
-    for line, cells in enumerate([table.header, *table.rows]):
+    lines: list[list[Words]] = [list(table.header), *table.rows]
+    for line, cells in enumerate(lines):
         top, marked = _EXHIBIT.top() + line * _ROW_HEIGHT, line - 1 == table.highlighted_row
         if marked and line:
             painter.fillRect(QRectF(_LEFT, top, _ROOM, _ROW_HEIGHT), QColor(theme.LIGHT.highlight))
