@@ -68,6 +68,8 @@ def tour(user, look):
     at("measure-empty", "Measure")
     for name, words in {
         "measure": "Try the sample",
+        "evidence": "Show requests",
+        "bill": "Bill",
         "measure-scenario": "Scenario",
         "replay": "Replay",
         "before-and-after": "Before and after",
@@ -77,6 +79,7 @@ def tour(user, look):
         user.click(words)
         user.qtbot.waitUntil(lambda: not window.page.session.log.busy, timeout=60_000)
         at(name)
+    dialog("filters", lambda: user.click("Filter…"))
     user.click("Before and after")
     dialog("typed-totals", lambda: user.click("Type totals…"))
     at("propose-one", "Propose")

@@ -8,7 +8,7 @@ from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.watches import Backtest, Limits, Watch
 from cacheworth.model.result import Result
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs import alerts, bill, times
+from cacheworth.report.logs import alerts, records, times
 from cacheworth.report.logs.watch_rules import watch_rules
 
 
@@ -54,5 +54,5 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(alerts.as_text(tests, result, formats))
         if summary and (summary.incomplete or summary.rejected):
-            print(f"\n{bill.record_table(summary, formats).as_text()}")
+            print(f"\n{records.count_table(summary, formats).as_text()}")
     return 1 if alerts.paged(tests or ()) else 0

@@ -1,17 +1,17 @@
 """Declares how the commands that take logs read, filter and price them."""
 
 import argparse
-import datetime
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cacheworth.cli.shared import PLAN_HELP, open_plan, scenario_named
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.figures import DAY, Pricing, name_of, printable
+from cacheworth.logs.ledger.figures import Pricing, name_of, printable
 from cacheworth.logs.ledger.selection import GROUP_LABELS, Selection
 from cacheworth.logs.read.mapping import FIELDS, ColumnMapping, NeedsMapping
 from cacheworth.report.formats import Formats
+from cacheworth.report.logs.filters import read_dates
 from cacheworth.report.typed import Unit, read_typed
 
 if TYPE_CHECKING:
@@ -76,23 +76,8 @@ def selection_of(arguments: argparse.Namespace) -> Selection:
                 f"--where takes LABEL=VALUE, where LABEL is one of {', '.join(GROUP_LABELS)}"
             )
         where.append((label, value.strip()))
-    since, until = _moment("--since", arguments.since, 0), _moment("--until", arguments.until, DAY)
-    if since is not None and until is not None and since >= until:
-        raise InputError("--since must come before --until")
-    return Selection(tuple(where), since, until)
-
-
-def _moment(flag: str, text: str | None, seconds_into_day: int) -> float | None:
-    """Reads an ISO date or time. A date alone stands for `seconds_into_day` after its midnight."""
-    if text is None:
-        return None
-    try:
-        moment = datetime.datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise InputError(f"{flag} takes a date such as 2026-12-07 or 2026-12-07T09:30") from None
-    date_alone = len(text.strip()) <= len("2026-12-07")
-    seconds = moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
-    return seconds + seconds_into_day * date_alone
+    dates = read_dates({"--since": arguments.since, "--until": arguments.until})
+    return Selection(tuple(where), *dates)
 
 
 def add_pricing(parser: argparse.ArgumentParser) -> None:

@@ -19,6 +19,7 @@ from cacheworth.errors import InputError
 from cacheworth.logs.ledger.diagnosis import Diagnosis, GroupCosts, Lifetimes, RankedFix, Rate
 from cacheworth.logs.ledger.figures import Summary, Totals
 from cacheworth.logs.ledger.measured import Measurement, new_plan
+from cacheworth.logs.read.terms import Overlap
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import bill, replay, scenario, times, why
 from cacheworth.report.typed import Unit
@@ -51,9 +52,18 @@ def _totals_json(totals: Totals) -> dict[str, object]:
         "cost": totals.cost,
         "cost_without_cache": totals.cost_without_cache,
         "saving": None if between else totals.saving,
-        "saved_between": between and [one if math.isfinite(one) else None for one in between],
+        "saved_between": between and [end if math.isfinite(end) else None for end in between],
         "records": totals.records,
         "priced_records": totals.priced,
+        "hit_rate_records": totals.measured,
+        "unfinished_records": totals.unfinished,
+    }
+
+
+def _overlap_json(overlap: Overlap) -> dict[str, object]:
+    ends = {"start": overlap.start, "end": overlap.end}
+    return overlap._asdict() | {
+        name: times.iso(moment) if math.isfinite(moment) else None for name, moment in ends.items()
     }
 
 
@@ -65,8 +75,10 @@ def _summary_json(summary: Summary, formats: Formats, invoice: float | None) -> 
         "duplicates": summary.duplicates,
         "incomplete": summary.incomplete,
         "rejected": summary.rejected,
-        "problems": [one._asdict() for one in summary.problems],
+        "problems": [problem._asdict() for problem in summary.problems],
         "skipped_files": [skipped._asdict() for skipped in summary.skipped_files],
+        "overlaps": [_overlap_json(overlap) for overlap in summary.overlaps],
+        "uncounted_cost": summary.uncounted_cost,
         "unpriced_models": list(summary.unpriced_models),
         "billed": summary.billed and summary.billed._asdict(),
         "billed_in_all": summary.billed_in_all,
@@ -74,7 +86,7 @@ def _summary_json(summary: Summary, formats: Formats, invoice: float | None) -> 
         "start": span and times.iso(span[0]),
         "end": span and times.iso(span[1]),
         "routes": [{"title": title, "rule": rule} for title, rule in summary.routes],
-        "models": {name: _totals_json(one) for name, one in summary.models.items()},
+        "models": {name: _totals_json(totals) for name, totals in summary.models.items()},
         "notices": bill.cautions(summary, formats),
     }
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cacheworth.logs.ledger.causes import MENDS, Cause, Fix
-from cacheworth.logs.ledger.columns import Amounts, Groups, Index, Mask
+from cacheworth.logs.ledger.columns import Amounts, Groups, Index, Mask, ratio
 from cacheworth.logs.ledger.diagnosis import Diagnosis, GroupCosts, Lack, RankedFix, Rate
 from cacheworth.logs.ledger.grouping import Grouping, best_label, grouping_by, rows_of, weights_of
 from cacheworth.logs.ledger.left_out import flattered
@@ -114,8 +114,11 @@ class Diagnoser:
             best, saving = saved.argmax(axis=0), saved.max(axis=0)
             worthwhile = np.flatnonzero((saving > _LEAST_SAVING * cost) & (cost > 0))
             began = ended = np.full(groups.count, np.nan)
+            share_since = np.ones(groups.count)
             if fix in MENDS and fix is not Fix.LIFETIME and len(worthwhile):
                 began, ended = self.fault_times(losses[MENDS[fix]].rows, groups, rows)
+                healthy = groups.sum(rows & (self.priced.log.time < began[groups.codes]))
+                share_since -= ratio(healthy, groups.sum(rows))
             for code in worthwhile[np.argsort(-saving[worthwhile])[:most]].tolist():
                 yield RankedFix(
                     grouping.name(code),
@@ -124,6 +127,7 @@ class Diagnoser:
                     lifetimes[best[code]],
                     time_or_none(began[code]),
                     time_or_none(ended[code]),
+                    float(share_since[code]),
                 )
 
     def _lifetimes_to_try(self, fix: Fix) -> list[str | None]:

@@ -57,6 +57,8 @@ class RankedFix(NamedTuple):
     """Holds the time at which the fault began, if the group ran well before."""
     ended: float | None = None
     """Holds the time at which the fault was last seen, if the group has run well since."""
+    share_since: float = 1
+    """Holds the share of the group's requests that came after the fault began."""
 
 
 class Lack(Enum):

@@ -1,4 +1,4 @@
-"""What reviewing a log gives. It is small and free of numpy, so that it can cross to the window."""
+"""Holds the sums of a log. They are small and load no numpy, so they can cross to the window."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from cacheworth.logs.read.terms import Problem, SkippedFile
+from cacheworth.logs.read.terms import Overlap, Problem, SkippedFile
 from cacheworth.model.buckets import Bill
 from cacheworth.model.contract import Contract
 from cacheworth.model.outcome import saving_of
@@ -18,7 +18,7 @@ WEEK = 7 * DAY
 
 
 def printable(text: str) -> str:
-    """A name from a log or a folder, safe for a terminal and for a plan."""
+    """Makes a name from a log or a folder safe for a terminal and for a plan."""
     return "".join(letter if letter.isprintable() else " " for letter in text).strip()
 
 
@@ -28,7 +28,7 @@ def name_of(paths: Sequence[Path]) -> str:
 
 
 class Pricing(NamedTuple):
-    """How a log is priced: by one contract, or at each request's own list price."""
+    """Says how a log is priced: by one contract, or at each request's own list price."""
 
     contract: Contract | None = None
     currency: str = "USD"
@@ -43,6 +43,8 @@ class Pricing(NamedTuple):
 
 
 class TokenTotals(NamedTuple):
+    """Counts the tokens in each bucket."""
+
     ordinary: int
     write: int
     read: int
@@ -56,22 +58,26 @@ class TokenTotals(NamedTuple):
 
 @dataclass(frozen=True)
 class Totals:
-    """Some records. Tokens cover them all; both bills cover the same `priced` ones."""
+    """Adds up some records. Tokens cover them all, and both bills cover the same `priced` ones."""
 
     records: int
     priced: int
+    measured: int
+    """Counts the records that reveal their reads. The hit rates are withheld if most do not."""
+    unfinished: int
+    """Counts the calls that were logged before they finished, so that their output is a floor."""
     requests: int | None
     tokens: TokenTotals
     token_hit_rate: float | None
     request_hit_rate: float | None
-    """The share of requests that read any cached token."""
+    """Holds the share of requests that read any cached token."""
     bill: Bill
     uncached: Bill
     unknown_buckets: frozenset[str] = frozenset()
-    """Those that none of the records reveals. They hold 0 in `tokens`."""
+    """Names the buckets that none of the records reveals. They hold 0 in `tokens`."""
     saved_between: tuple[float, float] | None = None
-    """Set where left-out records may hold enough writes to matter: the least and the most that
-    was saved, counting them. The least is minus infinity where nothing bounds it."""
+    """Bounds the saving, where the records that are left out may hold enough writes to matter.
+    The lower end is minus infinity where nothing bounds it."""
 
     @property
     def cost(self) -> float | None:
@@ -91,7 +97,7 @@ class Totals:
 
 
 class Billed(NamedTuple):
-    """The priced records that state their own charge, with our figure for the same ones."""
+    """Sets the charges that priced records state beside our figure for the same records."""
 
     records: int
     amount: float
@@ -99,51 +105,66 @@ class Billed(NamedTuple):
 
 
 class Guesses(NamedTuple):
-    """What pricing had to assume or leave out."""
+    """Counts what pricing had to assume or leave out."""
 
     lifetime_records: int = 0
-    """Records whose writes are priced at the default lifetime, for want of their own."""
+    """These records' writes are priced at the default lifetime, for want of their own."""
     lifetime_doubt: float = 0
-    """What those writes would add at the dearest lifetime."""
+    """Those writes would add this much at the dearest lifetime."""
     tier_records: int = 0
-    """Records on a tier that the picked contract has no price for."""
+    """These records are on a tier that the picked contract has no price for."""
     unpriced_searches: int = 0
     undated_records: int = 0
 
 
 @dataclass(frozen=True)
 class Summary:
+    """Gives a log's bill, with everything that it leaves out."""
+
     pricing: Pricing
     totals: Totals
     models: Mapping[str, Totals]
-    """The dearest first."""
+    """Starts with the dearest."""
     span: tuple[float, float] | None
     routes: tuple[tuple[str, str], ...]
-    """The title and rule of each route that was met."""
+    """Holds the title and rule of each format that was met."""
     files: int
     duplicates: int
     incomplete: int
     rejected: int
     unpriced: int
     unpriced_models: Mapping[str, str]
-    """What each lacks."""
+    """Says what each model lacks."""
     problems: tuple[Problem, ...]
     skipped_files: tuple[SkippedFile, ...]
     billed: Billed | None
     billed_in_all: float | None
-    """Of every record that states its charge, priced or not."""
+    """Adds up every charge that a record states, whether it is priced or not."""
     pages_missing: bool
+    overlaps: tuple[Overlap, ...]
+    """Lists where an export's totals and a log's requests cover the same traffic."""
+    uncounted_cost: float | None
+    """Holds the bill of the side that is not counted there."""
     guesses: Guesses
 
 
+class GroupTotals(NamedTuple):
+    """Holds the totals of each value of one label, the dearest first."""
+
+    by: str
+    groups: Mapping[str, Totals]
+
+
 class Timeline(NamedTuple):
+    """Holds the totals of equal periods."""
+
     step_seconds: int
     periods: Mapping[float, Totals]
-    """By start, in order. A period with no records is left out."""
+    """Is keyed by start, in order. A period with no records is left out."""
 
 
 class Specimen(NamedTuple):
-    """One record's own counters beside its buckets, of which an unknown one is `None`."""
+    """Sets one record's own counters beside its buckets. An unknown bucket is None."""
 
     file: str
     line: int

@@ -7,8 +7,8 @@ from cacheworth.logs.ledger.chains import Chains
 from cacheworth.logs.ledger.diagnoser import Diagnoser
 from cacheworth.logs.ledger.diagnosis import Diagnosis, Evidence, Replay
 from cacheworth.logs.ledger.evidence import gather_evidence
-from cacheworth.logs.ledger.figures import Pricing, Specimen, Summary, Timeline
-from cacheworth.logs.ledger.grouping import labels_of, rows_of
+from cacheworth.logs.ledger.figures import GroupTotals, Pricing, Specimen, Summary, Timeline
+from cacheworth.logs.ledger.grouping import best_label, labels_of, rows_of, rows_of_group
 from cacheworth.logs.ledger.lifetimes import compare_lifetimes
 from cacheworth.logs.ledger.measured import Measurement
 from cacheworth.logs.ledger.priced import Priced
@@ -55,10 +55,25 @@ class LoadedLog:
     def summary(self, pricing: Pricing, selection: Selection = EVERYTHING) -> Summary:
         return summary.summarise(self.selected(pricing, selection))
 
+    def best_label(self, pricing: Pricing, selection: Selection) -> str:
+        whole = self.selected(pricing)
+        return best_label(whole, rows_of(whole, selection))
+
+    def bill_by_group(
+        self, pricing: Pricing, selection: Selection, by: str | None, most_groups: int | None
+    ) -> GroupTotals:
+        label = by or self.best_label(pricing, selection)
+        return summary.totals_by(self.selected(pricing, selection), label, most_groups)
+
     def timeline(
-        self, pricing: Pricing, selection: Selection = EVERYTHING, model: str | None = None
+        self,
+        pricing: Pricing,
+        selection: Selection = EVERYTHING,
+        group: tuple[str, str] | None = None,
     ) -> Timeline | None:
-        return summary.timeline(self.selected(pricing, selection), model)
+        """`group` is a label and one of its values."""
+        priced = self.selected(pricing, selection)
+        return summary.timeline(priced, rows_of_group(priced, *group) if group else None)
 
     def specimens(self, pricing: Pricing, selection: Selection = EVERYTHING) -> list[Specimen]:
         return summary.specimens(self.selected(pricing, selection))

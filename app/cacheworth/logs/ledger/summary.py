@@ -1,4 +1,4 @@
-"""A priced log added up: in all, by model and over time."""
+"""Adds up a priced log: in all, by group and over time."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from cacheworth.logs.ledger.figures import (
     HOUR,
     WEEK,
     Billed,
+    GroupTotals,
     Guesses,
     Specimen,
     Summary,
@@ -21,6 +22,7 @@ from cacheworth.logs.ledger.figures import (
     Totals,
     printable,
 )
+from cacheworth.logs.ledger.grouping import Grouping, grouping_by
 from cacheworth.logs.ledger.left_out import NEGLIGIBLE, saving_bounds
 from cacheworth.logs.ledger.priced import Priced
 from cacheworth.logs.ledger.tariffs import Tariff
@@ -40,7 +42,8 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
     single = ~log.aggregate & (log.requests > 0) & (log.unknown & int(Unknown.READ) == 0) & every
     tokens = log.ordinary, priced.written, log.read, log.output, log.unsplit
     sums = {
-        name: groups.sum(one, rows) for name, one in zip(TokenTotals._fields, tokens, strict=True)
+        name: groups.sum(counts, rows)
+        for name, counts in zip(TokenTotals._fields, tokens, strict=True)
     }
     records = groups.sum(every)
     whole = np.array_equal(measurable, every)
@@ -48,10 +51,12 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
     if bounds := saving_bounds(priced):
         bounded = np.isfinite(bounds[0])
         sums["unbounded"] = groups.sum(every & ~bounded)
-        sums["least"], sums["most"] = (groups.sum(one, every & bounded) for one in bounds)
+        sums["least"], sums["most"] = (groups.sum(end, every & bounded) for end in bounds)
     return sums | {
         "records": records,
         "priced": records if np.array_equal(covered, every) else groups.sum(covered),
+        "measured": records if whole else groups.sum(measurable),
+        "unfinished": groups.sum(log.output_is_floor, rows),
         "requests": groups.sum(log.requests, rows),
         "measured_read": sums["read"] if whole else groups.sum(log.read, measurable),
         "measured_input": all_input if whole else groups.sum(priced.input, measurable),
@@ -72,13 +77,17 @@ def _sums(priced: Priced, groups: Groups, rows: Mask | None = None) -> dict[str,
 def _totals(sums: dict[str, Amounts], which: int | slice) -> Totals:
     of = {name: float(values[which].sum()) for name, values in sums.items()}
     rest = Bill(output=of["output_cost"], other=of["other_cost"])
+    # A rate that rests on a few records would be taken for the rate of them all.
+    representative = 2 * of["measured"] >= of["records"]
     totals = Totals(
         records=int(of["records"]),
         priced=int(of["priced"]),
+        measured=int(of["measured"]),
+        unfinished=int(of["unfinished"]),
         requests=None if math.isnan(of["requests"]) else int(of["requests"]),
         tokens=TokenTotals(*(int(of[name]) for name in TokenTotals._fields)),
-        token_hit_rate=share(of["measured_read"], of["measured_input"]),
-        request_hit_rate=share(of["hits"], of["single"]),
+        token_hit_rate=share(of["measured_read"], of["measured_input"]) if representative else None,
+        request_hit_rate=share(of["hits"], of["single"]) if representative else None,
         bill=Bill(of["ordinary_cost"], of["write_cost"], of["read_cost"]) + rest,
         uncached=replace(rest, ordinary=of["uncached"]),
         unknown_buckets=frozenset(
@@ -99,15 +108,35 @@ def totals_of(priced: Priced, rows: Mask | None = None) -> Totals:
     return _totals(_sums(priced, priced.by_tariff, rows), slice(None))
 
 
+def _dearest_first(
+    sums: dict[str, Amounts], grouping: Grouping, most: int | None
+) -> dict[str, Totals]:
+    cost = np.sum([sums[f"{name}_cost"] for name in (*_BUCKETS, "other")], axis=0)
+    order = np.lexsort((-sums["measured_input"], -cost))
+    codes = order[sums["records"][order] > 0][:most].tolist()
+    return {grouping.name(code): _totals(sums, code) for code in codes}
+
+
+def totals_by(priced: Priced, label: str, most_groups: int | None) -> GroupTotals:
+    grouping = grouping_by(priced, label)
+    return GroupTotals(label, _dearest_first(_sums(priced, grouping.groups), grouping, most_groups))
+
+
+def _uncounted_cost(priced: Priced) -> float | None:
+    if not priced.log.uncounted:
+        return None
+    other = Priced(priced.log.uncounted, priced.pricing)
+    return other.total(other.bill.total) if other.covered.all() else None
+
+
 def summarise(priced: Priced) -> Summary:
-    log, sums = priced.log, _sums(priced, priced.by_model)
-    models = {name: _totals(sums, code) for code, name in enumerate(priced.model_names)}
-    ranked = sorted(models.items(), key=lambda one: (-one[1].bill.total, -one[1].tokens.input))
+    log, by_model = priced.log, grouping_by(priced, "model")
+    sums = _sums(priced, by_model.groups)
     lacking = np.flatnonzero(priced.by_tariff.sum(priced.unpriced))
     return Summary(
         pricing=priced.pricing,
         totals=_totals(sums, slice(None)),
-        models={name: totals for name, totals in ranked if totals.records},
+        models=_dearest_first(sums, by_model, None),
         span=priced.span,
         routes=tuple(
             (FORMATS[name].title if name in FORMATS else name, rule) for name, rule in log.routes
@@ -117,12 +146,14 @@ def summarise(priced: Priced) -> Summary:
         incomplete=int(log.incomplete.sum()),
         rejected=log.rejected,
         unpriced=int(priced.unpriced.sum()),
-        unpriced_models={priced.tariffs[one].name: priced.tariffs[one].lack for one in lacking},
+        unpriced_models={priced.tariffs[code].name: priced.tariffs[code].lack for code in lacking},
         problems=log.problems,
         skipped_files=log.skipped_files,
         billed=_billed(priced),
         billed_in_all=known_sum(priced.billed),
         pages_missing=log.pages_missing,
+        overlaps=log.overlaps,
+        uncounted_cost=_uncounted_cost(priced),
         guesses=_guesses(priced),
     )
 
@@ -131,7 +162,7 @@ def _billed(priced: Priced) -> Billed | None:
     rows = priced.covered & ~np.isnan(priced.log.billed)
     if not rows.any():
         return None
-    amount, ours = (priced.total(one, rows) for one in (priced.billed, priced.bill.total))
+    amount, ours = (priced.total(money, rows) for money in (priced.billed, priced.bill.total))
     return Billed(int(rows.sum()), amount, ours)
 
 
@@ -142,7 +173,7 @@ def _guesses(priced: Priced) -> Guesses:
         if name == NO_LIFETIME:
             rows = log.unknown & int(Unknown.LIFETIME) != 0
         else:
-            strange = [one.picked and not one.own_lifetime(name) for one in priced.tariffs]
+            strange = [tariff.picked and not tariff.own_lifetime(name) for tariff in priced.tariffs]
             rows = priced.by_tariff.spread(np.array(strange))
         if rows.any():
             rows = rows & priced.covered & (tokens > 0)
@@ -153,10 +184,12 @@ def _guesses(priced: Priced) -> Guesses:
                 if count and tariff.rates.write:
                     extra = max(tariff.rates.write.values()) - tariff.write_rate(name)
                     doubt += price(Rates(0, {name: extra}, 0, 0), 0, {name: count}, 0, 0).write
-    off_tier = priced.by_tariff.spread(np.array([_off_tier(one) for one in priced.tariffs]))
+    off_tier = priced.by_tariff.spread(np.array([_off_tier(tariff) for tariff in priced.tariffs]))
     searches = 0.0
     if not is_blank(log.web_searches):
-        searches = priced.total(log.web_searches, priced.unknown_rate(lambda t: t.search_price))
+        searches = priced.total(
+            log.web_searches, priced.unknown_rate(lambda tariff: tariff.search_price)
+        )
     undated = np.isnan(log.time).sum()
     return Guesses(
         int(guessed.sum()),
@@ -182,22 +215,22 @@ def periods_for(
     return float(first - first % min(step, DAY)), step
 
 
-def timeline(priced: Priced, model: str | None = None) -> Timeline | None:
+def timeline(priced: Priced, chosen: Mask | None = None) -> Timeline | None:
     if priced.span is None:
         return None
     log, (first, last) = priced.log, priced.span
     start, step = periods_for(priced, first, last)
     rows = ~np.isnan(log.time)
     codes = (np.nan_to_num(log.time - start) // step).astype(np.intp)
-    if model in priced.model_names:
-        rows &= priced.by_model.codes == priced.model_names.index(model)
+    if chosen is not None:
+        rows &= chosen
     sums = _sums(priced, Groups(codes, int(codes.max()) + 1), rows)
     used = np.flatnonzero(sums["records"]).tolist()
     return Timeline(step, {start + code * step: _totals(sums, code) for code in used})
 
 
 def specimens(priced: Priced) -> list[Specimen]:
-    """Records whose own counters were kept: some of each model, incomplete ones first."""
+    """Picks records whose own counters were kept: some of each model, incomplete ones first."""
     log, found = priced.log, []
     kept = np.flatnonzero(log.sample >= 0)
     sorts = log.service[kept] * 32 + log.unknown[kept]
@@ -206,7 +239,7 @@ def specimens(priced: Priced) -> list[Specimen]:
     costs = np.broadcast_to(priced.bill.total, len(log))
     for row in sorted(rows.tolist(), key=lambda row: (not log.unknown[row], row)):
         unknown = Unknown(int(log.unknown[row]))
-        written = {f"Write {name}".strip(): one[row] for name, one in priced.writes.items()}
+        written = {f"Write {name}".strip(): tokens[row] for name, tokens in priced.writes.items()}
         parts = [
             ("Ordinary", log.ordinary[row], Unknown.ORDINARY),
             *((name, count, Unknown.WRITE) for name, count in written.items() if count),

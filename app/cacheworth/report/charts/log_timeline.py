@@ -1,4 +1,4 @@
-"""A log over time: its saving, its hit rates and its buckets."""
+"""Draws a log over time: its saving, its hit rates and its buckets."""
 
 import math
 from collections.abc import Callable
@@ -38,34 +38,46 @@ _BUCKET_TONES = {
 }
 
 
-def _frame(
-    title: str, timeline: Timeline, values: list[float], write: Callable[[float], str], what: str
+def time_chart(
+    title: str,
+    starts: list[float],
+    step: int,
+    values: list[float],
+    write: Callable[[float], str],
+    what: str,
 ) -> Chart:
-    starts, step = list(timeline.periods), timeline.step_seconds
+    """Makes an empty chart for some periods, tall enough for the values."""
     x = Axis(starts[0], starts[-1] + step, dates=True)
     least = max(map(abs, values), default=0) / 10 or 1
     y = fitted_axis(values, write, what, least_span=least, headroom=0.12)
     middles = [start + step / 2 for start in starts]
-    crosshair = Crosshair(lambda middle: _period_name(middle - step / 2, step), middles)
+    crosshair = Crosshair(lambda middle: period_name(middle - step / 2, step), middles)
     return Chart(title, what, x, y, crosshair=crosshair)
 
 
-def _period_name(start: float, step: float) -> str:
+def _frame(
+    title: str, timeline: Timeline, values: list[float], write: Callable[[float], str], what: str
+) -> Chart:
+    return time_chart(title, list(timeline.periods), timeline.step_seconds, values, write, what)
+
+
+def period_name(start: float, step: float) -> str:
     return times.between(start, start + step) if step < DAY else times.dates((start, start + step))
 
 
-def _a_step(timeline: Timeline) -> str:
-    return _STEP_WORDS.get(timeline.step_seconds, f"in {timeline.step_seconds // WEEK} weeks")
+def a_step(step: int) -> str:
+    length = f"{step // HOUR} hours" if step < DAY else f"{step // WEEK} weeks"
+    return _STEP_WORDS.get(step, f"in {length}")
 
 
 def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
     ranges = {
-        start: one.saved_between or (one.saved, one.saved)
-        for start, one in timeline.periods.items()
-        if (math.isfinite(one.saved_between[0]) if one.saved_between else one.priced)
+        start: totals.saved_between or (totals.saved, totals.saved)
+        for start, totals in timeline.periods.items()
+        if (math.isfinite(totals.saved_between[0]) if totals.saved_between else totals.priced)
     }
     saved = {start: most for start, (least, most) in ranges.items() if math.isclose(least, most)}
-    what = f"Saving against no cache, {_a_step(timeline)}"
+    what = f"Saving against no cache, {a_step(timeline.step_seconds)}"
     what += "; grey is a range" if len(saved) < len(ranges) else ""
     ends = [end for both in ranges.values() for end in both]
     chart = _frame("Saving over time", timeline, ends, formats.compact_money, what)
@@ -74,11 +86,11 @@ def saving_chart(timeline: Timeline, formats: Formats) -> Chart:
         bar = box(start + 0.14 * step, start + 0.86 * step, *ranges[start])
         ends_text = " to ".join(map(formats.money, ranges[start]))
         chart.areas.append(
-            Area(bar, Tone.MUTED, note=f"{_period_name(start, step)}\nsaves {ends_text}")
+            Area(bar, Tone.MUTED, note=f"{period_name(start, step)}\nsaves {ends_text}")
         )
     for start, amount in saved.items():
         bar = box(start + 0.14 * step, start + 0.86 * step, 0, amount)
-        note = f"{_period_name(start, step)}\n{'lost' if amount < 0 else 'saved'} "
+        note = f"{period_name(start, step)}\n{'lost' if amount < 0 else 'saved'} "
         note += formats.money(abs(amount))
         if uncached := timeline.periods[start].cost_without_cache:
             note += f", {formats.percent(abs(amount) / uncached)}"
@@ -118,13 +130,13 @@ def _add_series(
 
 def _points(timeline: Timeline, of: Callable[[Totals], float | None]) -> list[Point]:
     half = timeline.step_seconds / 2
-    values = ((start + half, of(one)) for start, one in timeline.periods.items())
+    values = ((start + half, of(totals)) for start, totals in timeline.periods.items())
     return [(at, value) for at, value in values if value is not None]
 
 
 def hit_rate_chart(timeline: Timeline, formats: Formats) -> Chart:
-    tokens = _points(timeline, lambda one: one.token_hit_rate)
-    requests = _points(timeline, lambda one: one.request_hit_rate)
+    tokens = _points(timeline, lambda totals: totals.token_hit_rate)
+    requests = _points(timeline, lambda totals: totals.request_hit_rate)
     values = [share for _, share in tokens + requests]
     chart = _frame("Hit rates over time", timeline, values, percent_tick(formats), "Hit rates")
     _add_series(chart, "Token hit rate", tokens, Tone.ACCENT, formats.percent)
@@ -138,11 +150,13 @@ def _bucket_chart(
     noun: str, timeline: Timeline, of: Callable[[Totals], object], write: Callable[[float], str]
 ) -> Chart:
     def series(key: str) -> list[Point]:
-        return _points(timeline, lambda one: getattr(of(one), key, None))
+        return _points(timeline, lambda totals: getattr(of(totals), key, None))
 
     lines = {key: series(key) for key in BUCKETS}
     values = [value for points in lines.values() for _, value in points]
-    chart = _frame(f"{noun} over time", timeline, values, write, f"{noun} {_a_step(timeline)}")
+    chart = _frame(
+        f"{noun} over time", timeline, values, write, f"{noun} {a_step(timeline.step_seconds)}"
+    )
     for key, points in lines.items():
         if any(value for _, value in points):
             _add_series(
@@ -153,12 +167,12 @@ def _bucket_chart(
 
 def cost_chart(timeline: Timeline, formats: Formats) -> Chart:
     return _bucket_chart(
-        "Cost", timeline, lambda one: one.priced and one.bill, formats.compact_money
+        "Cost", timeline, lambda totals: totals.priced and totals.bill, formats.compact_money
     )
 
 
 def token_chart(timeline: Timeline, formats: Formats) -> Chart:
-    return _bucket_chart("Tokens", timeline, lambda one: one.tokens, formats.compact)
+    return _bucket_chart("Tokens", timeline, lambda totals: totals.tokens, formats.compact)
 
 
 TIMELINE_CHARTS = {

@@ -1,18 +1,18 @@
-"""A log's bill in words: the answer, the buckets, the models and what was left out."""
+"""Puts a log's bill into words: the answer, the buckets, the groups and the caveats."""
 
 import math
 from dataclasses import replace
-from pathlib import PurePath
 
-from cacheworth.logs.ledger.figures import Specimen, Summary, Totals, printable
+from cacheworth.logs.ledger.figures import GroupTotals, Summary, Totals
 from cacheworth.model.outcome import change_between
 from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.logs import times
+from cacheworth.report.logs import records, times
 from cacheworth.report.text import Span, Table, Tone, Words, change_words, plain, quoted
 from cacheworth.report.verdict import NO_CACHE
 
 BUCKETS = {"ordinary": "Ordinary", "write": "Write", "read": "Read", "output": "Output"}
 _NOTICEABLE = 0.005
+_MOST_IN_TEXT = 10
 
 
 def in_currency(formats: Formats, currency: str) -> Formats:
@@ -82,11 +82,21 @@ def detail(totals: Totals, formats: Formats) -> str:
         said.append("The whole bill is unknown.")
     elif totals.priced:
         bill, uncached = formats.money(totals.bill.total), formats.money(totals.uncached.total)
-        said.append(f"The bill is {bill}, against {uncached} with no cache.")
-    said.append(f"Token hit rate: {percent_or_unknown(totals.token_hit_rate, formats)}.")
+        subject = "The bill" if totals.priced == totals.records else "Their bill"
+        floor = "at least " if totals.unfinished else ""
+        said.append(f"{subject} is {floor}{bill}, against {uncached} with no cache.")
+    return " ".join([*said, _hit_rates(totals, formats)])
+
+
+def _hit_rates(totals: Totals, formats: Formats) -> str:
+    covers = f"{formats.count(totals.measured)} of {formats.plural(totals.records, 'record')}"
+    if totals.token_hit_rate is None:
+        return f"The hit rate is unknown: cache reads are reported in only {covers}."
+    said = f"Token hit rate: {formats.percent(totals.token_hit_rate)}"
+    said += f", in {covers}." if totals.measured < totals.records else "."
     if totals.request_hit_rate is not None:
-        said.append(f"Requests with any cached token: {formats.percent(totals.request_hit_rate)}.")
-    return " ".join(said)
+        said += f" Requests with any cached token: {formats.percent(totals.request_hit_rate)}."
+    return said
 
 
 def bucket_table(totals: Totals, formats: Formats) -> Table:
@@ -104,7 +114,11 @@ def bucket_table(totals: Totals, formats: Formats) -> Table:
     rows: list[list[Words]] = [
         [name, unknown, "", unknown, ""]
         if key in totals.unknown_buckets
-        else line(name, getattr(totals.tokens, key), getattr(totals.bill, key))
+        else line(
+            f"{name}, at least" if key == "output" and totals.unfinished else name,
+            getattr(totals.tokens, key),
+            getattr(totals.bill, key),
+        )
         for key, name in BUCKETS.items()
     ]
     if totals.tokens.unsplit:
@@ -123,55 +137,40 @@ def bucket_table(totals: Totals, formats: Formats) -> Table:
     )
 
 
-def hit_rate_table(totals: Totals, formats: Formats) -> Table:
-    rates = {
-        "Token hit rate: reads over all input": totals.token_hit_rate,
-        "Requests with any cached token": totals.request_hit_rate,
-    }
-    return Table([], [[name, percent_or_unknown(one, formats)] for name, one in rates.items()])
+def _totals_row(name: str, totals: Totals, formats: Formats, *, unpriced: bool) -> list[Words]:
+    bill: Words = formats.money(totals.bill.total)
+    if totals.priced < totals.records:
+        lack = "unpriced" if unpriced else "incomplete"
+        bill = Span(f"{bill} in part" if totals.priced else lack, Tone.CAUTION)
+    change: Words = "" if totals.saving is None else change_words(-totals.saving, formats)
+    return [
+        name,
+        UNKNOWN if totals.requests is None else formats.count(totals.requests),
+        *(
+            UNKNOWN
+            if key in totals.unknown_buckets
+            else formats.compact(getattr(totals.tokens, key))
+            for key in BUCKETS
+        ),
+        percent_or_unknown(totals.token_hit_rate, formats),
+        bill,
+        UNKNOWN if totals.saved_between else change,
+    ]
 
 
-def model_table(summary: Summary, formats: Formats, chosen: str | None = None) -> Table:
-    rows: list[list[Words]] = []
-    for name, one in summary.models.items():
-        bill: Words = formats.money(one.bill.total)
-        if one.priced < one.records:
-            none = "unpriced" if name in summary.unpriced_models else "incomplete"
-            bill = Span(f"{bill} in part" if one.priced else none, Tone.CAUTION)
-        change: Words = "" if one.saving is None else change_words(-one.saving, formats)
-        rows.append(
-            [
-                name,
-                UNKNOWN if one.requests is None else formats.count(one.requests),
-                *(
-                    UNKNOWN
-                    if key in one.unknown_buckets
-                    else formats.compact(getattr(one.tokens, key))
-                    for key in BUCKETS
-                ),
-                percent_or_unknown(one.token_hit_rate, formats),
-                bill,
-                UNKNOWN if one.saved_between else change,
-            ]
-        )
-    header = ["Model", "Requests", *BUCKETS.values(), "Token hit rate", "Bill", "Against no cache"]
-    return Table(header, rows, list(summary.models).index(chosen) if chosen else None)
-
-
-def record_table(summary: Summary, formats: Formats) -> Table:
-    def doubtful(count: int) -> Words:
-        return Span(formats.count(count), Tone.CAUTION, True) if count else "0"
-
-    return Table(
-        [],
-        [
-            ["Records", formats.count(summary.totals.records)],
-            ["Repeats, counted once", formats.count(summary.duplicates)],
-            ["Incomplete", doubtful(summary.incomplete)],
-            ["Unpriced", doubtful(summary.unpriced)],
-            ["Rejected", doubtful(summary.rejected)],
-        ],
-    )
+def group_table(grouped: GroupTotals, summary: Summary, formats: Formats) -> Table:
+    """Has a row for each group and, where there are several, one for them all."""
+    all_unpriced = summary.unpriced == summary.totals.records - summary.totals.priced
+    rows = [
+        _totals_row(name, totals, formats, unpriced=all_unpriced or name in summary.unpriced_models)
+        for name, totals in grouped.groups.items()
+    ]
+    figures = ["Requests", *BUCKETS.values(), "Token hit rate", "Bill", "Against no cache"]
+    header = [grouped.by.capitalize(), *figures]
+    if len(rows) == 1:
+        return Table(header, rows)
+    total = _totals_row("In all", summary.totals, formats, unpriced=all_unpriced)
+    return Table(header, [*rows, total], total_rows=(len(rows),))
 
 
 def against_billed(summary: Summary, formats: Formats, invoice: float | None = None) -> str:
@@ -196,7 +195,7 @@ def against_billed(summary: Summary, formats: Formats, invoice: float | None = N
 
 
 def cautions(summary: Summary, formats: Formats) -> list[str]:
-    """What the figures leave out or assume, the most pressing first."""
+    """Lists what the figures leave out or assume, the most pressing first."""
     totals, guesses, found = summary.totals, summary.guesses, []
     if summary.pages_missing:
         found.append("Every page says that more follow, so the last ones may be missing.")
@@ -207,6 +206,16 @@ def cautions(summary: Summary, formats: Formats) -> list[str]:
         )
     if summary.rejected:
         found.append(f"Rejected, and in no figure: {formats.plural(summary.rejected, 'record')}.")
+    if summary.overlaps:
+        found.append(records.reconciliation(summary, formats))
+    if summary.skipped_files:
+        found.append(f"Passed over: {formats.plural(len(summary.skipped_files), 'file')}.")
+    if totals.unfinished:
+        calls = formats.plural(totals.unfinished, "unfinished call")
+        found.append(f"Output is a floor for {calls}, so both bills are too.")
+    if 0 < totals.measured < totals.records:
+        covers = f"{formats.count(totals.measured)} of {formats.plural(totals.records, 'record')}"
+        found.append(f"Cache reads are reported in {covers}.")
     if summary.unpriced_models:
         found.append(f"Unpriced: {quoted(list(summary.unpriced_models))}.")
     if guesses.lifetime_records and guesses.lifetime_doubt:
@@ -216,20 +225,20 @@ def cautions(summary: Summary, formats: Formats) -> list[str]:
             f"{formats.money(guesses.lifetime_doubt)}."
         )
     elif guesses.lifetime_records:
-        records = formats.plural(guesses.lifetime_records, "record")
-        found.append(f"The writes of {records} are priced at the contract’s own lifetime.")
+        concerned = formats.plural(guesses.lifetime_records, "record")
+        found.append(f"The writes of {concerned} are priced at the contract’s own lifetime.")
     if guesses.tier_records:
-        records = formats.plural(guesses.tier_records, "record")
-        found.append(f"The contract has no price for the tier of {records}; standard is used.")
+        concerned = formats.plural(guesses.tier_records, "record")
+        found.append(f"The contract has no price for the tier of {concerned}; standard is used.")
     if guesses.unpriced_searches:
         searches = formats.count(guesses.unpriced_searches)
         found.append(f"Web searches with no listed price are left out: {searches}.")
     if guesses.undated_records:
-        records = formats.plural(guesses.undated_records, "record")
+        concerned = formats.plural(guesses.undated_records, "record")
         if not summary.pricing.contract:
-            found.append(f"Today’s prices are used for {records} with no time.")
+            found.append(f"Today’s prices are used for {concerned} with no time.")
         if summary.span:
-            found.append(f"Charts over time and alerts leave out {records} with no time.")
+            found.append(f"Charts over time and alerts leave out {concerned} with no time.")
     return found
 
 
@@ -240,79 +249,17 @@ def priced_by(summary: Summary) -> str:
     return f"List prices in {summary.pricing.currency}, at each request’s model, date and tier"
 
 
-def rules(summary: Summary) -> list[str]:
-    return [f"{title}: {rule}" for title, rule in summary.routes]
-
-
-def rule_in_short(routes: tuple[tuple[str, str], ...], *, chosen: bool) -> str:
-    if len(routes) != 1:
-        return "Each has its own rule, listed under Records." if routes else ""
-    return f"{'Chosen by you' if chosen else 'Recognised'}. {routes[0][1]}"
-
-
-def record_headline(summary: Summary, formats: Formats) -> Words:
-    counts = {
-        "incomplete": summary.incomplete,
-        "unpriced": summary.unpriced,
-        "rejected": summary.rejected,
-    }
-    faults = [f"{formats.count(count)} {kind}" for kind, count in counts.items() if count]
-    read = formats.plural(summary.totals.records + summary.rejected, "record")
-    if not faults:
-        return f"{read} read, and none is incomplete, unpriced or rejected."
-    return [Span(f"{read} read: "), Span(", ".join(faults), Tone.CAUTION), Span(".")]
-
-
-def _place(file: str, line: int) -> str:
-    name = printable(PurePath(file).name)
-    return f"{name}, line {line}" if line else name
-
-
-def specimen_name(specimen: Specimen) -> str:
-    incomplete = " (incomplete)" if specimen.incomplete else ""
-    return f"{_place(specimen.file, specimen.line)}: {specimen.model}{incomplete}"
-
-
-def problem_table(summary: Summary, formats: Formats, most: int) -> Table:
-    rows: list[list[Words]] = [[name, lack] for name, lack in summary.unpriced_models.items()]
-    for file, line, cause in summary.problems[:most]:
-        rows.append([_place(file, line), printable(cause)])
-    if (more := summary.rejected - min(len(summary.problems), most)) > 0:
-        rows.append([f"{formats.count(more)} more", "rejected"])
-    return Table([], rows, text_columns=2)
-
-
-def specimen_tables(specimen: Specimen, formats: Formats) -> tuple[Table, Table]:
-    """The record's own counters, and the buckets made of them."""
-    counters: list[list[Words]] = [
-        [printable(name), formats.count(count)] for name, count in specimen.counters.items()
-    ]
-    buckets: list[list[Words]] = [
-        [name, Span(UNKNOWN, Tone.CAUTION) if count is None else formats.count(count)]
-        for name, count in specimen.buckets.items()
-    ]
-    cost = UNKNOWN if specimen.cost is None else formats.exact_money(specimen.cost)
-    return (
-        Table(["Original counter", ""], counters),
-        Table(
-            ["Bucket", ""],
-            [*buckets, ["Cost", cost]],
-            highlighted_row=len(buckets),
-            total_rows=(len(buckets),),
-        ),
-    )
-
-
 def as_text(summary: Summary, formats: Formats, invoice: float | None = None) -> str:
     paragraphs = [
         [plain(headline(summary, formats)), detail(summary.totals, formats)],
         [against_billed(summary, formats, invoice), *cautions(summary, formats)],
         [bucket_table(summary.totals, formats).as_text()],
-        [model_table(summary, formats).as_text()],
-        [record_table(summary, formats).as_text()],
-        [problem_table(summary, formats, 10).as_text()],
+        [group_table(GroupTotals("model", summary.models), summary, formats).as_text()],
+        [records.count_table(summary, formats).as_text()],
+        [records.overlap_table(summary, formats, _MOST_IN_TEXT).as_text()],
+        [records.problem_table(summary, formats, _MOST_IN_TEXT).as_text()],
         [
-            *rules(summary),
+            *records.rules(summary),
             f"{priced_by(summary)}. {times.dates(summary.span)}.",
         ],
     ]

@@ -1,12 +1,11 @@
 """Puts the evidence for one cause into words."""
 
-from pathlib import PurePath
-
 from cacheworth.logs.ledger.causes import Cause
 from cacheworth.logs.ledger.diagnosis import Evidence, LostRequest
 from cacheworth.report.formats import UNKNOWN, Formats
 from cacheworth.report.logs import times
 from cacheworth.report.logs.amounts import Amounts, owner
+from cacheworth.report.logs.records import place
 from cacheworth.report.text import Span, Table, Tone, Words, plain
 
 _LOST_TO = {
@@ -40,6 +39,11 @@ def headline(evidence: Evidence, by: str, amounts: Amounts) -> Words:
     ]
 
 
+def title(evidence: Evidence, by: str) -> str:
+    who = "in all" if evidence.group is None else f"in {owner(by, evidence.group)}"
+    return f"{_LOST_TO[evidence.cause]}, {who}"
+
+
 def detail(evidence: Evidence) -> str:
     return _MEANINGS[evidence.cause]
 
@@ -69,7 +73,7 @@ def table(evidence: Evidence, formats: Formats) -> Table:
         return [
             Span(UNKNOWN if request.time is None else times.when(request.time), value=request.time),
             request.model,
-            f"{PurePath(request.file).name}, line {request.line}",
+            place(request.file, request.line),
             _pause(request.gap_seconds, formats),
             formats.count(request.read_tokens),
             formats.count(request.lost_tokens),

@@ -73,9 +73,10 @@ def table(replay: Replay, formats: Formats) -> Table:
             else Span("")
             for name in names
         ]
-        best = (
-            Span(bills.cheapest or NO_CACHE, bold=True) if saves else Span("as logged", Tone.MUTED)
-        )
+        best: Words = Span(bills.cheapest or NO_CACHE, bold=True)
+        if not saves:
+            mixed = AS_LOGGED in choices(bills)
+            best = Span("its own mix" if mixed else f"{plain(best)}, as logged", Tone.MUTED)
         return [
             Span(group, bold=True),
             best if bills.caches else Span("not cached", Tone.MUTED),
@@ -100,8 +101,26 @@ def table(replay: Replay, formats: Formats) -> Table:
     return Table(header, [*rows, total], text_columns=2, total_rows=(len(rows),))
 
 
+def best_place(replay: Replay) -> int:
+    """Gives the row of `table` that has the most to save."""
+    savings = [bills.saving(bills.cheapest).likely for bills in replay.groups.values()]
+    return savings.index(max(savings))
+
+
+def bills_at(replay: Replay, place: int) -> tuple[str, Lifetimes]:
+    """Gives the name and the bills of a row of `table`."""
+    if place >= len(replay.groups):
+        return f"one choice in every {replay.by}", replay.overall
+    name = list(replay.groups)[place]
+    return owner(replay.by, name), replay.groups[name]
+
+
 def notes(replay: Replay, formats: Formats) -> list[str]:
-    found = [Amounts(replay.rate, formats).basis()]
+    return [Amounts(replay.rate, formats).basis(), *caveats(replay, formats)]
+
+
+def caveats(replay: Replay, formats: Formats) -> list[str]:
+    found = []
     bills = [bill for group in replay.groups.values() for bill in group.replayed.values()]
     if any(bill.estimate for bill in bills):
         found.append("A longer lifetime is an estimate: prompts are matched by their token counts.")

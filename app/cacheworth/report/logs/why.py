@@ -29,8 +29,7 @@ _ACTIONS = {
     Fix.SWITCH_OFF: "switch caching off",
 }
 _HOW = {
-    Fix.STABLE_PREFIX: "The prompt misses while still cached. Look for a timestamp, an id or "
-    "reordered tools near its top.",
+    Fix.STABLE_PREFIX: "Look for a timestamp, an id or reordered tools near the top of the prompt.",
     Fix.LIFETIME: "Replayed at the log’s own times, with every write at that lifetime’s price.",
     Fix.WARM_UP: "Parallel requests each pay for the same write. Send one, and the rest once its "
     "response begins.",
@@ -61,6 +60,7 @@ _BLOCKING = {
     Lack.TIMES: "the time of each request",
     Lack.MINIMUM: "the model’s minimum prefix",
 }
+NO_FIXES = "No change that was replayed lowers the bill."
 _MOST_IN_TEXT = 20
 
 
@@ -74,6 +74,10 @@ def cause_behind(fix: RankedFix, diagnosis: Diagnosis) -> Cause | None:
     lost = next((group.lost for group in diagnosis.groups if group.name == fix.group), {})
     if MENDS.get(fix.fix) in lost:
         return MENDS[fix.fix]
+    return _largest(lost)
+
+
+def _largest(lost: Mapping[Cause, Figure]) -> Cause | None:
     return max(lost, key=lambda cause: lost[cause].likely, default=None)
 
 
@@ -100,13 +104,17 @@ def headline(diagnosis: Diagnosis, formats: Formats) -> Words:
         return f"To say what to fix, this log needs {_BLOCKING[lack]}."
     if diagnosis.fixes:
         return "Nothing is left to fix: the faults in this log have ended."
-    return "Nothing here is worth fixing: no change that was replayed lowers the bill."
+    return "Nothing in this log is worth fixing."
 
 
 def detail(diagnosis: Diagnosis, formats: Formats) -> str:
     if fix := _first_fix(diagnosis):
-        began = f"It began on {times.when(fix.began)}. " if fix.began else ""
-        return began + _HOW[fix.fix]
+        if fix.began is None:
+            return _HOW[fix.fix]
+        amounts, began = Amounts(diagnosis.rate, formats), times.when(fix.began)
+        since = amounts.figure(fix.saving.times(1 / fix.share_since)).text
+        rate = f"That is the log’s average: since it began on {began}, the rate is {since}."
+        return f"{rate} {_HOW[fix.fix]}"
     if _blocker(diagnosis):
         return "The Bill tab shows what it can say."
     return lost_in_all(diagnosis, formats)
@@ -150,6 +158,14 @@ def causes_shown(diagnosis: Diagnosis) -> list[Cause]:
     return sorted(diagnosis.lost, key=lambda cause: -diagnosis.lost[cause].likely)
 
 
+def loss_at(diagnosis: Diagnosis, row: int, column: int) -> tuple[str | None, Cause | None]:
+    """Gives the group and cause of a cell of `loss_table`, or else the row's largest loss."""
+    group = diagnosis.groups[row] if row < len(diagnosis.groups) else None
+    lost, causes = group.lost if group else diagnosis.lost, causes_shown(diagnosis)
+    cause = causes[column - 1] if 0 < column <= len(causes) else None
+    return group.name if group else None, cause if cause in lost else _largest(lost)
+
+
 def loss_table(diagnosis: Diagnosis, formats: Formats) -> Table:
     """Has a row for each group and a column for each cause, and then a row of totals."""
     amounts, causes = Amounts(diagnosis.rate, formats), causes_shown(diagnosis)
@@ -157,7 +173,7 @@ def loss_table(diagnosis: Diagnosis, formats: Formats) -> Table:
     def line(
         name: Span, lost: Mapping[Cause, Figure], first_use: float, cost: float | None
     ) -> list[Words]:
-        worst = max(lost, key=lambda cause: lost[cause].likely, default=None)
+        worst = _largest(lost)
         cells = [
             amounts.figure(lost[cause], Tone.BAD if cause is worst else None, bold=cause is worst)
             if cause in lost

@@ -16,7 +16,7 @@ class Activity(QWidget):
         super().__init__()
         self._logs = session.log, session.earlier
         self._doing = sized(Text(" ", 13, Tone.MUTED, right=True), 260, 18)
-        self._bar = sized(QProgressBar(textVisible=False), 140)
+        self._bar = sized(QProgressBar(textVisible=False), 110)
         self._bar.setAccessibleName("Progress")
         self._cancel = button("Cancel", self.cancel)
         self.setLayout(row(self._doing, self._bar, self._cancel, gap=10))
@@ -32,7 +32,8 @@ class Activity(QWidget):
         self.setVisible(any(log.busy for log in self._logs))
         self._cancel.setVisible(reading is not None)
         source = reading and reading.arriving
-        self._doing.show_words(f"Reading {source.name}" if source else "Working it out")
+        self._doing.show_words(f"Reading {source.name}" if source else "")
+        self._doing.setVisible(reading is not None)
         done = reading.progress if reading else None
         self._bar.setMaximum(0 if done is None else _STEPS)
         self._bar.setValue(round((done or 0) * _STEPS))

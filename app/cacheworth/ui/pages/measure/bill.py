@@ -1,68 +1,86 @@
-"""The bill against no cache: over time, by bucket and by model."""
+"""Shows the bill against no cache: over time, by bucket and by group."""
 
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.charts.log_timeline import TIMELINE_CHARTS
 from cacheworth.report.logs import bill
-from cacheworth.ui.controls.buttons import Choice, Tabs
+from cacheworth.report.text import Tone
+from cacheworth.report.typed import Unit
+from cacheworth.ui import theme
+from cacheworth.ui.controls.buttons import Tabs
+from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, row
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text
 from cacheworth.ui.pages.measure.panel import (
     CHART_MARGINS,
+    MOST_GROUPS,
     NOTE_MARGINS,
+    ROW_HEIGHT,
     TABLE_MARGINS,
     ChartOrReason,
     Panel,
-    ShortList,
     Shown,
 )
 from cacheworth.ui.pages.measure.session import Session
 
 
 class BillPanel(Panel):
+    """Lists the groups. The chart and the buckets follow the one that is chosen."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._models: list[str] = []
-        self._model: str | None = None
+        self._groups: list[str] = []
+        self._group: str | None = None
         self._tabs = Tabs("Chart over time", list(TIMELINE_CHARTS), lambda _: self.refresh())
-        self._chart = ChartOrReason()
-        self._choice = Choice("Model shown", self._choose, 200)
-        self._buckets = TableView("Buckets", 25)
-        self._rates = TableView("Hit rates", 22, 13)
-        self._by_model = ShortList("Bill by model")
-        title = row(Text("Buckets", bold=True), STRETCH, self._choice, margins=NOTE_MARGINS)
-        tables = self._buckets, STRETCH, self._rates
-        buckets = card(title, *tables, gap=2, margins=TABLE_MARGINS)
+        self._chart, self._title = ChartOrReason(), Text(bold=True)
+        self._buckets = TableView("Buckets", 24, sortable=False)
+        self._by_group = TableView("Bill by group", ROW_HEIGHT, select="rows", scrolls=True)
+        self._by_group.picked.connect(self._pick)
+        self._invoice = NumberField(
+            "Invoice",
+            Unit.MONEY,
+            session.set_invoice,
+            clear=lambda: session.set_invoice(None),
+            placeholder="not given",
+            width=104,
+        )
+        self._difference = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
+        title = row(
+            (self._title, 1), Text("Invoice", tone=Tone.MUTED), self._invoice, margins=NOTE_MARGINS
+        )
+        difference = row(self._difference, margins=(8, 0, 8, 0))
+        buckets = card(title, difference, self._buckets, STRETCH, gap=0, margins=TABLE_MARGINS)
         chart = card(row(self._tabs, STRETCH), (self._chart, 1), gap=4, margins=CHART_MARGINS)
         top = row((chart, 3), (buckets, 2), gap=GAP)
-        self.setLayout(column((top, 1), card(self._by_model, margins=TABLE_MARGINS), gap=GAP))
+        groups = card(self._by_group, margins=TABLE_MARGINS)
+        self.setLayout(column((top, 6), (groups, 5), gap=GAP))
 
-    def _choose(self, index: int) -> None:
-        self._model = self._models[index - 1] if index else None
+    def _pick(self, place: int) -> None:
+        self._group = self._groups[place] if place < len(self._groups) else None
         self.session.changed.emit()
 
     def refresh(self) -> Shown | None:
-        session = self.session
-        if (summary := session.summary()) is None:
+        session, log = self.session, self.session.log
+        asked = session.pricing, session.selection, session.by, MOST_GROUPS
+        summary, grouped = session.summary(), log.answer(LoadedLog.bill_by_group, *asked)
+        if summary is None or grouped is None:
             return None
         formats = bill.in_currency(session.formats, summary.pricing.currency)
-        self._models = list(summary.models)
-        model = self._model if self._model in summary.models else None
-        totals = summary.models[model] if model else summary.totals
-        chosen = self._models.index(model) + 1 if model else 0
-        self._choice.show_options(["All models", *self._models], chosen)
-        self._choice.setVisible(len(self._models) > 1)
+        self._groups = list(grouped.groups)
+        group = self._group if self._group in grouped.groups else None
+        self._by_group.show_table(bill.group_table(grouped, summary, formats))
+        self._by_group.pick(len(self._groups) if group is None else self._groups.index(group))
+        totals = summary.totals if group is None else grouped.groups[group]
+        self._title.show_words("Buckets" if group is None else f"Buckets of {group}")
         self._buckets.show_table(bill.bucket_table(totals, formats))
-        self._rates.show_table(bill.hit_rate_table(totals, formats))
-        self._by_model.show_table(bill.model_table(summary, formats, model))
+        self._invoice.show_value(session.invoice, formats)
+        self._difference.show_words(bill.against_billed(summary, formats, session.invoice))
 
-        timeline = session.log.answer(LoadedLog.timeline, session.pricing, session.selection, model)
-        chart = None
+        period = session.pricing, session.selection, None if group is None else (grouped.by, group)
+        timeline, chart = log.answer(LoadedLog.timeline, *period), None
         if timeline and timeline.periods:
             chart = TIMELINE_CHARTS[self._tabs.current](timeline, formats)
-        waiting = not session.log.knows(
-            LoadedLog.timeline, session.pricing, session.selection, model
-        )
+        waiting = not log.knows(LoadedLog.timeline, *period)
         self._chart.show_chart(chart, "" if waiting else "These records have no times.")
         return Shown(
             bill.headline(summary, formats),

@@ -1,4 +1,4 @@
-"""The log's answer in one sentence, over the log itself and a tab for each question."""
+"""Shows a log's answer in one sentence, over a tab for each question."""
 
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,6 @@ from cacheworth.ui.controls.buttons import Tabs, button
 from cacheworth.ui.controls.feedback import attempt
 from cacheworth.ui.controls.headline import Headline
 from cacheworth.ui.controls.layout import (
-    GAP,
     PAGE_MARGINS,
     STRETCH,
     card,
@@ -35,26 +34,30 @@ from cacheworth.ui.pages.measure.activity import Activity
 from cacheworth.ui.pages.measure.alerts import AlertsPanel
 from cacheworth.ui.pages.measure.bill import BillPanel
 from cacheworth.ui.pages.measure.comparison import ComparisonPanel
-from cacheworth.ui.pages.measure.log_card import LogCard
+from cacheworth.ui.pages.measure.log_bar import LogBar
 from cacheworth.ui.pages.measure.mapping_form import ask_mapping
 from cacheworth.ui.pages.measure.open_log import OpenLog
-from cacheworth.ui.pages.measure.panel import Panel, Shown, centred, ways_in
+from cacheworth.ui.pages.measure.panel import Panel, Shown, centred, show_only, ways_in
 from cacheworth.ui.pages.measure.records import RecordsPanel
 from cacheworth.ui.pages.measure.replay import ReplayPanel
 from cacheworth.ui.pages.measure.scenario import ScenarioPanel
 from cacheworth.ui.pages.measure.session import Session
+from cacheworth.ui.pages.measure.why import WhyPanel
 from cacheworth.ui.pages.page import Page
 
 _PANELS: dict[str, type[Panel]] = {
+    "Why": WhyPanel,
     "Bill": BillPanel,
-    "Scenario": ScenarioPanel,
     "Replay": ReplayPanel,
+    "Scenario": ScenarioPanel,
     "Before and after": ComparisonPanel,
     "Alerts": AlertsPanel,
     "Records": RecordsPanel,
 }
-_QUESTION = "What did caching really save?"
-_PROMISE = "A usage log gives the bill against no cache, a measured scenario, a verdict and alerts."
+_QUESTION = "Where did the money go?"
+_PROMISE = (
+    "A usage log shows what caching saved, whose misses cost the most, and what to fix first."
+)
 _TAKES = (
     "Responses, transcripts or usage exports from OpenAI, Anthropic, Gemini, Bedrock, OpenRouter,\n"
     "LiteLLM and others, or your own table: JSON Lines, JSON, CSV, TSV or xlsx, gzipped or not."
@@ -63,6 +66,8 @@ _PRIVATE = "Logs are read on this computer. No prompt text or key is kept"
 
 
 class MeasurePage(Page):
+    """Invites a log, and then frames the tabs that question it."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.session = session = Session(self, document)
@@ -72,12 +77,16 @@ class MeasurePage(Page):
         self._questions: dict[tuple[Path, ...], NeedsMapping] = {}
         self.headline, self._activity = Headline(), Activity(session)
         self._tabs = Tabs("Question", list(_PANELS), lambda _: self.refresh())
-        self._card = sized(LogCard(session, self._use_as_scenario, self._map_again), 320)
+        self._log_bar = LogBar(session)
+        self._use = button("Use as scenario", self._use_as_scenario, "primary")
         self._stack = LazyStack({name: partial(made, session) for name, made in _PANELS.items()})
         self._links = holding(
             row(
                 button("Open files…", session.browse, "link"),
                 button("Open a folder…", lambda: session.browse(folder=True), "link"),
+                button("Coding agents…", session.open_agent_logs, "link"),
+                button("Close", session.log.close, "link", "Close the log"),
+                self._use,
                 gap=14,
             )
         )
@@ -85,13 +94,20 @@ class MeasurePage(Page):
         self._invitation = card(STRETCH, drop, centred(_TAKES), ways_in(session), STRETCH, gap=16)
         self._reason = centred()
         self._blank = card(self._reason)
-        bar = row(self._tabs, STRETCH, self._activity, self._links, margins=(2, 0, 4, 0))
+        bar = row(self._tabs, STRETCH, self._activity, self._links, margins=(2, 0, 0, 0))
         places: list[QWidget] = [self._stack, self._invitation, self._blank]
-        body = row(self._card, *((one, 1) for one in places), gap=GAP)
+        body = row(*((place, 1) for place in places))
         self.setLayout(
-            column(self.headline, sized(holding(bar), height=28), (body, 1), margins=PAGE_MARGINS)
+            column(
+                self.headline,
+                sized(holding(bar), height=30),
+                self._log_bar,
+                (body, 1),
+                margins=PAGE_MARGINS,
+            )
         )
         session.changed.connect(self._session_changed)
+        session.remap_requested.connect(self._map_again)
         for log in (session.log, session.earlier):
             log.refused.connect(partial(self._refused, log))
 
@@ -104,7 +120,7 @@ class MeasurePage(Page):
             return
         self.refresh()
         if self._use_when_known:
-            attempt(self._card, self._use_as_scenario)
+            attempt(self._use, self._use_as_scenario)
 
     def refresh(self) -> None:
         session, name = self.session, self._tabs.current
@@ -128,18 +144,16 @@ class MeasurePage(Page):
             self._shown = Shown(answer, bill.detail(self._summary.totals, formats), lambda: reason)
         self.headline.show_words(self._shown.answer, self._shown.detail)
         self._reason.setText(reason)
-        self._card.show_log(self._summary)
+        self._log_bar.show_log(self._summary)
         self._activity.refresh()
-        visible = {
-            self._card: has_log,
+        visible: dict[QWidget, bool] = {
+            self._log_bar: has_log,
             self._stack: shown is not None,
             self._blank: shown is None and has_log,
             self._invitation: shown is None and not has_log,
-            self._links: has_log and self._activity.isHidden(),
+            self._links: has_log and not (session.log.arriving or session.earlier.arriving),
         }
-        # Hiding comes first, so that the layout never has to make room for both.
-        for widget in sorted(visible, key=visible.__getitem__):
-            widget.setVisible(visible[widget])
+        show_only(visible)
         # Hiding the button that opened a log hands the focus on, out of Escape's reach.
         if session.log.arriving and not self.isAncestorOf(self.window().focusWidget()):
             self.setFocus()
@@ -188,7 +202,8 @@ class MeasurePage(Page):
         found = bill.cautions(summary, self.session.formats)
         said += [f"{len(found) - 1} more under Records"] if len(found) > 1 else []
         said += [bill.priced_by(summary), "Times are UTC"]
-        return [*(Span(f"{one}  ·  ", Tone.CAUTION) for one in found[:1]), Span("  ·  ".join(said))]
+        first = [*found[:1], *self._shown.caveats[:1]]
+        return [*(Span(f"{text}  ·  ", Tone.CAUTION) for text in first), Span("  ·  ".join(said))]
 
     def summary(self) -> str:
         return self._shown.as_text() or plain(self._shown.answer)

@@ -1,6 +1,6 @@
-"""What the Measure page asks of each of its tabs, and the pieces that they share."""
+"""Says what the Measure page asks of each tab, and holds the pieces that the tabs share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -19,18 +19,26 @@ from cacheworth.ui.pages.measure.session import Session
 TABLE_MARGINS = (7, 4, 7, 6)
 CHART_MARGINS = (15, 6, 12, 6)
 NOTE_MARGINS = (8, 2, 8, 2)
-_ROW_HEIGHT, _MOST_ROWS = 26, 4
+ROW_HEIGHT, _MOST_ROWS = 25, 4
+MOST_GROUPS = 200
+"""A label can have millions of values, so the window lists only the largest."""
 
 
 class Shown(NamedTuple):
+    """Holds what a tab gives the page: its answer, and its text for the clipboard."""
+
     answer: Words
     detail: Words
     as_text: Callable[[], str]
     own_prices: bool = False
-    """Whether it is priced otherwise than the log's card says."""
+    """Says that the tab is priced otherwise than the log's bar says."""
+    caveats: Sequence[str] = ()
+    """These go in the footnote, before the log's own."""
 
 
 class Panel(QWidget):
+    """Answers one question about the log, on a tab of the page."""
+
     needs_a_log = True
 
     def __init__(self, session: Session) -> None:
@@ -38,8 +46,14 @@ class Panel(QWidget):
         self.session = session
 
     def refresh(self) -> Shown | None:
-        """`None` while the answer is awaited. An `InputError` says why there is none."""
+        """Gives None while the answer is awaited. An `InputError` says why there is none."""
         raise NotImplementedError
+
+
+def show_only(visible: Mapping[QWidget, bool]) -> None:
+    """Hiding comes first, so that a layout never has to make room for both."""
+    for widget in sorted(visible, key=visible.__getitem__):
+        widget.setVisible(visible[widget])
 
 
 def heading(title: str, note: QWidget | None = None) -> QFrame:
@@ -58,7 +72,7 @@ def centred(text: str = "", pixels: int = theme.BODY, *, bold: bool = False) -> 
 
 
 def listing(name: str, *parts: QWidget) -> QWidget:
-    """Tables that a log can make long. They scroll from the keyboard too."""
+    """Holds parts that a log can make long. It scrolls from the keyboard too."""
     area = scrolling(holding(column(*parts, STRETCH, gap=0)))
     area.setAccessibleName(name)
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -66,16 +80,16 @@ def listing(name: str, *parts: QWidget) -> QWidget:
 
 
 class ShortList(QWidget):
-    """A table that takes the room of its first few rows, and scrolls to the rest."""
+    """Takes the room of its first few rows, and scrolls to the rest."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._view = TableView(name, _ROW_HEIGHT)
+        self._view = TableView(name, ROW_HEIGHT)
         self.setLayout(column(listing(name, self._view)))
 
     def show_table(self, table: Table) -> None:
         self._view.show_table(table)
-        sized(self, height=(min(len(table.rows), _MOST_ROWS) + 1) * _ROW_HEIGHT + 1)
+        sized(self, height=(min(len(table.rows), _MOST_ROWS) + 1) * ROW_HEIGHT + 1)
 
 
 def ways_in(session: Session, *others: QWidget) -> QFrame:
@@ -84,6 +98,7 @@ def ways_in(session: Session, *others: QWidget) -> QFrame:
             STRETCH,
             button("Open files…", session.browse),
             button("Open a folder…", lambda: session.browse(folder=True)),
+            button("Coding agents…", session.open_agent_logs),
             *others,
             button("Try the sample", session.open_sample, "primary"),
             STRETCH,
@@ -92,7 +107,7 @@ def ways_in(session: Session, *others: QWidget) -> QFrame:
 
 
 class ChartOrReason(QWidget):
-    """A chart, or a sentence on why there is none."""
+    """Shows a chart, or a sentence on why there is none."""
 
     def __init__(self) -> None:
         super().__init__()

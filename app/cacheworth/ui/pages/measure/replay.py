@@ -1,42 +1,66 @@
-"""The log's bill under each lifetime, and under no cache."""
+"""Shows each group's bill under each lifetime, and under no cache."""
 
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.charts.log_bars import replay_chart
 from cacheworth.report.logs import replay
 from cacheworth.report.logs.amounts import Amounts
+from cacheworth.report.text import Tone
+from cacheworth.ui import theme
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.layout import GAP, card, column, row
 from cacheworth.ui.controls.table import TableView
+from cacheworth.ui.controls.text import Text
 from cacheworth.ui.pages.measure.panel import (
     CHART_MARGINS,
+    MOST_GROUPS,
     NOTE_MARGINS,
+    ROW_HEIGHT,
     TABLE_MARGINS,
     Panel,
     Shown,
-    heading,
-    note,
 )
 from cacheworth.ui.pages.measure.session import Session
 
 
 class ReplayPanel(Panel):
+    """Lists the groups, and charts the one that is chosen."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._chart, self._table, self._notes = ChartView(), TableView("Lifetimes", 26), note()
-        chart = card(heading("The bill under each lifetime"), self._chart, margins=CHART_MARGINS)
-        notes = row(self._notes, margins=NOTE_MARGINS)
-        table = card(self._table, notes, gap=4, margins=TABLE_MARGINS)
-        self.setLayout(column((chart, 1), table, gap=GAP))
+        self._groups: list[str] = []
+        self._place = 0
+        self._table = TableView("Lifetimes", ROW_HEIGHT, select="rows", scrolls=True)
+        self._table.picked.connect(self._pick)
+        self._chart, self._chart_title = ChartView(), Text(bold=True)
+        self._title = Text(bold=True)
+        self._basis = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
+        title = row((self._title, 1), (self._basis, 2), margins=NOTE_MARGINS)
+        table = card(title, (self._table, 1), gap=0, margins=TABLE_MARGINS)
+        chart = card(self._chart_title, (self._chart, 1), gap=2, margins=CHART_MARGINS)
+        self.setLayout(column((table, 5), (chart, 4), gap=GAP))
+
+    def _pick(self, place: int) -> None:
+        self._place = place
+        self.refresh()
 
     def refresh(self) -> Shown | None:
-        if (replayed := self.session.log.answer(LoadedLog.replay, self.session.pricing)) is None:
+        session, formats = self.session, self.session.formats
+        asked = session.pricing, session.selection, session.by, MOST_GROUPS
+        if (replayed := session.log.answer(LoadedLog.replay, *asked)) is None:
             return None
-        formats = self.session.formats
-        self._chart.show_chart(replay_chart(replayed.overall, Amounts(replayed.rate, formats)))
+        amounts = Amounts(replayed.rate, formats)
         self._table.show_table(replay.table(replayed, formats))
-        self._notes.setText(" ".join(replay.notes(replayed, formats)))
+        if self._groups != list(replayed.groups):
+            self._groups, self._place = list(replayed.groups), replay.best_place(replayed)
+        self._table.pick(self._place)
+        name, bills = replay.bills_at(replayed, self._place)
+        self._chart.show_chart(replay_chart(bills, amounts))
+        self._chart_title.show_words(f"The bill {amounts.period} for {name}")
+        self._title.show_words(f"The bill {amounts.period}, replayed")
+        self._basis.show_words(amounts.basis())
         return Shown(
             replay.headline(replayed, formats),
             replay.DETAIL,
             lambda: replay.as_text(replayed, formats),
+            caveats=replay.caveats(replayed, formats),
         )

@@ -13,8 +13,9 @@ from cacheworth.logs.ledger.selection import EVERYTHING, Selection
 from cacheworth.logs.ledger.source import SAMPLE, Source
 from cacheworth.model.contract import Contract
 from cacheworth.report.formats import Formats
-from cacheworth.report.logs.bill import in_currency
+from cacheworth.report.logs import bill
 from cacheworth.ui.document import Document
+from cacheworth.ui.pages.measure.agent_logs import ask_agent_logs
 from cacheworth.ui.pages.measure.open_log import OpenLog
 
 _FILTER = "Usage logs (*.jsonl *.ndjson *.json *.csv *.tsv *.xlsx *.gz);;All files (*)"
@@ -22,6 +23,7 @@ _FILTER = "Usage logs (*.jsonl *.ndjson *.json *.csv *.tsv *.xlsx *.gz);;All fil
 
 class Session(QObject):
     changed = Signal()
+    remap_requested = Signal()
 
     def __init__(self, page: QWidget, document: Document) -> None:
         super().__init__(page)
@@ -46,7 +48,7 @@ class Session(QObject):
 
     @property
     def formats(self) -> Formats:
-        return in_currency(self.document.formats, self.pricing.currency)
+        return bill.in_currency(self.document.formats, self.pricing.currency)
 
     def price_by(self, contract_name: str | None) -> None:
         self.contract_name = contract_name
@@ -88,6 +90,15 @@ class Session(QObject):
 
     def measurement(self) -> Measurement | None:
         return self.log.answer(LoadedLog.measurement, self.pricing)
+
+    def with_bill(self, text: str) -> str:
+        """Puts the bill before a tab's own text, so that a copy of it stands alone."""
+        summary = self.summary()
+        return f"{bill.as_text(summary, self.formats, self.invoice)}\n\n{text}" if summary else text
+
+    def open_agent_logs(self) -> None:
+        if source := ask_agent_logs(self._page):
+            self.log.read(source)
 
     def open_sample(self) -> None:
         self.log.read(Source((SAMPLE,)))
