@@ -1,5 +1,7 @@
 """Claude Code's transcripts. One call fills several lines, which share its message id."""
 
+import numpy as np
+
 from cacheworth.logs.formats.anthropic_messages import MESSAGE, settle_messages
 from cacheworth.logs.records.calls import Calls, under
 from cacheworth.logs.records.format import Format, Layer
@@ -24,9 +26,24 @@ def _ignores(records: Records) -> Mask:
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
-    calls.mark("skipped", calls.label("model").among("<synthetic"))
+    calls.mark("skipped", calls.label("model").among("<synthetic>"))
     calls.mark("copy", calls.label("sidechain_label").among("true"))
-    return settle_messages(calls, records, ("message.",))
+    calls = settle_messages(calls, records, ("message.",))
+    _mark_snapshots(calls)
+    return calls
+
+
+def _mark_snapshots(calls: Calls) -> None:
+    """Most lines are followed by a fuller one for the same call. Dropping them now saves memory."""
+    if calls.causes or calls.flag("further").any():
+        return
+    repeat = (calls.ids[:-1] == calls.ids[1:]) & (calls.ids[1:] != b"")
+    repeat &= (np.diff(calls.file) == 0) & (calls.flag("copy")[:-1] == calls.flag("copy")[1:])
+    for meaning in "input", "read", "write", "output":
+        repeat &= np.diff(calls[meaning]) >= 0
+    calls.mark("repeat", np.append(repeat, False))
+    first = np.append(True, ~repeat)
+    calls["time"] = np.fmin.reduceat(calls["time"], np.flatnonzero(first))[np.cumsum(first) - 1]
 
 
 FORMAT = Format(
@@ -43,7 +60,7 @@ FORMAT = Format(
     },
     input_includes_cache=False,
     layer=Layer.TOOL,
-    filler=(b'"type":"user","message":',),
+    filler=rb'(?<="type":"user","message":)|(?<="type": "user", "message": )',
     recognises=_recognises,
     ignores=_ignores,
     refine=_refine,

@@ -15,6 +15,10 @@ _COUNTERS = {
     "write": "cache_write_input_tokens",
     "output": "output_tokens",
 }
+_FILLER = (
+    rb'(?<="type":"response_item","payload":)|(?<="type":"compacted","payload":)|'
+    rb'(?<="type":"event_msg","payload":)\{"type":"(?:agent_|user_|exec_|item_|patch_|mcp_|task_)'
+)
 
 
 def _recognises(records: Records) -> Mask:
@@ -46,7 +50,8 @@ def _link(calls: Calls) -> None:
     calls.carry("conversation", "model", "provider", "project", "tier")
     # Compaction reports a call of no tokens.
     is_call = (zero_if_absent(calls["input"]) + zero_if_absent(calls["output"])) > 0
-    calls.mark("skipped", ~is_call & ~np.isin(np.arange(len(calls)), list(calls.causes)))
+    skipped = ~is_call
+    skipped[list(calls.causes)] = False
     rows = np.flatnonzero(is_call)
     counts = mixed(lineage, calls["input"], calls["read"], calls["output"])
     key = mixed(counts, calls["total_input"], calls["total_output"])
@@ -63,7 +68,8 @@ def _link(calls: Calls) -> None:
     calls.ids[pair >= 0] = calls.ids[records[pair[pair >= 0]]]
     # An event is also sent again when only the rate limits have changed.
     repeats = below[alike & (calls.ids[above] == calls.ids[below]) & ~record[below]]
-    calls.mark("skipped", np.isin(np.arange(len(calls)), np.append(events, repeats)))
+    skipped[events] = skipped[repeats] = True
+    calls.mark("skipped", skipped)
     settle_free_writes(calls)
 
 
@@ -113,6 +119,6 @@ FORMAT = Format(
     layer=Layer.TOOL,
     refine=_refine,
     link=_link,
-    filler=(b'"type":"response_item","payload":', b'"type":"compacted","payload":'),
+    filler=_FILLER,
     annotated=False,
 )

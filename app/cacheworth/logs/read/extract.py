@@ -25,6 +25,7 @@ class Extract:
     rules: dict[str, str] = field(default_factory=dict)
     """The rule of each format that was met, by its name."""
     skipped: int = 0
+    duplicates: int = 0
     rejected: Counter[int] = field(default_factory=Counter)
     """How many records each file lost."""
     problems: list[tuple[int, str]] = field(default_factory=list)
@@ -49,6 +50,8 @@ class Extract:
         keep, skipped, causes = usable_calls(calls)
         self.skipped += skipped
         self.reject(causes, calls.place)
+        self.duplicates += int((keep & calls.flag("repeat")).sum())
+        keep &= ~calls.flag("repeat")
         if keep.any():
             calls = calls if keep.all() else calls.take(np.flatnonzero(keep))
             self.rows.append(rows_of(calls, log_format.name, sampled))
@@ -61,6 +64,7 @@ class Extract:
         self.unlinked += later.unlinked
         self.rules |= later.rules
         self.skipped += later.skipped
+        self.duplicates += later.duplicates
         self.rejected.update(later.rejected)
         self.problems += later.problems[: limits.PROBLEMS - len(self.problems)]
         self.failures |= later.failures

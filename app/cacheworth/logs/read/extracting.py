@@ -56,6 +56,9 @@ class Extractor:
         self._places: list[Index] = []
         self._held_bytes = 0
         self._last_csv: tuple[int, str, Table] | None = None
+        # Once glibc has freed something this large, it keeps the memory of one block for the next.
+        # Otherwise a quarter of the time goes on handing pages back and asking for them again.
+        bytes(_BLOCK_CHUNKS * limits.CHUNK_BYTES)
 
     def read(self, task: Task) -> Extract:
         extract = self._recogniser.extract = Extract()

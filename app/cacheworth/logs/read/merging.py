@@ -43,14 +43,13 @@ def merged(
         keep_rows(columns, np.flatnonzero(~np.isin(columns["file"], list(extract.failures))))
     used = set(np.flatnonzero(np.bincount(columns["file"])).tolist())
     pages_missing = bool(columns["more_pages"].any() and not columns["last_page"].any())
-    duplicates = 0
     if used:
         _end_periods(columns)
         keep = without_repeats(columns)
         pause()
         dropped = ~keep & ~columns["further"]
         extract.skipped += int((dropped & columns["interim"]).sum())
-        duplicates = int((dropped & ~columns["interim"]).sum())
+        extract.duplicates += int((dropped & ~columns["interim"]).sum())
         if not keep.all():
             keep_rows(columns, np.flatnonzero(keep))
         owners["conversation"] = _chain(columns, owners["conversation"], owners["follows"])
@@ -73,7 +72,7 @@ def merged(
     return replace(
         _without_idle_services(count_one_side(log)),
         skipped_files=tuple(sorted([*passed_over, *unused_files(extract, files, used)])),
-        duplicates=duplicates,
+        duplicates=extract.duplicates,
         rejected=rejected,
         skipped=extract.skipped,
         pages_missing=pages_missing,

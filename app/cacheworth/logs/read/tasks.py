@@ -15,7 +15,7 @@ from cacheworth.logs.records import limits
 _WEIGHT_A_BYTE = {"csv": 4, "tsv": 4, "xlsx": 50}
 _COMPRESSED_WEIGHT = 8
 _FILE_WEIGHT = 10_000
-_HEAVIEST_TASK_CHUNKS = 8
+_HEAVIEST_TASK_CHUNKS = 16
 
 
 class Share(NamedTuple):

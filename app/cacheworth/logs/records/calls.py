@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -136,15 +137,21 @@ class Calls:
 
     @classmethod
     def joined(cls, blocks: Sequence[Calls]) -> Calls:
-        """Join blocks in the order of their files and lines. They are emptied, to save memory."""
+        """Join blocks in the order of their files and lines."""
         calls = cls(np.concatenate([block.place for block in blocks]))
         calls.ids = np.concatenate([block.ids for block in blocks])
         kinds = {"numbers": np.nan, "originals": np.nan, "flags": False, "references": np.uint64(0)}
+        # An original counter is usually the very array that holds its meaning, and stays so.
+        joined: dict[tuple[int, ...], Any] = {}
         for kind, absent in kinds.items():
             tables = [(getattr(block, kind), len(block)) for block in blocks]
             for name in dict.fromkeys(name for table, _ in tables for name in table):
-                columns = [np.broadcast_to(table.pop(name, absent), rows) for table, rows in tables]
-                getattr(calls, kind)[name] = np.concatenate(columns)
+                sources = tuple(id(table.get(name, absent)) for table, _ in tables)
+                if sources not in joined:
+                    joined[sources] = np.concatenate(
+                        [np.broadcast_to(table.get(name, absent), rows) for table, rows in tables]
+                    )
+                getattr(calls, kind)[name] = joined[sources]
         for name in {name for block in blocks for name in block.labels}:
             calls.labels[name] = Labels.joined([block.label(name) for block in blocks])
         start = 0

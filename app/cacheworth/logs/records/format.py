@@ -65,6 +65,7 @@ class Format:
     `refine` and `link` may set these flags:
 
     - `skipped`: the row is not a call.
+    - `repeat`: the next row is the same call, and has all that this one has.
     - `interim`: it stands for its stream unless a later event has the usage.
     - `copy`: another record of the same call is the better one.
     - `further`: it is billed under the request in the next row that is not further.
@@ -91,8 +92,8 @@ class Format:
     link: Callable[[Calls], None] | None = None
     """Does what depends on other lines. It gets all the format's calls at once, in file order."""
     containers: tuple[Container, ...] = ()
-    filler: tuple[bytes, ...] = ()
-    """A long line is skipped unread if its first nested object directly follows one of these."""
+    filler: bytes = b""
+    """A long line is skipped unread if this pattern matches where its first nested object opens."""
     lifetimes: tuple[str, ...] = ()
     """The lifetimes between which the format divides a write."""
     tabular: bool = False

@@ -2,8 +2,8 @@
 
 MEGABYTE = 1024 * 1024
 
-CHUNK_BYTES = 2 * MEGABYTE  # A file is read this much at a time.
-BLOCK_ROWS = 4096  # Records are decoded this many at a time.
+CHUNK_BYTES = MEGABYTE  # A file is read this much at a time.
+BLOCK_ROWS = 1500  # About this many records are decoded at a time, to fit the processor's cache.
 
 LINE_BYTES = 64 * MEGABYTE
 WHOLE_FILE_BYTES = 2048 * MEGABYTE  # A workbook is held whole.

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import compress
+from operator import not_
 from typing import BinaryIO
 
 import numpy as np
@@ -18,8 +19,9 @@ WHOLE_LINE = re.compile(rb'(?m)^(?:%s)?\{\s*"[^\n]*(?:\}\s*?$|\Z)' % LINE_PREFIX
 _STREAM_EVENT = re.compile(rb'\A(\s*\Z|event:)|"type"\s*:\s*"(content_block_|message_delta|ping)')
 _STREAM_START = re.compile(rb'"type"\s*:\s*"message_start')
 _MOST_STREAM_LINES = 100_000
-_FILLER = tuple(text for log_format in FORMATS.values() for text in log_format.filler)
-_FILLER_FROM_BYTES = 600
+_FILLERS = b"|".join(filter(None, (log_format.filler for log_format in FORMATS.values())))
+_FILLER = re.compile(rb"\{[^{]{0,600}+(?:%s)" % _FILLERS)
+_LONG_LINE_BYTES = 800
 
 
 def continues_stream(text: bytes) -> bool:
@@ -31,12 +33,10 @@ def line_texts(data: bytes) -> tuple[list[Text], Index, int]:
     """Give the lines that may hold usage, their numbers from 0, and how many lines there are."""
     lines = io.BytesIO(data).readlines()
     count, numbers = len(lines), np.arange(len(lines))
-    if len(data) > _FILLER_FROM_BYTES * count:
+    if len(data) > _LONG_LINE_BYTES * count:
         # Most of a coding agent's log is its tools' output, which the start of a line gives away.
-        useful = [
-            not line.endswith(_FILLER, 0, line.find(b"{", 1, _FILLER_FROM_BYTES)) for line in lines
-        ]
-        lines, numbers = list(compress(lines, useful)), np.flatnonzero(useful)
+        useful = bytes(map(not_, map(_FILLER.match, lines)))
+        lines, numbers = list(compress(lines, useful)), numbers[np.frombuffer(useful, np.bool_)]
     if any(map(LINE_PREFIX.match, lines[:3])):
         prefixes = zip(lines, map(LINE_PREFIX.match, lines), strict=True)
         lines = [line[prefix.end() :] if prefix else line for line, prefix in prefixes]
