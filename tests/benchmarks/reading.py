@@ -1,14 +1,15 @@
-"""Times `cacheworth usage --json`: beside ccusage, and on every kind and size of file.
+"""Times `cacheworth usage --json` beside ccusage, and the reading of every container and format.
 
     python -m tests.benchmarks.reading [--ccusage PATH] [--largest 1000000]
 
-Both programs see only generated files and a scratch home folder. Memory is the peak of the whole
-process tree. Each figure is from the fastest of a few runs.
+Both programs see only generated files and a scratch home folder. Memory is the peak resident size
+of the whole process tree. Each figure is from the fastest of a few runs.
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -19,16 +20,19 @@ from typing import NamedTuple
 
 import psutil
 
+from cacheworth.logs.read.reading import read_logs
 from tests.benchmarks import logs
 
 MILLION = 1_000_000
-SIZES = (1_000, 10_000, 100_000, MILLION, 10 * MILLION)
-# The most requests of each kind, where that is not a million: the bulky ones fill gigabytes.
-MOST = {
-    "Claude Code folder": 10 * MILLION,
-    "Claude Code sessions": 100_000,
-    "Long message text": 100_000,
-}
+_CLAUDE = ("claude", "monthly", "--mode", "calculate")
+# Each comparison has a kind of log, its number of requests and ccusage's command for it.
+COMPARISONS = (
+    ("Claude Code sessions", 200_000, _CLAUDE),
+    ("Codex sessions", 200_000, ("codex", "monthly")),
+    ("Claude Code, short records", MILLION, _CLAUDE),
+)
+_CASES = Path(__file__).parents[1] / "logs" / "formats" / "cases.json"
+_ID = re.compile(r'[0-9a-f]{6}(?=(?:-0)?\\?")(?<=[0-9a-f]{8})(?<!\d{8})')
 
 
 class Run(NamedTuple):
@@ -38,8 +42,9 @@ class Run(NamedTuple):
     output: dict
 
 
-def measure(command, home, claude_folder=""):
-    scratch = {"HOME": home, "USERPROFILE": home, "CLAUDE_CONFIG_DIR": claude_folder or home}
+def measure(command, home, agent_folder=""):
+    scratch = dict.fromkeys(("HOME", "USERPROFILE"), home)
+    scratch |= dict.fromkeys(("CLAUDE_CONFIG_DIR", "CODEX_HOME"), agent_folder or home)
     environment = os.environ | {name: str(path) for name, path in scratch.items()}
     peak_bytes = 0
     with tempfile.TemporaryFile() as output:
@@ -48,13 +53,13 @@ def measure(command, home, claude_folder=""):
         while process.poll() is None:
             with suppress(psutil.Error):
                 tree = [process, *process.children(recursive=True)]
-                peak_bytes = max(peak_bytes, sum(each.memory_info().rss for each in tree))
+                peak_bytes = max(peak_bytes, sum(member.memory_info().rss for member in tree))
                 process.wait(0.04)
         seconds, after = time.perf_counter() - started, os.times()
         if process.returncode:
             raise SystemExit(f"{command[0]} exited with {process.returncode}")
         output.seek(0)
-        cpu_seconds = sum(after[2:4]) - sum(before[2:4])  # Children's; Windows does not say.
+        cpu_seconds = sum(after[2:4]) - sum(before[2:4])  # Windows does not report its children's.
         return Run(seconds, cpu_seconds, peak_bytes / 2**20, json.load(output))
 
 
@@ -69,49 +74,93 @@ def fastest(runs):
     return min(runs, key=lambda run: run.seconds)
 
 
-def beside_ccusage(ccusage, kind, count, folder):
-    path, totals = logs.KINDS[kind][1](folder / "claude", count)
-    command = [ccusage, "claude", "monthly", "--offline", "--mode", "calculate", "--json"]
-    # In turns, so that other load on the machine falls on both alike.
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_header(*cells):
+    print()
+    print_row(*cells)
+    print_row("---", *["--:"] * (len(cells) - 1))
+
+
+def beside_ccusage(command, kind, count, folder):
+    path, totals = logs.KINDS[kind][1](folder / "agent", count)
+    # The two run in turns, so that other load on the machine falls on both alike.
     pairs = [(cacheworth(path, totals, folder), measure(command, folder, path)) for _ in range(3)]
     ours, theirs = map(fastest, zip(*pairs, strict=True))
     assert theirs.output["totals"]["cacheReadTokens"] == totals["read"]
     shutil.rmtree(path)
-    print(f"| {kind}, {count:,} requests | Time | CPU time | Peak memory |\n|---|--:|--:|--:|")
+    print_header(f"{kind}, {count:,} requests", "Time", "CPU time", "Peak memory")
     for name, run in ("cacheworth", ours), ("ccusage", theirs):
-        print(
-            f"| {name} | {run.seconds:.2f} s | {run.cpu_seconds:.2f} s | {run.megabytes:,.0f} MB |"
-        )
-    ratios = (f"{b / a:.2f}×" if a else "" for a, b in zip(ours[:3], theirs[:3], strict=True))
-    print(f"| ccusage ÷ cacheworth | {' | '.join(ratios)} |\n")
+        print_row(name, f"{run[0]:.2f} s", f"{run[1]:.2f} s", f"{run.megabytes:,.0f} MB")
+    pairs = zip(ours[:3], theirs[:3], strict=True)
+    print_row("ccusage ÷ cacheworth", *(f"{peer / own:.2f}×" if own else "" for own, peer in pairs))
 
 
-def every_kind(sizes, folder):
-    print(f"| Requests | {' | '.join(f'{size:,}' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
+def reading_seconds(path):
+    """Give the requests in a log, and how long it takes to read, without pricing it."""
+    times = []
+    for _ in range(2):
+        started = time.perf_counter()
+        log = read_logs([path])
+        times.append(time.perf_counter() - started)
+    assert not log.rejected, log.problems[0]
+    return len(log) + log.duplicates, min(times)
+
+
+def every_container(count, folder):
+    print_header(f"Reading {count:,} requests", "Time", "÷ JSON Lines")
+    plain_seconds = None
     for kind, (name, write) in logs.KINDS.items():
-        cells = []
-        for size in sizes:
-            if size > MOST.get(kind, MILLION):
-                cells.append("")
-                continue
-            with tempfile.TemporaryDirectory(dir=folder) as own:
-                path, totals = write(Path(own, name), size)
-                run = fastest(cacheworth(path, totals, folder) for _ in range(1 + (size < 10**6)))
-            cells.append(f"{run.seconds:.2f} s, {run.megabytes:,.0f} MB")
-        print(f"| {kind} | {' | '.join(cells)} |", flush=True)
+        if "sessions" in kind or "Long" in kind:
+            continue
+        with tempfile.TemporaryDirectory(dir=folder) as own:
+            _, seconds = reading_seconds(write(Path(own, name), count)[0])
+        plain_seconds = plain_seconds or seconds
+        print_row(kind, f"{seconds:.2f} s", f"{seconds / plain_seconds:.1f}×")
+
+
+def every_format(count, folder):
+    """Formats differ fivefold in the size of a request, so each fills a file of the same size."""
+    path, _ = logs.json_lines(folder / "format.jsonl", count)
+    size_bytes, (_, plain_seconds) = path.stat().st_size, reading_seconds(path)
+    print_header(f"Reading {size_bytes / 2**20:,.0f} MB", "Requests", "Time", "÷ JSON Lines")
+    cases = {case["format"]: case for case in reversed(json.loads(_CASES.read_bytes()))}
+    for name, case in sorted(cases.items()):
+        records = next(iter(case["files"].values()))
+        text = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+        between_ids = _ID.split(text)
+        ids = _ID.findall(text)
+        with path.open("w", encoding="utf-8") as file:
+            for copy in range(size_bytes // len(text)):
+                fresh = [f"{int(id, 16) ^ copy:06x}" for id in ids]
+                file.writelines(map(str.__add__, between_ids, [*fresh, ""], strict=True))
+        requests, seconds = reading_seconds(path)
+        print_row(name, f"{requests:,}", f"{seconds:.2f} s", f"{seconds / plain_seconds:.1f}×")
+
+
+def growth(largest, folder):
+    print_header("Claude Code, short records", "Time", "Peak memory")
+    for count in (10**power for power in range(3, 9) if 10**power <= largest):
+        with tempfile.TemporaryDirectory(dir=folder) as own:
+            run = cacheworth(*logs.claude_code(Path(own), count), folder)
+        print_row(f"{count:,}", f"{run.seconds:.2f} s", f"{run.megabytes:,.0f} MB")
 
 
 def run(ccusage=None, largest=MILLION, kinds=True):
     ccusage = ccusage or shutil.which("ccusage")
-    with tempfile.TemporaryDirectory() as folder:
-        if ccusage:
-            for kind in ("Claude Code folder", "Claude Code sessions"):
-                count = min(largest, MOST[kind], MILLION)
-                beside_ccusage(str(ccusage), kind, count, Path(folder))
-        else:
-            print("ccusage is not on PATH, so it is left out. Use --ccusage.\n")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for kind, count, words in COMPARISONS if ccusage else ():
+            command = [str(ccusage), *words, "--offline", "--json"]
+            beside_ccusage(command, kind, min(count, largest), folder)
+        if not ccusage:
+            print("ccusage is not on PATH, so it is left out. Use --ccusage.")
         if kinds:
-            every_kind([size for size in SIZES if size <= largest], Path(folder))
+            every_container(min(largest, MILLION), folder)
+            every_format(min(largest, MILLION) // 2, folder)
+            growth(largest, folder)
 
 
 if __name__ == "__main__":

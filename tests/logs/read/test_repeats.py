@@ -63,6 +63,17 @@ def test_day_exported_whole_and_by_the_hour_counts_once(tmp_path):
     assert read_logs([tmp_path]).output.tolist() == [1, 10, 20]
 
 
+def test_day_exported_by_key_and_whole_counts_once(tmp_path):
+    def share(key, ordinary, output):
+        counts = {"usage_input_tokens_no_cache": ordinary, "usage_output_tokens": output}
+        return {"usage_date_utc": "2026-12-01", "api_key": key, **counts}
+
+    write_csv(tmp_path / "all.csv", [share("", 7001, 53)])
+    write_csv(tmp_path / "keys.csv", [share("a", 7000, 50), share("b", 1, 3)])
+    write_csv(tmp_path / "other.csv", [share("c", 7002, 53)])
+    assert read_logs([tmp_path]).ordinary.tolist() == [7000, 1, 7002]
+
+
 def test_page_fetched_twice_into_one_file_counts_once(tmp_path):
     early, late = record("anthropic-admin-report"), record("anthropic-admin-report")
     late["data"][0]["results"][0]["output_tokens"] = 40_000

@@ -28,6 +28,7 @@ from cacheworth.logs.records.labels import Index
 from cacheworth.logs.records.shapes import Text
 
 _BLOCK_CHUNKS = 4
+_TOP_BYTES = 2**17
 
 
 def chosen_format(route: str | None, mapping: ColumnMapping) -> Format | None:
@@ -124,7 +125,7 @@ class Extractor:
         if not self._last_csv or self._last_csv[0] != share.number:
             first = chunk if chunk.first else next(chunks_of(file, Source(file.path)))
             delimiter = delimiter_of(first.data)
-            top = csv_cells(first.data[: limits.CHUNK_BYTES // 8].rstrip(_NOT_ASCII), delimiter)
+            top = csv_cells(first.data[:_TOP_BYTES], delimiter)
             table = self._table(file, top, partial(_csv_blocks, file, delimiter))
             self._last_csv = share.number, delimiter, table
         _, delimiter, table = self._last_csv
@@ -162,10 +163,6 @@ class Extractor:
         if len(records):
             self._recogniser.read_as(table.format, records, Calls(records.lines + above))
         self._pause()
-
-
-# Cutting text at any byte could split a character.
-_NOT_ASCII = bytes(range(128, 256))
 
 
 def _csv_blocks(file: LogFile, delimiter: str) -> Iterator[Cells]:

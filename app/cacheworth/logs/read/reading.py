@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from pathlib import Path
@@ -116,4 +116,13 @@ def _extracts(
             pool.shutdown()
     finally:
         if pool:
-            pool.kill_workers()
+            _kill(pool)
+
+
+def _kill(pool: ProcessPoolExecutor) -> None:
+    results = pool._result_queue
+    pool.kill_workers()
+    # A worker may die half-way through sending a result. The pool would wait for the rest for
+    # ever, and hold up the program's exit, unless its own end of that pipe is closed too.
+    if results:
+        results._writer.close()  # type: ignore[attr-defined]

@@ -23,14 +23,15 @@ _OPEN_QUOTE = "A quotation mark is not closed where its cell ends."
 def encoding_of(head: bytes) -> str:
     sample = head[: head.rfind(b"\n", 0, _HEAD_BYTES) // 4 * 4] if len(head) > _HEAD_BYTES else head
     guess = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
-    return guess.encoding if guess and guess.encoding != "utf_8" else "utf_8_sig"
+    encoding = guess.encoding if guess and guess.encoding != "utf_8" else "utf_8_sig"
+    if "\x00" in sample.decode(encoding, "replace").partition("\n")[0]:
+        raise InputError("It is not JSON, a table of text or an xlsx workbook.")
+    return encoding
 
 
 def delimiter_of(data: bytes) -> str:
     """Choose the mark that best divides a header. Titles and decimal commas mislead a sniffer."""
     top = data[:_HEAD_BYTES].decode(errors="replace").split("\n")[: limits.TITLE_ROWS]
-    if "\x00" in top[0]:
-        raise InputError("It is not JSON, a table of text or an xlsx workbook.")
 
     def names_in_a_row(delimiter: str) -> tuple[int, int]:
         rows = [next(csv.reader([line], delimiter=delimiter), []) for line in top]
@@ -53,7 +54,7 @@ def last_cut(data: bytes) -> int:
 def csv_cells(data: bytes, delimiter: str) -> Cells:
     """Parse a chunk. Its lines are numbered from 1."""
     csv.field_size_limit(limits.LINE_BYTES)
-    lines = io.StringIO(data.decode(), newline="\n").readlines()
+    lines = io.StringIO(data.decode(errors="replace"), newline="\n").readlines()
     try:
         cells = Cells(list(_parse(lines, delimiter)), list(range(1, len(lines) + 1)))
     except csv.Error:
