@@ -81,6 +81,16 @@ def other_modules():
     ]
 
 
+def unused_parts_of_numpy():
+    """numpy loads its random numbers only on demand, and they weigh 3 MB."""
+    wanted = re.compile(rb"(np|numpy)\.random")
+    return (
+        []
+        if any(wanted.search(path.read_bytes()) for path in PACKAGE.rglob("*.py"))
+        else ["numpy.random"]
+    )
+
+
 def own_modules():
     """Lists every module of ours, since commands are imported by name."""
     paths = (path.relative_to(PACKAGE.parent).with_suffix("") for path in PACKAGE.rglob("*.py"))
@@ -270,7 +280,7 @@ analysis = Analysis(
     pathex=[str(PACKAGE.parent)],
     # pyqtgraph imports these two by name, even when it draws without OpenGL.
     hiddenimports=[*own_modules(), "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
-    excludes=UNUSED_MODULES + other_modules(),
+    excludes=[*UNUSED_MODULES, *unused_parts_of_numpy(), *other_modules()],
     # genai-prices reads its own version when it is imported.
     datas=[*own_data(), *copy_metadata("genai-prices")],
 )
