@@ -134,11 +134,11 @@ class MainJob:
     def test_the_window_reads_a_folder_of_logs(self, program, display, logs):
         screen = program.open_window(display, "--logs", logs)
 
-        def summary_counts_them():
+        def summary_has_their_bill():
             screen.press(MAIN, "ctrl+shift+c")
-            return "731 requests" in screen.clipboard()
+            return f"${731 * COST_PER_REQUEST:.2f}" in screen.clipboard()
 
-        wait_for(summary_counts_them, screen.process)
+        wait_for(summary_has_their_bill, screen.process)
         screen.keep_picture(f"{type(self).__name__}-logs")
         screen.press(MAIN, "ctrl+q")
         finish(screen.process)

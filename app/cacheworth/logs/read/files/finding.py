@@ -1,5 +1,6 @@
 """Finds the files that the user means, and says why any other in a folder is passed over."""
 
+import glob
 import os
 import re
 import stat
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from cacheworth.errors import InputError
 from cacheworth.logs.read.terms import SkippedFile
+from cacheworth.storage.files import failure_cause
 
 JSON_SUFFIXES = ("jsonl", "ndjson", "json")
 TABLE_SUFFIXES = ("csv", "tsv", "xlsx")
@@ -42,7 +44,7 @@ def find_files(paths: Iterable[os.PathLike[str] | str]) -> tuple[list[LogFile], 
     """Give each file once, whether it is named or in a named folder, and those passed over."""
     found: dict[object, LogFile] = {}
     skipped: dict[str, str] = {}
-    given = [os.fspath(path) for path in paths]
+    given = [match for path in paths for match in _matching(os.fspath(path))]
     for top in given:
         is_folder = os.path.isdir(top)  # noqa: PTH112
         if not (is_folder or os.path.isfile(top)):  # noqa: PTH113
@@ -73,8 +75,17 @@ def find_files(paths: Iterable[os.PathLike[str] | str]) -> tuple[list[LogFile], 
     ]
 
 
+def _matching(name: str) -> list[str]:
+    """Expand `*` and `?`, since Windows' shells do not. A name that matches nothing is kept."""
+    if os.path.lexists(name):
+        return [name]
+    matches = glob.glob(name.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+    # Excel leaves a companion beside each workbook that it has open.
+    return sorted(path for path in matches if not os.path.split(path)[1].startswith("~$")) or [name]
+
+
 def unreadable(error: OSError) -> str:
-    return f"It cannot be read: {error.strerror}."
+    return f"It cannot be read: {failure_cause(error)}."
 
 
 def _walk(top: str, skipped: dict[str, str]) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
+from importlib.util import find_spec
 from itertools import batched
 from typing import IO, Any
 
@@ -32,6 +33,11 @@ _SMALL_SHEET_CELLS = 2_000_000
 
 def workbook_sheets(path: str) -> Iterator[Callable[[], Iterator[Cells]]]:
     """Yield, for each visible sheet, a function that gives its cells from the top."""
+    if not find_spec("python_calamine"):
+        raise InputError(
+            "Reading a workbook needs python-calamine, which Windows on ARM lacks. "
+            "Save the sheet as CSV."
+        )
     data = io.BytesIO()
     for content in Source(path).content():
         data.write(content)
