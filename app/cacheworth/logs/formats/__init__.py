@@ -4,18 +4,27 @@ from cacheworth.logs.formats import (
     anthropic_messages,
     anthropic_usage,
     bedrock,
+    bedrock_log,
     claude_code,
     codex,
     containers,
+    cursor,
     deepseek,
     digitalocean,
     gemini,
+    gemini_cli,
+    langchain,
+    langfuse,
     litellm,
     openai_chat,
     openai_responses,
     openai_usage,
+    opencode,
     openrouter,
+    otlp,
+    pi,
     plain,
+    vercel,
 )
 
 FORMATS = {
@@ -23,6 +32,17 @@ FORMATS = {
     for log_format in (
         claude_code.FORMAT,
         codex.FORMAT,
+        gemini_cli.FORMAT,
+        opencode.FORMAT,
+        pi.FORMAT,
+        cursor.FORMAT,
+        vercel.DEVTOOLS,
+        vercel.FORMAT,
+        langchain.MESSAGES,
+        langchain.RUNS,
+        langfuse.FORMAT,
+        otlp.FORMAT,
+        bedrock_log.FORMAT,
         anthropic_messages.FORMAT,
         digitalocean.ANTHROPIC,
         digitalocean.HOSTED,
@@ -32,8 +52,11 @@ FORMATS = {
         openai_chat.FORMAT,
         openai_responses.FORMAT,
         gemini.FORMAT,
+        gemini.INTERACTIONS,
         bedrock.FORMAT,
         litellm.SPEND_LOG,
+        litellm.PAYLOAD,
+        openrouter.GENERATION,
         openrouter.ACTIVITY,
         openai_usage.API,
         openai_usage.CSV,
@@ -44,7 +67,8 @@ FORMATS = {
     )
 }
 
+# A format's own containers come first: a Vercel result has both `steps` and a `response`.
 CONTAINERS = (
-    *containers.COMMON,
     *(container for log_format in FORMATS.values() for container in log_format.containers),
+    *containers.COMMON,
 )

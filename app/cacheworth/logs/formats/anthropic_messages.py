@@ -1,9 +1,10 @@
-"""Anthropic Messages: whole, streamed or from a batch, with iterations and refusals."""
+"""Anthropic's messages come whole, streamed or from a batch, and may list their iterations."""
 
 from datetime import UTC, datetime
 
 import numpy as np
 
+from cacheworth.logs.formats.common import name_host
 from cacheworth.logs.formats.writes import is_claude
 from cacheworth.logs.records.calls import Calls, Fields, under
 from cacheworth.logs.records.format import Format
@@ -34,15 +35,13 @@ _CACHE_COUNTERS = ("usage.cache_read_input_tokens", "usage.cache_creation_input_
 _OTHER_SHAPES = ("usage.prompt_tokens", "usage.input_tokens_details.cached_tokens")
 _CHARGED_REFUSALS = ("bio", "frontier_llm", "reasoning_extraction")
 _REFUSALS_CHARGED_FROM = datetime(2026, 9, 24, tzinfo=UTC).timestamp()
-_HOSTS = {b"msg_bdrk_": "aws", b"msg_vrtx_": "google", b"gen-": "openrouter"}
 
 
 def settle_messages(calls: Calls, records: Records, prefixes: tuple[str, ...]) -> Calls:
-    """What holds wherever a message is found. `prefixes` say where it is in a record."""
+    """Apply what holds wherever a message is found. `prefixes` say where it is in a record."""
     unsaid = calls.label("provider").among("")
     calls.relabel("provider", unsaid & calls.label("model").test(is_claude), "anthropic")
-    for start, host in _HOSTS.items():
-        calls.relabel("provider", unsaid & np.strings.startswith(calls.ids, start), host)
+    name_host(calls, unsaid)
     calls.mark("lifetime_expected")
     # Server tools write after the split has been reported.
     calls.mark("split_may_lag", calls["web_searches"] > 0)
@@ -146,6 +145,7 @@ FORMAT = Format(
     rule="Input leaves out reads and writes.",
     fields={
         **under(["", "message."], MESSAGE),
+        "called_label": "modelId",
         "event_label": "type",
         "stop_label": ("stop_reason", "message.stop_reason", "delta.stop_reason"),
         "refusal_label": tuple(f"{at}stop_details.category" for at in ("", "message.", "delta.")),

@@ -1,4 +1,4 @@
-"""Anthropic's usage report and the Console's export."""
+"""Anthropic's usage report and its Console's export give totals, with no count of requests."""
 
 import re
 from dataclasses import replace
@@ -34,6 +34,8 @@ API = Format(
         **_SHARED,
         "model": "model",
         "tier": "service_tier",
+        "project": "workspace_id",
+        "user": ("account_id", "service_account_id"),
         "key_group_label": "api_key_id",
         "workspace_group_label": "workspace_id",
         "account_group_label": "account_id",
@@ -60,6 +62,8 @@ CSV = replace(
         "model": "model_version",
         "time": "usage_date_utc",
         "tier": "usage_type",
+        "project": "workspace",
+        "key_alias": "api_key",
         "key_group_label": "api_key",
         "workspace_group_label": "workspace",
         "input": "usage_input_tokens_no_cache",

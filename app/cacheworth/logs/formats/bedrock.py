@@ -1,38 +1,56 @@
-"""Bedrock Converse, and the metadata event that ends its stream."""
+"""Bedrock Converse gives its usage in the response, or in the event that ends a stream."""
 
 import numpy as np
 
+from cacheworth.logs.formats.common import BEDROCK_ID, cached
 from cacheworth.logs.formats.writes import is_claude
 from cacheworth.logs.records.calls import Calls, under, zero_if_absent
 from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Index, Mask
 from cacheworth.logs.records.records import Records
 
 _PLACES = ("", "metadata.")
 _MARKS = ("usage.inputTokens", "metadata.usage.inputTokens")
+_OWN_MARKS = (
+    *("usage.cacheReadInputTokens", "usage.cacheWriteInputTokens", "usage.cacheDetails"),
+    *("stopReason", "metrics", "ResponseMetadata", "$metadata", "output.message", "metadata.usage"),
+)
+
+
+def _recognises(records: Records) -> Mask:
+    """Vercel's SDK has the same three counters, so a bare model name leaves a record in doubt."""
+    counted = records.has(*_MARKS)
+    if not counted.any():
+        return counted
+    model = records.labels("model").otherwise(records.labels("modelId"))
+    bare = model.test(lambda id: id and not BEDROCK_ID.search(id))
+    named = records.labels("provider").among("aws", "bedrock")
+    counted &= ~records.has("steps", "finishReason", "usage.inputTokenDetails")
+    return counted & (~bare | named | records.has(*_OWN_MARKS))
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
     calls.relabel("provider", calls.label("provider").among(""), "aws")
-    calls.mark("lifetime_expected", calls.label("model").test(lambda m: not m or is_claude(m)))
+    calls.mark("lifetime_expected", calls.label("model").test(lambda id: not id or is_claude(id)))
     for place in _PLACES:
-        _read_lifetimes(calls, records, place + "usage.cacheDetails")
+        add_lifetimes(calls, *records.items(place + "usage.cacheDetails"))
     calls.fill("write", calls["write_5m"] + calls["write_1h"])
     # The total counts cache tokens, so it tells what the missing counters hold.
-    cached = zero_if_absent(calls["read"]) + zero_if_absent(calls["write"])
+    counted = cached(calls)
     beyond = calls["total"] - calls["input"] - calls["output"]
-    rest = beyond - cached
+    rest = beyond - counted
     lacking = np.isnan(calls["read"]) * 1 + np.isnan(calls["write"])
     for meaning in "read", "write":
         calls.fill(meaning, rest, (rest == 0) | ((rest > 0) & (lacking == 1)))
     calls.put("unsplit", (rest > 0) & (lacking == 2), rest)
     # OpenAI's models have been seen to count cache tokens inside inputTokens.
     is_gpt = calls.label("model").test(lambda model: "gpt" in model)
-    calls.mark("other_kind", is_gpt & (beyond == 0) & (cached > 0))
+    calls.mark("other_kind", is_gpt & (beyond == 0) & (counted > 0))
     return calls
 
 
-def _read_lifetimes(calls: Calls, records: Records, path: str) -> None:
-    items, rows = records.items(path)
+def add_lifetimes(calls: Calls, items: Records, rows: Index) -> None:
+    """Divide each call's write by the items of its `cacheDetails`."""
     if not len(items):
         return
     details = Calls(rows)
@@ -51,7 +69,7 @@ FORMAT: Format = Format(
     title="Bedrock Converse",
     rule="Input leaves out reads and writes; the total counts them.",
     fields={
-        "id": "ResponseMetadata.RequestId",
+        "id": ("ResponseMetadata.RequestId", "$metadata.requestId"),
         "model": ("model", "modelId"),
         **under(
             _PLACES,
@@ -67,7 +85,7 @@ FORMAT: Format = Format(
         ),
     },
     input_includes_cache=False,
-    recognises=lambda records: records.has(*_MARKS),
+    recognises=_recognises,
     refine=_refine,
     lifetimes=("5m", "1h"),
 )

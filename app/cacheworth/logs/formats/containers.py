@@ -1,4 +1,4 @@
-"""Records that hold records of any format: pages, batch results, log services and wrappers."""
+"""Pages, batch results, log services and users' wrappers hold records of any format."""
 
 from cacheworth.logs.records.calls import Calls, Fields
 from cacheworth.logs.records.format import ANNOTATIONS, Container, Format
@@ -17,7 +17,11 @@ def _mark_pages(calls: Calls, _: Records) -> None:
     calls.mark("last_page", calls.label("more_label").among("false"))
 
 
-_WRAPPER: Fields = {**ANNOTATIONS, "model": ("model", "modelId")}
+_WRAPPER: Fields = {
+    **ANNOTATIONS,
+    "model": ("model", "modelId"),
+    "called_label": ("modelId", "model"),
+}
 _PERIOD: Fields = {"time": ("start_time", "starting_at"), "period_end": ("end_time", "ending_at")}
 
 COMMON = (

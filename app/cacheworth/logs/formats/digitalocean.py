@@ -1,4 +1,4 @@
-"""DigitalOcean's chat API: one shape, but Anthropic's models keep Anthropic's arithmetic."""
+"""DigitalOcean's chat API has one shape, but Anthropic's models keep Anthropic's arithmetic."""
 
 from cacheworth.logs.formats.openai_chat import CACHED, is_chat, look_alike, settle_chat
 from cacheworth.logs.records.calls import Calls, Fields
@@ -15,7 +15,7 @@ _FIELDS: Fields = {
 
 
 def _is_anthropic(records: Records) -> Mask:
-    return is_chat(records) & records.labels("model").test(lambda m: m.startswith("anthropic-"))
+    return is_chat(records) & records.labels("model").test(lambda id: id.startswith("anthropic-"))
 
 
 def _refine_anthropic(calls: Calls, _: Records) -> Calls:

@@ -1,82 +1,99 @@
-"""Gemini and Vertex, as the API spells them and as the Python SDK dumps them."""
-
-import re
-from datetime import UTC, datetime
+"""Gemini and Vertex count usage alike, in the API's spelling or in the Python SDK's."""
 
 import numpy as np
 
-from cacheworth.logs.records.calls import Calls, zero_if_absent
+from cacheworth.logs.formats.common import with_snake_case
+from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.records.calls import Calls, under, zero_if_absent
 from cacheworth.logs.records.format import Format
+from cacheworth.logs.records.labels import Mask
 from cacheworth.logs.records.records import Records
 
-
-def _spellings(*paths: str) -> tuple[str, ...]:
-    snake = (re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), path) for path in paths)
-    return (*paths, *snake)
-
-
-_BY_MODALITY = {
-    "input": _spellings("usageMetadata.promptTokensDetails"),
-    "read": _spellings("usageMetadata.cacheTokensDetails"),
-    "output": _spellings("usageMetadata.candidatesTokensDetails"),
+_BY_MODALITY = with_snake_case(
+    {
+        "input": "usageMetadata.promptTokensDetails",
+        "read": "usageMetadata.cacheTokensDetails",
+        "output": "usageMetadata.candidatesTokensDetails",
+    }
+)
+_COUNTERS = {
+    "input": "promptTokenCount",
+    "tool_input": "toolUsePromptTokenCount",
+    "read": "cachedContentTokenCount",
+    "output": "candidatesTokenCount",
+    "thoughts": "thoughtsTokenCount",
+    "total": "totalTokenCount",
 }
-_TRAFFIC_TYPE = _spellings("usageMetadata.trafficType")
-_VERTEX_WRITES_FROM = datetime(2027, 1, 12, tzinfo=UTC).timestamp()
+_ONLY_ON_VERTEX = (
+    *("createTime", "usageMetadata.trafficType"),
+    *("create_time", "usage_metadata.traffic_type"),
+)
+_QUERIES = ("groundingMetadata.webSearchQueries", "grounding_metadata.web_search_queries")
 
 
-def _refine(calls: Calls, records: Records) -> Calls:
-    unsaid = calls.label("provider").among("")
-    on_vertex = records.has(*_TRAFFIC_TYPE) | calls.label("provider").test(lambda n: "vertex" in n)
-    # Vertex charges for this model's writes, and no counter for them is published.
-    charged = on_vertex & (calls["time"] >= _VERTEX_WRITES_FROM)
-    charged &= calls.label("model").test(lambda model: "gemini-4-hydrogen" in model)
-    calls.relabel("provider", unsaid, "google")
-    calls.relabel("provider", unsaid & charged, "vertex")
-    calls.labels["tier"] = calls.label("tier").map(
-        lambda name: name.lower().removeprefix("on_demand").removeprefix("_")
-    )
+def settle_gemini(calls: Calls) -> Calls:
+    """Apply Gemini's arithmetic, whichever record holds its counters."""
+    calls.relabel("provider", ~calls.label("provider").said, "google")
     # The API leaves out a counter that is zero.
-    measured = calls.known("input")
-    calls.fill("read", 0, measured)
-    calls.fill("write", 0, measured & ~charged)
+    calls.fill("read", 0, calls.known("input"))
+    settle_free_writes(calls)
     calls.mark("no_write_counter")
     calls["input"] = calls["input"] + zero_if_absent(calls["tool_input"])
     answer, thoughts = zero_if_absent(calls["output"]), zero_if_absent(calls["thoughts"])
     beyond_input = calls["total"] - calls["input"]
-    stated = calls.known("output")
-    calls.put("output", stated & (beyond_input != answer), answer + thoughts)
+    calls.put("output", calls.known("output") & (beyond_input != answer), answer + thoughts)
     calls.fill("output", np.maximum(beyond_input, thoughts))
-    calls.mark("interim", ~measured & (calls.ids != b""))
-    _skip_unfinished(calls, records)
+    return calls
+
+
+def _refine(calls: Calls, records: Records) -> Calls:
+    unsure = calls.label("provider").among("", "google")
+    calls.relabel("provider", unsure & records.has(*_ONLY_ON_VERTEX), "vertex")
+    calls.labels["tier"] = calls.label("tier").map(
+        lambda name: name.lower().removeprefix("on_demand").removeprefix("_")
+    )
+    calls.mark("interim", ~calls.known("input") & (calls.ids != b""))
+    settle_gemini(calls)
+    _read_candidates(calls, records)
     _count_media(calls, records)
     return calls
 
 
-def _skip_unfinished(calls: Calls, records: Records) -> None:
-    """With no id to join a stream's snapshots by, only the chunk that finishes it counts."""
-    unnamed = calls.ids == b""
-    if unnamed.any():
-        candidates, rows = records.items("candidates")
-        finished = rows[candidates.has(*_spellings("finishReason"))]
-        calls.mark(
-            "skipped", unnamed & np.isin(np.arange(len(calls)), np.setdiff1d(rows, finished))
-        )
+def _read_candidates(calls: Calls, records: Records) -> None:
+    candidates, rows = records.items("candidates")
+    finished = rows[candidates.has("finishReason", "finish_reason")]
+    unfinished = np.isin(np.arange(len(calls)), np.setdiff1d(rows, finished))
+    # With no id to join a stream's snapshots by, only the chunk that finishes it counts.
+    calls.mark("skipped", unfinished & (calls.ids == b""))
+    calls.mark("output_is_floor", unfinished)
+    calls.mark("copy", unfinished)
+    searches: dict[int, set[str]] = {}
+    for path in _QUERIES:
+        for row, queries in zip(rows.tolist(), candidates.values(path) or (), strict=False):
+            if isinstance(queries, list):
+                asked = {query for query in queries if isinstance(query, str) and query.strip()}
+                searches.setdefault(row, set()).update(asked)
+    if searches:
+        calls["web_searches"] = np.zeros(len(calls))
+        calls["web_searches"][list(searches)] = list(map(len, searches.values()))
 
 
 def _count_media(calls: Calls, records: Records) -> None:
     for side, paths in _BY_MODALITY.items():
-        for path in paths:
-            items, rows = records.items(path)
+        for items, rows in map(records.items, paths):
             if not len(items):
                 continue
             details = Calls(rows)
-            details.read(items, {"media_label": "modality", "tokens": _spellings("tokenCount")})
-            for media in "audio", "image":
-                tokens = zero_if_absent(details["tokens"]) * details.label("media_label").among(
-                    media
-                )
-                added = np.bincount(rows, tokens, len(calls))
-                calls[f"{media}_{side}"] = zero_if_absent(calls[f"{media}_{side}"]) + added
+            details.read(items, with_snake_case({"media_label": "modality", "count": "tokenCount"}))
+            for medium in "audio", "image":
+                own = details.label("media_label").among(medium)
+                added = np.bincount(rows, zero_if_absent(details["count"]) * own, len(calls))
+                calls[f"{medium}_{side}"] = zero_if_absent(calls[f"{medium}_{side}"]) + added
+
+
+def _recognises(records: Records) -> Mask:
+    counted = records.has("usageMetadata", "usage_metadata.prompt_token_count")
+    return counted | (records.has("modelVersion") & records.has("responseId"))
 
 
 FORMAT = Format(
@@ -84,22 +101,38 @@ FORMAT = Format(
     title="Gemini and Vertex",
     rule="Input includes reads; tool results are added to it, and thoughts to output. "
     "There is no write counter.",
+    fields=with_snake_case(
+        {
+            "id": "responseId",
+            "model": "modelVersion",
+            "time": "createTime",
+            "tier": ("usageMetadata.serviceTier", "usageMetadata.trafficType"),
+            **under(["usageMetadata."], _COUNTERS),
+        }
+    ),
+    input_includes_cache=True,
+    recognises=_recognises,
+    refine=_refine,
+)
+
+INTERACTIONS = Format(
+    name="gemini-interactions",
+    title="Gemini Interactions",
+    rule=FORMAT.rule,
     fields={
-        "id": _spellings("responseId"),
-        "model": _spellings("modelVersion"),
-        "time": _spellings("createTime"),
-        "tier": (*_spellings("usageMetadata.serviceTier"), *_TRAFFIC_TYPE),
-        "input": _spellings("usageMetadata.promptTokenCount"),
-        "tool_input": _spellings("usageMetadata.toolUsePromptTokenCount"),
-        "read": _spellings("usageMetadata.cachedContentTokenCount"),
-        "output": _spellings("usageMetadata.candidatesTokenCount"),
-        "thoughts": _spellings("usageMetadata.thoughtsTokenCount"),
-        "total": _spellings("usageMetadata.totalTokenCount"),
+        "id": "id",
+        "follows": "previous_interaction_id",
+        "model": "model",
+        "time": "created",
+        "tier": "service_tier",
+        "input": "usage.total_input_tokens",
+        "tool_input": "usage.total_tool_use_tokens",
+        "read": "usage.total_cached_tokens",
+        "output": "usage.total_output_tokens",
+        "thoughts": "usage.total_thought_tokens",
+        "total": "usage.total_tokens",
     },
     input_includes_cache=True,
-    recognises=lambda records: (
-        records.has("usageMetadata", "usage_metadata.prompt_token_count")
-        | (records.has("modelVersion") & records.has("responseId"))
-    ),
-    refine=_refine,
+    marks=("usage.total_input_tokens",),
+    refine=lambda calls, _: settle_gemini(calls),
 )

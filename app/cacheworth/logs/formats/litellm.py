@@ -1,13 +1,23 @@
-"""LiteLLM's responses and spend logs: Anthropic's names, but OpenAI's arithmetic."""
+"""LiteLLM uses Anthropic's names with OpenAI's arithmetic, in its responses and in its logs."""
 
+from dataclasses import replace
+
+from cacheworth.logs.formats.common import (
+    cached,
+    is_on_bedrock,
+    merged,
+    owners_in,
+    time_calls,
+)
 from cacheworth.logs.formats.openai_chat import is_chat, look_alike, settle_chat
-from cacheworth.logs.formats.writes import settle_free_writes
-from cacheworth.logs.records.calls import Calls, Fields, under
+from cacheworth.logs.formats.writes import settle_absent_counters
+from cacheworth.logs.records.calls import Calls, Fields, under, zero_if_absent
 from cacheworth.logs.records.format import Format, Layer
 from cacheworth.logs.records.meanings import LIFETIMES
 from cacheworth.logs.records.records import Records
+from cacheworth.logs.records.text import is_yes
 
-_CACHE: Fields = {
+_USAGE: Fields = {
     "read": ("cache_read_input_tokens", "prompt_tokens_details.cached_tokens"),
     "write": (
         "cache_creation_input_tokens",
@@ -19,24 +29,69 @@ _CACHE: Fields = {
         f"ephemeral_{lifetime}_input_tokens"
         for lifetime in LIFETIMES
     },
+    "web_searches": (
+        "server_tool_use.web_search_requests",
+        "prompt_tokens_details.web_search_requests",
+    ),
+    "speed": "speed",
+    "region": "inference_geo",
 }
 _MARKS = (
     "usage.cache_read_input_tokens",
     "usage.cache_creation_input_tokens",
     "usage.prompt_tokens_details.cache_creation_tokens",
 )
-_PROVIDERS = {"bedrock": "aws", "vertex": "google", "gemini": "google", "azure": "azure"}
+_USAGE_PLACES = ("metadata.additional_usage_values", "metadata.usage_object", "response.usage")
+_PRICING: Fields = {"tier": "service_tier", "region": ("data_residency", "vertex_location")}
+_LOGGED = merged(
+    {
+        "model": "model",
+        "provider": "custom_llm_provider",
+        "time": "startTime",
+        "first_token_time": "completionStartTime",
+        "end_time": "endTime",
+        "response_cache_label": "cache_hit",
+        "status_label": "status",
+        "call_label": "call_type",
+        "conversation": ("session_id", "trace_id"),
+        "team": ("metadata.user_api_key_team_alias", "team_id", "metadata.user_api_key_team_id"),
+        "key": ("api_key", "metadata.user_api_key_hash"),
+        "key_alias": "metadata.user_api_key_alias",
+        "user": (
+            *("user", "metadata.user_api_key_user_email", "metadata.user_api_key_user_id"),
+            "end_user",
+        ),
+        "project": (
+            *("metadata.user_api_key_project_alias", "organization_id"),
+            "metadata.user_api_key_org_id",
+        ),
+        "tag": "request_tags",
+        "input": "prompt_tokens",
+        "output": "completion_tokens",
+        "total": "total_tokens",
+    },
+    under(["metadata.cost_breakdown.", "cost_breakdown."], _PRICING),
+    under([f"{place}." for place in _USAGE_PLACES], _USAGE),
+    owners_in("metadata.spend_logs_metadata.", "metadata.requester_metadata."),
+)
 
 
-def _refine_spend(calls: Calls, _: Records) -> Calls:
-    calls.labels["provider"] = calls.label("provider").map(
-        lambda name: _PROVIDERS.get(name.partition("_")[0], name)
-    )
+def _refine_logged(calls: Calls, records: Records) -> Calls:
     # The gateway answered from its own response cache, so no provider was called.
-    calls.mark("skipped", calls.label("response_cache_label").among("true", "t", "1"))
-    calls.fill("request_seconds", calls["end_time"] - calls["time"])
-    calls.fill("first_token_seconds", calls["first_token_time"] - calls["time"])
-    settle_free_writes(calls)
+    calls.mark("skipped", calls.label("response_cache_label").test(is_yes))
+    failed = calls.label("status_label").among("failure")
+    calls.mark("skipped", failed & ~(calls["output"] > 0) & ~(calls["billed"] > 0))
+    calls.mark("output_is_floor", failed)
+    batch = calls.label("call_label").test(lambda name: name.endswith("retrieve_batch"))
+    calls.mark("many", batch)
+    calls.relabel("tier", batch, "batch")
+    # Releases from 2025 left Bedrock's writes out of the input.
+    written = zero_if_absent(calls["write"])
+    left_out = calls["total"] == calls["input"] + calls["output"] + written
+    left_out |= (cached(calls) > calls["input"]) & ~(calls["read"] > calls["input"])
+    calls.put("input", left_out & is_on_bedrock(calls), calls["input"] + written)
+    time_calls(calls)
+    settle_absent_counters(calls, records.has(*_USAGE_PLACES))
     return calls
 
 
@@ -44,7 +99,7 @@ FORMAT = look_alike(
     name="litellm",
     title="LiteLLM response",
     rule="Input includes reads and writes, for Claude too.",
-    fields=under(["usage."], _CACHE),
+    fields=under(["usage."], _USAGE),
     recognises=lambda records: is_chat(records) & records.has(*_MARKS),
     refine=lambda calls, _: settle_chat(calls),
 )
@@ -53,29 +108,22 @@ SPEND_LOG = Format(
     name="litellm-spend-log",
     title="LiteLLM spend log",
     rule=FORMAT.rule,
-    fields={
-        "id": "request_id",
-        "model": "model",
-        "provider": "custom_llm_provider",
-        "time": "startTime",
-        "first_token_time": "completionStartTime",
-        "end_time": "endTime",
-        "response_cache_label": "cache_hit",
-        "conversation": "session_id",
-        "team": ("metadata.user_api_key_team_alias", "team_id"),
-        "key": "api_key",
-        "key_alias": "metadata.user_api_key_alias",
-        "user": ("user", "end_user"),
-        "project": "metadata.user_api_key_project_alias",
-        "tag": "request_tags",
-        "billed": "spend",
-        "input": "prompt_tokens",
-        "output": "completion_tokens",
-        **under(["metadata.additional_usage_values.", "metadata.usage_object."], _CACHE),
-    },
+    fields={**_LOGGED, "id": "request_id", "billed": "spend"},
     input_includes_cache=True,
     marks=("request_id", "spend", "prompt_tokens"),
     layer=Layer.TOOL,
-    refine=_refine_spend,
+    family="litellm-logs",
+    refine=_refine_logged,
     tabular=True,
+)
+
+PAYLOAD = replace(
+    SPEND_LOG,
+    name="litellm-standard-payload",
+    title="LiteLLM standard logging payload",
+    fields={**_LOGGED, "id": "id", "billed": "response_cost"},
+    marks=("call_type", "response_cost"),
+    recognises=lambda records: (
+        records.has("call_type") & records.has("response_cost", "saved_cache_cost", "hidden_params")
+    ),
 )

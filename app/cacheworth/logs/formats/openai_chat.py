@@ -1,10 +1,10 @@
-"""OpenAI Chat Completions, Azure's too, and what its look-alikes share."""
+"""OpenAI and Azure answer Chat Completions in this shape, and many other providers copy it."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-from cacheworth.logs.formats.writes import settle_free_writes
+from cacheworth.logs.formats.common import is_openai, name_host, owners_in
+from cacheworth.logs.formats.writes import settle_absent_counters
 from cacheworth.logs.records.calls import Calls, Fields
 from cacheworth.logs.records.format import Format
 from cacheworth.logs.records.labels import Mask
@@ -13,13 +13,18 @@ from cacheworth.logs.records.records import Records
 CACHED = "usage.prompt_tokens_details.cached_tokens"
 WRITTEN = "usage.prompt_tokens_details.cache_write_tokens"
 FIELDS: Fields = {
+    **owners_in("metadata."),
     "id": "id",
     "model": "model",
     "time": "created",
     "tier": "service_tier",
     "object_label": "object",
     "input": "usage.prompt_tokens",
-    "read": CACHED,
+    # Moonshot and Mistral have names of their own for the reads.
+    "read": (
+        *(CACHED, "usage.cached_tokens", "usage.num_cached_tokens"),
+        "usage.prompt_token_details.cached_tokens",
+    ),
     "write": WRITTEN,
     "output": "usage.completion_tokens",
     "total": "usage.total_tokens",
@@ -37,7 +42,7 @@ def is_chat(records: Records) -> Mask:
 
 
 def settle_chat(calls: Calls, provider: str = "") -> Calls:
-    """What holds for every format of this shape."""
+    """Apply what holds for every format of this shape."""
     if provider:
         calls.labels["provider"] = calls.label("provider").map(lambda _: provider)
     chunk = calls.label("object_label").among("chat.completion.chunk")
@@ -48,21 +53,23 @@ def settle_chat(calls: Calls, provider: str = "") -> Calls:
     thought = (beyond > 0) & ((beyond == calls["reasoning"]) | gemini)
     calls.put("output", thought, calls["output"] + beyond)
     calls.fill("output", calls["total"] - calls["input"], calls["total"] >= calls["input"])
-    settle_free_writes(calls)
+    settle_absent_counters(calls)
     return calls
 
 
 def name_provider(calls: Calls, on_azure: Mask) -> None:
     """Many providers copy OpenAI's shapes, so only its own models are taken to be its own."""
     unsaid = calls.label("provider").among("")
-    own = calls.label("model").test(re.compile(r"(ft:)?(gpt-(?!oss)|o\d|chatgpt)").match)
+    own = calls.label("model").test(is_openai)
     calls.relabel("provider", unsaid & own, "openai")
     calls.relabel("provider", unsaid & on_azure, "azure")
+    name_host(calls, unsaid)
 
 
 def _refine(calls: Calls, records: Records) -> Calls:
-    settle_chat(calls)
     name_provider(calls, records.has("prompt_filter_results"))
+    calls.relabel("provider", ~calls.label("provider").said & records.has("x_groq"), "groq")
+    settle_chat(calls)
     # The endpoint offers OpenAI's models one lifetime.
     is_gpt = calls.label("model").test(lambda model: "gpt" in model.lower())
     calls.put("write_30m", is_gpt & (calls["write"] > 0), calls["write"])
@@ -82,5 +89,5 @@ FORMAT = Format(
 
 
 def look_alike(fields: Fields, **differences: Any) -> Format:
-    """A format of this shape, given how it differs."""
+    """Make a format of this shape, given how it differs."""
     return replace(FORMAT, fields={**FIELDS, **fields}, **differences)

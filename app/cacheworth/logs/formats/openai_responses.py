@@ -1,5 +1,8 @@
-"""OpenAI Responses, Azure's too. A stream's events wrap the same object."""
+"""OpenAI and Azure answer Responses in this shape. A stream's events wrap the same object."""
 
+import numpy as np
+
+from cacheworth.logs.formats.common import merged, owners_in
 from cacheworth.logs.formats.openai_chat import name_provider
 from cacheworth.logs.formats.writes import settle_free_writes
 from cacheworth.logs.records.calls import Calls
@@ -19,6 +22,8 @@ def _refine(calls: Calls, records: Records) -> Calls:
     name_provider(calls, records.has("content_filters"))
     running = calls.label("status_label").among("in_progress", "queued")
     calls.mark("interim", running & ~calls.known("input"))
+    calls.mark("output_is_floor", running)
+    _count_searches(calls, records)
     # The split outranks the request's ttl, which a breakpoint can override.
     no_split = ~calls.known("write_30m") & ~calls.known("write_12h")
     for lifetime in FORMAT.lifetimes:
@@ -28,27 +33,42 @@ def _refine(calls: Calls, records: Records) -> Calls:
     return calls
 
 
+def _count_searches(calls: Calls, records: Records) -> None:
+    """Where `tool_usage` is absent, count the searches in the output. Opening a page is free."""
+    if not calls.known("web_searches").all():
+        items, rows = records.items("output")
+        searched = items.labels("type").among("web_search_call")
+        if searched.any():
+            searched &= items.labels("action.type").among("search", "")
+            calls.fill("web_searches", np.bincount(rows, searched, len(calls)).astype(float))
+
+
 FORMAT: Format = Format(
     name="openai-responses",
     title="OpenAI Responses",
     rule="Input includes reads and writes.",
-    fields={
-        "id": "id",
-        "conversation": "conversation.id",
-        "follows": "previous_response_id",
-        "model": "model",
-        "time": "created_at",
-        "tier": "service_tier",
-        "status_label": "status",
-        "ttl_label": "prompt_cache_options.ttl",
-        "input": "usage.input_tokens",
-        "read": _DETAILS + "cached_tokens",
-        "write": _DETAILS + "cache_write_tokens",
-        "write_30m": _DETAILS + "cache_write_tokens_details.ttl_30m_tokens",
-        "write_12h": _DETAILS + "cache_write_tokens_details.ttl_12h_tokens",
-        "output": "usage.output_tokens",
-        "reasoning": "usage.output_tokens_details.reasoning_tokens",
-    },
+    fields=merged(
+        {
+            "user": ("safety_identifier", "user"),
+            "id": "id",
+            "conversation": "conversation.id",
+            "follows": "previous_response_id",
+            "model": "model",
+            "time": "created_at",
+            "tier": "service_tier",
+            "status_label": "status",
+            "ttl_label": "prompt_cache_options.ttl",
+            "input": "usage.input_tokens",
+            "read": _DETAILS + "cached_tokens",
+            "write": _DETAILS + "cache_write_tokens",
+            "write_30m": _DETAILS + "cache_write_tokens_details.ttl_30m_tokens",
+            "write_12h": _DETAILS + "cache_write_tokens_details.ttl_12h_tokens",
+            "output": "usage.output_tokens",
+            "reasoning": "usage.output_tokens_details.reasoning_tokens",
+            "web_searches": "tool_usage.web_search.num_requests",
+        },
+        owners_in("metadata."),
+    ),
     input_includes_cache=True,
     family="responses",
     recognises=lambda records: (

@@ -1,4 +1,4 @@
-"""OpenAI's usage API and the dashboard's export, which has the same names."""
+"""OpenAI's usage API and its dashboard's export give totals under the same names."""
 
 from dataclasses import replace
 
@@ -16,6 +16,9 @@ def _refine(calls: Calls, _: Records) -> Calls:
     calls.mark("skipped", ~calls.known("input") & ~calls.known("output"))  # A quiet day.
     calls.relabel("provider", calls.label("provider").among(""), "openai")
     calls.relabel("tier", calls.label("batch_label").test(is_yes), "batch")
+    # Shorter windows have discounts of their own, which are not known.
+    for window in "2h", "8h":
+        calls.relabel("tier", calls.label("window_group_label").among(window), f"batch {window}")
     calls.fill("write", calls["write_30m"] + calls["write_12h"])
     left_over = calls["input"] - calls["read"] - calls["ordinary"]
     calls.fill("write", left_over, left_over >= 0)

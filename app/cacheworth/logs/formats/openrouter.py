@@ -1,4 +1,6 @@
-"""OpenRouter's chat responses and its activity export."""
+"""OpenRouter reports usage in its responses, its generation records and its activity export."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +22,9 @@ def _recognises(records: Records) -> Mask:
     return chat & (generation | records.has("usage.is_byok") | (slug & records.has("usage.cost")))
 
 
-def _refine(calls: Calls, _: Records) -> Calls:
+def _refine(calls: Calls, records: Records) -> Calls:
+    # With deferred tools, the counters cover only the last call.
+    calls.mark("output_is_floor", records.has("usage.deferred_tools_details"))
     # For Gemini the write counter repeats the tokens read: it stands for a storage fee.
     calls.put("write", calls.label("model").test(lambda model: "gemini" in model), 0)
     # With the user's own key, `cost` is only OpenRouter's fee.
@@ -30,8 +34,12 @@ def _refine(calls: Calls, _: Records) -> Calls:
 
 
 def _refine_activity(calls: Calls, _: Records) -> Calls:
+    calls.put("upstream_billed", calls.label("own_key_label").among("false"), 0)
     calls["billed"] = calls["billed"] + zero_if_absent(calls["upstream_billed"])
     calls.labels["provider"] = calls.label("provider").map(lambda _: "openrouter")
+    model = calls.label("model")
+    free = calls.label("variant_label").among("free")
+    calls.relabel("model", free, model.map(lambda name: name.removesuffix(":free") + ":free"))
     # Caching that changed the charge by nothing, with nothing read, wrote nothing either.
     no_effect = calls.label("cache_effect_label").test(lambda text: text and not text.strip("0.,"))
     calls.fill("write", 0, no_effect & (calls["read"] == 0))
@@ -67,12 +75,40 @@ ACTIVITY = Format(
         "output": "tokens_completion",
         "billed": "cost_total",
         "upstream_billed": "byok_usage_inference",
+        "other_charges": "cost_web_search",
+        "variant_label": "variant",
+        "project": "app_name",
         "cache_effect_label": "cost_cache",
         "first_token_ms": "time_to_first_token_ms",
         "request_ms": "generation_time_ms",
     },
     input_includes_cache=True,
     marks=("tokens_prompt", "tokens_completion"),
+    family="openrouter-records",
     refine=_refine_activity,
     tabular=True,
+)
+
+GENERATION = replace(
+    ACTIVITY,
+    name="openrouter-generation",
+    title="OpenRouter generation record",
+    rule="Input includes reads and writes. There is no write counter.",
+    fields={
+        "id": "id",
+        "model": "model",
+        "time": "created_at",
+        "input": "native_tokens_prompt",
+        "read": "native_tokens_cached",
+        "output": "native_tokens_completion",
+        "billed": "total_cost",
+        "upstream_billed": "upstream_inference_cost",
+        "own_key_label": "is_byok",
+        "cache_effect_label": "cache_discount",
+        "user": "external_user",
+        "project": "app_id",
+        "team": "workspace_id",
+        "conversation": "session_id",
+    },
+    marks=("native_tokens_prompt",),
 )

@@ -1,4 +1,4 @@
-"""Tables with plainly named columns, or with columns that the user has mapped."""
+"""A user's own table has plainly named columns, or columns that the user has mapped."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -34,7 +34,7 @@ _FIELDS: Fields = {
 
 
 def _are_totals(calls: Calls) -> bool:
-    """Whether rows that do not say are sums, which must not be priced as long requests."""
+    """Tell whether rows that do not say are sums, which must not be priced as long requests."""
     if (calls.ids != b"").any():
         return False
     largest = np.fmax.reduce(np.fmax(calls["input"], calls["read"]))
@@ -81,7 +81,7 @@ EXCLUSIVE = replace(
 
 
 def mapped(columns: Mapping[str, str], input_includes_cache: bool) -> Format:
-    """The format for a user's columns. A field that is not mapped is sought by its plain name."""
+    """Make the format for a user's columns. An unmapped field is sought by its plain name."""
     if strange := sorted(columns.keys() - TABLE_FIELDS.keys()):
         raise InputError(
             f"A column cannot be mapped to {strange[0]}. Use: {', '.join(TABLE_FIELDS)}."

@@ -1,7 +1,9 @@
 """What a value says as text, and whether that text may be kept."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 _NAME = re.compile(r"(?=.{0,160}$)[^\s\x00-\x1f]*( [^\s\x00-\x1f]+){0,4}")
@@ -18,6 +20,10 @@ _NO = {"false", "f", "no", "n", "0", "falsch", "faux", "falso", "onwaar"}
 def as_text(value: Any) -> str:
     """Spell a value the same whether or not a spreadsheet kept it as a number."""
     if isinstance(value, str):
+        # A table's cell holds a list of tags as JSON.
+        if value.startswith(('["', "[]")):
+            with suppress(ValueError, RecursionError):
+                return as_text(json.loads(value))
         return value.strip()
     if isinstance(value, list):
         return ", ".join(sorted({item.strip() for item in value if isinstance(item, str)} - {""}))
