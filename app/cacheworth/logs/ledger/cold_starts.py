@@ -134,6 +134,8 @@ def _fit(requests: Requests, habits: _Habits, start: Index, end: Index) -> Colum
     gap, lifetime = requests.time[start] - requests.time[end], requests.seconds[end]
     warm = (gap <= lifetime) & (requests.model[start] == requests.model[end])
     pause = np.maximum(gap, np.where(warm, lifetime, 1))
-    score = -(deviations**2) / 2 - size - _PAUSE_POWER * np.log(pause) - _WARM_PENALTY * warm
+    score: Column = -(deviations**2) / 2 - size
+    score -= _PAUSE_POWER * np.log(pause)
+    score -= _WARM_PENALTY * warm
     possible = (end != NONE) & (added >= 0) & (deviations <= _MOST_DEVIATIONS) & (gap <= DAY)
     return np.where(possible & (requests.cached[end] > requests.read[start]), score, -np.inf)
