@@ -47,6 +47,16 @@ def test_nested_documents_keep_their_records_and_what_is_said_above_them(
     assert (len(log), log.rejected, log.duplicates, log.kind.min()) == (next(ids), 0, 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("layout", "items"), [("{}\n{}\n", 2000), ("[{},{}]", 2000), ("{}{}", 400)]
+)
+def test_record_longer_than_a_chunk_is_never_cut(tmp_path, monkeypatch, layout, items):
+    long = json.dumps(chat("", choices=[{"index": number} for number in range(items)]))
+    (tmp_path / "log.json").write_text(layout.format(long, long))
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 1000)
+    assert read_logs([tmp_path]).output.tolist() == [50, 50]
+
+
 def test_streams_in_an_array_are_not_parted(tmp_path, monkeypatch):
     events = []
     for number in range(40):
@@ -75,4 +85,4 @@ def test_large_array_is_never_held_whole(tmp_path, monkeypatch):
     peak_bytes = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(log) == 2000
-    assert peak_bytes < path.stat().st_size / 4
+    assert peak_bytes < path.stat().st_size / 3

@@ -21,6 +21,16 @@ def test_labels_join_across_files(tmp_path):
     assert named(log, "tag") == [None, None, "x, y"]
 
 
+def test_typed_labels_ignore_letter_case_and_how_an_accent_is_encoded(tmp_path):
+    teams = ["Büro", "BÜRO", "bu\u0308ro"]
+    lines = [
+        spend(team, team_id=team, session_id=team, spend=None, startTime=1798000000)
+        for team in teams
+    ]
+    log = read_logs([write_lines(tmp_path / "log.jsonl", lines)])
+    assert (named(log, "team"), named(log, "conversation")) == (["Büro"] * 3, teams)
+
+
 def test_keys_show_only_an_alias_or_their_ends_and_stay_distinct(tmp_path):
     keys = ["sk-first0123456789wxyz", "sk-other0123456789wxyz", "sk-third0123456789abcd"]
     lines = [spend(f"r{at}", api_key=key) for at, key in enumerate([*keys, keys[2]])]

@@ -111,6 +111,9 @@ SPEND_LOG = Format(
     fields={**_LOGGED, "id": "request_id", "billed": "spend"},
     input_includes_cache=True,
     marks=("request_id", "spend", "prompt_tokens"),
+    recognises=lambda records: (
+        records.has("request_id") & records.has("prompt_tokens") & records.has("spend", "startTime")
+    ),
     layer=Layer.TOOL,
     family="litellm-logs",
     refine=_refine_logged,

@@ -38,8 +38,6 @@ def _are_totals(calls: Calls) -> bool:
     if (calls.ids != b"").any():
         return False
     largest = np.fmax.reduce(np.fmax(calls["input"], calls["read"]))
-    if not largest > _LONG_REQUEST_TOKENS:
-        return False
     day_and_model = mixed(calls.label("model").hashes(), calls["time"])
     daily = not (calls["time"] % DAY_SECONDS).any() and len(np.unique(day_and_model)) == len(calls)
     return bool(largest > _LONGEST_REQUEST_TOKENS or (daily and len(calls) > 1))
@@ -49,8 +47,10 @@ def _refine(calls: Calls, _: Records) -> Calls:
     split = np.array([calls[meaning] for meaning in WRITES])
     calls.fill("write", np.nansum(split, axis=0), ~np.isnan(split).all(axis=0))
     calls.mark("many", calls.known("requests") & (calls["requests"] != 1))
-    if _are_totals(calls):
-        calls.mark("many", ~calls.known("requests"))
+    long = np.fmax(calls["input"], calls["read"]) > _LONG_REQUEST_TOKENS
+    for file in np.unique(calls.file[long]):
+        if _are_totals(calls.take(np.flatnonzero(calls.file == file))):
+            calls.mark("many", (calls.file == file) & ~calls.known("requests"))
     calls.mark("local_id")
     settle_free_writes(calls)
     return calls

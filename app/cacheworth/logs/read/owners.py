@@ -1,8 +1,9 @@
-"""Labels on their way from a block of records to the log, with nothing private left in them."""
+"""Numbers and names the owners of requests, such as teams and keys, and keeps nothing private."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from cacheworth.logs.records.text import are_names, is_name
 
 UNREADABLE = "(not a name)"
 _KEY_TAIL = 4
+# People type these, so Search and search are one name. Ids keep their letter case.
+_TYPED_LABELS = ("team", "project", "tag", "kind")
 
 
 class Owners(NamedTuple):
@@ -27,7 +30,10 @@ def shown(text: str) -> str:
     return text if is_name(text) else UNREADABLE
 
 
-def owners_of(labels: Labels) -> Owners:
+def owners_of(label: str, labels: Labels) -> Owners:
+    if label in _TYPED_LABELS:
+        folded = labels.map(lambda name: normalize("NFKC", name).casefold())
+        return Owners(folded.name_hashes(), Names.of(map(shown, labels.names)).packed)
     ids = as_ids(labels.names)
     if ids.itemsize < ID_BYTES and are_names(labels.names):
         return Owners(hashed(ids), ids)
@@ -59,10 +65,10 @@ def unite(tables: Sequence[Owners]) -> tuple[list[NDArray[np.int32]], Owners]:
     hashes = np.concatenate([table.hashes for table in tables])
     names = np.concatenate([table.names for table in tables])
     distinct, codes = np.unique(hashes, return_inverse=True)
-    # A key's alias may be in only some blocks, and it is a better name than the key's tail.
+    # The first spelling names an owner, except that a key's alias beats its last characters.
     best = np.empty(len(distinct), np.intp)
-    best[codes] = np.arange(len(codes))
-    aliased = np.flatnonzero(~np.strings.startswith(names, "…".encode()))
+    best[codes[::-1]] = np.arange(len(codes))[::-1]
+    aliased = np.flatnonzero(~np.strings.startswith(names, "…".encode()))[::-1]
     best[codes[aliased]] = aliased
     blank = int(len(distinct) > 0 and distinct[0] == 0)
     ends = np.cumsum([len(table.hashes) for table in tables])

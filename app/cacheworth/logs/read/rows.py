@@ -101,7 +101,8 @@ def rows_of(calls: Calls, format_name: str, sampled: Counter[Service]) -> Rows:
     if tasks := calls.labels.get("task"):
         columns["task"] = tasks.hashes()
     for name in calls.labels.keys() & {*LABELS, "follows"} - {"key"}:
-        columns[name], rows.owners[name] = calls.labels[name].codes, owners_of(calls.labels[name])
+        columns[name] = calls.labels[name].codes
+        rows.owners[name] = owners_of(name, calls.labels[name])
     if calls.labels.keys() & {"key", "key_alias"}:
         keys, rows.owners["key"] = key_owners(calls.label("key"), calls.label("key_alias"))
         columns["key"] = keys.codes

@@ -15,6 +15,7 @@ from itertools import repeat
 from math import inf, nan
 from operator import sub
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 import numpy as np
@@ -43,7 +44,9 @@ _EARLIEST, _LATEST = 946_684_800, 4_102_444_800  # The years 2000 and 2100.
 
 def read_number(text: str, decimal_mark: str) -> float:
     """The number that text spells if its decimal mark is the one given."""
-    text = _DECORATION.sub("", text).replace("−", "-")
+    text = _DECORATION.sub("", text if text.isascii() else normalize("NFKC", text)).replace(
+        "−", "-"
+    )
     if text.lower() in BLANKS:
         return nan
     if _NUMBER[decimal_mark].fullmatch(text):

@@ -61,13 +61,18 @@ def is_plain_lines(file: LogFile) -> bool:
     with open(file.path, "rb") as opened:  # noqa: PTH123
         head = opened.read(limits.CHUNK_BYTES)
     starts_well = _is_utf8_with_line_feeds(head) and json_lines.WHOLE_LINE.match(head)
-    return bool(starts_well) and not _is_document(head)
+    return bool(starts_well) and b"\n" in head and not _is_document(head)
 
 
 def _json_texts(head: bytes, rest: Iterator[bytes]) -> tuple[Iterator[bytes], Kind]:
     if not _is_utf8_with_line_feeds(head):
         rest = as_utf8(chain([head], rest), json.detect_encoding(head))
         head = next(rest)
+    # Only its end tells a long first line from a whole document on one line.
+    while b"\n" not in head and len(head) < json_documents.whole_object_bytes():
+        if head.startswith(b"[") or not (more := next(rest, b"")):
+            break
+        head += more
     if _is_document(head):
         return json_documents.small_documents(chain([head], rest)), Kind.DOCUMENT
     return _regrouped(whole_lines(chain([head], rest)), json_lines.last_cut), Kind.LINES
@@ -86,7 +91,7 @@ def _is_document(head: bytes) -> bool:
         return True
     line_end = head.find(b"\n")
     if head.startswith(b"{"):
-        if line_end < 0 and len(head) >= limits.CHUNK_BYTES:
+        if line_end < 0 and len(head) >= json_documents.whole_object_bytes():
             return json_documents.has_cut(head)
         # Firehose runs its records together, with no line between them.
         if head.find(b'}{"', 0, line_end) > 0:

@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from cacheworth.errors import InputError
+from cacheworth.logs.formats import CONTAINERS
 from cacheworth.logs.read.files.compression import DamagedError
 from cacheworth.logs.read.files.json_lines import continues_stream
 from cacheworth.logs.records import limits
@@ -23,6 +24,8 @@ _NEXT_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\\n]++|\\.)*+"?)*+([\[\]{}
 _BETWEEN = re.compile(rb"[\s,]*")
 _LEADING_COMMA = re.compile(rb"\A(\s*),")
 _FIRST_KEY = re.compile(rb'\{\s*"[^"]{0,64}"')
+_KEY_BEFORE = re.compile(rb'"([^"]*)"\s*:\s*[\[{]\Z')
+_CONTAINER_KEYS = {key.encode() for container in CONTAINERS for key in container.path.split(".")}
 _EVENT_BYTES = 200
 _GUESSES = 8
 
@@ -39,9 +42,14 @@ class _Cut:
     closing: bytes = b""
 
 
+def whole_object_bytes() -> int:
+    """An object up to this size is read in one piece."""
+    return 8 * limits.CHUNK_BYTES
+
+
 def has_cut(data: bytes) -> bool:
-    """Whether the start of a document holds a whole value, alone or in an array."""
-    return _cut_by_brackets(data) is not None
+    """Whether the start of a document holds a whole value, alone or in a list of records."""
+    return _cut_by_brackets(data, inside_objects=True) is not None
 
 
 def small_documents(content: Iterable[bytes]) -> Iterator[bytes]:
@@ -51,7 +59,9 @@ def small_documents(content: Iterable[bytes]) -> Iterator[bytes]:
         if len(body) >= wanted_bytes:
             body = _LEADING_COMMA.sub(rb"\1", body)
             text = last.opening + body
-            if cut := _cut_by_guess(body, last) or _cut_by_brackets(text):
+            # What an object says after its list is lost to earlier chunks, so few are cut.
+            inside_objects = b"{" in last.opening or len(text) >= whole_object_bytes()
+            if cut := _cut_by_guess(body, last) or _cut_by_brackets(text, inside_objects):
                 yield text[: cut.offset] + cut.closing
                 last, body, wanted_bytes = cut, text[cut.offset :], limits.CHUNK_BYTES // 2
             else:
@@ -78,7 +88,7 @@ def _cut_by_guess(body: bytes, last: _Cut) -> _Cut | None:
     return None
 
 
-def _cut_by_brackets(text: bytes) -> _Cut | None:
+def _cut_by_brackets(text: bytes, inside_objects: bool) -> _Cut | None:
     """Cut after the last whole value at the top, or else in the outermost array that has one."""
     opened: list[int] = []
     ends: list[list[int]] = [[]]
@@ -94,6 +104,10 @@ def _cut_by_brackets(text: bytes) -> _Cut | None:
     closing = b""
     for start, value_ends in zip([0, *opened], ends, strict=True):
         bracket = text[start - 1 : start] if start else b""
+        key = _KEY_BEFORE.search(text, max(start - _EVENT_BYTES, 0), start)
+        # Any other list, such as a long answer's content, is part of one record.
+        if key and not (inside_objects and key[1] in _CONTAINER_KEYS):
+            return None
         closing = bracket.translate(bytes.maketrans(b"[{", b"]}")) + closing
         if value_ends and bracket != b"{":
             fresh = (end for end in reversed(value_ends) if not _is_event(text, end))
