@@ -93,3 +93,10 @@ def test_each_mode_of_a_listed_contract_has_words_for_an_engineer():
             default = offer.contract.lifetimes[0].name
             for mode in offer.contract.write_modes:
                 assert known.steps(default, mode), (offer.listing.key, mode)
+
+
+def test_withdrawn_models_keep_their_prices_but_are_not_for_general_use():
+    general = {offer.listing.key: offer.general for offer in offers() if offer.contract}
+    withdrawn = "anthropic/claude-3-haiku", "vertex/claude-4-sonnet", "google/gemini-1.5-flash"
+    current = "anthropic/claude-sonnet-4-6", "openai/gpt-4.1", "openai/gpt-5.5"
+    assert [general[key] for key in (*withdrawn, *current)] == [False] * 3 + [True] * 3

@@ -169,7 +169,7 @@ def _gaps(entry: Entry, facts: Facts) -> list[str]:
         "No minimum prefix is listed; a short prefix may not be cached.": (
             facts.minimum_prefix_tokens is None
         ),
-        "The provider has deprecated this model.": entry.listed.deprecated,
+        "This model is deprecated.": entry.is_deprecated,
     }
     return [words for words, applies in gaps.items() if applies]
 

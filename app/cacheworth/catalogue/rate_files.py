@@ -90,6 +90,13 @@ class FreeModels(Frozen):
     ending: Annotated[str, Field(min_length=1)]
 
 
+class Deprecated(Frozen):
+    """The maker has withdrawn these models, so nobody should be advised to move to them."""
+
+    source: str
+    models: re.Pattern[str]
+
+
 class Tokenizer(Frozen):
     """A maker has published how many tokens these models count, against others of the family."""
 
@@ -113,16 +120,18 @@ class RateFile(Frozen):
     borrowed: tuple[Borrowed, ...] = ()
     models: tuple[OwnModel, ...] = ()
     free_models: FreeModels | None = None
+    deprecated: Deprecated | None = None
     tokenizers: tuple[Tokenizer, ...] = ()
     rules: tuple[Rule, ...] = ()
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        claims: list[Rule | OwnModel | Tokenizer | FreeModels | None] = [
+        claims: list[Rule | OwnModel | Tokenizer | FreeModels | Deprecated | None] = [
             *self.rules,
             *self.models,
             *self.tokenizers,
             self.free_models,
+            self.deprecated,
         ]
         cited = {claim.source for claim in claims if claim}
         if faults := sorted(cited ^ self.sources.keys()):

@@ -45,12 +45,24 @@ class Entry:
         return f"{self.route}/{self.model}"
 
     @property
+    def is_deprecated(self) -> bool:
+        spelling = _plain(self.model)
+        return bool(self.listed.deprecated) or any(
+            withdrawn.search(spelling) for withdrawn in _deprecated_models()
+        )
+
+    @property
     def is_general(self) -> bool:
         """Tells whether the model is on sale for ordinary text."""
-        return not (self.listed.deprecated or _FOR_ONE_TASK.search(self.model.lower()))
+        return not (self.is_deprecated or _FOR_ONE_TASK.search(self.model.lower()))
 
     def terms(self, day: datetime.date, *, explicit: bool = False) -> Terms:
         return terms_of(self.route, self.model, day, explicit=explicit)
+
+
+@cache
+def _deprecated_models() -> list[re.Pattern[str]]:
+    return [file.deprecated.models for file in rate_files().values() if file.deprecated]
 
 
 def route_ids() -> list[str]:

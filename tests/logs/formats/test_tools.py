@@ -343,6 +343,8 @@ def test_counters_that_could_be_vercels_or_bedrocks_are_refused(read):
     [
         r.invocation(inputContentType="json"),
         r.vercel(V5),
+        r.vercel({"promptTokens": None, "completionTokens": None}),
+        r.langfuse({"words_in": 90, "total": 90}),
         r.vercel(r.VERCEL_USAGE | {"inputTokenDetails": {"noCacheTokens": 2010}}, "gpt-6.2-sol"),
         r.langfuse({"input": 7010, "output": 300, "total": 7310}, model=r.GPT),
         spans({key: value for key, value in r.CHAT_SPAN.items() if "cache" not in key}),
@@ -358,6 +360,7 @@ def test_a_counter_that_a_tool_dropped_is_unknown(read, line):
     [
         (r.langchain(r.LANGCHAIN_USAGE | {"input_tokens": 10}), "more than the 10 input tokens"),
         (r.langfuse({"input": 10, "output": 1, "mine": 90, "total": 101}), "90 tokens under keys"),
+        (r.langfuse('{"input": 10, "outp'), "cannot be read"),
     ],
 )
 def test_counts_that_read_two_ways_are_rejected(read, line, cause):

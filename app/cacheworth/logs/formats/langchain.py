@@ -40,6 +40,7 @@ _RESPONSE: Fields = {
     "web_searches": "usage.server_tool_use.web_search_requests",
     "exclusive_input": "usage.input_tokens",
 }
+_NOT_CALLS = ("chain", "tool", "retriever", "prompt", "parser")
 _MARKS = ("usage_metadata.input_tokens", "kwargs.usage_metadata", "data.usage_metadata")
 
 
@@ -58,7 +59,7 @@ def _refine(calls: Calls, _: Records) -> Calls:
 
 def _refine_run(calls: Calls, records: Records) -> Calls:
     kind = records.labels("run_type")
-    calls.mark("call", kind.among("llm") & ~has_no_tokens(calls))
+    calls.mark("call", ~kind.among(*_NOT_CALLS) & ~has_no_tokens(calls))
     calls.mark("tool", kind.among("tool"))
     calls.mark("output_is_floor", records.labels("status").among("error", "pending"))
     # A chain's counts only total its calls, and name no model.

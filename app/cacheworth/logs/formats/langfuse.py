@@ -1,5 +1,7 @@
 """Langfuse's observations. Their usage keys should not overlap, and the total shows if they do."""
 
+import re
+
 import numpy as np
 
 from cacheworth.logs.formats.common import (
@@ -34,9 +36,12 @@ _USAGE: Fields = {
     "tier_output": ("output_priority", "output_flex"),
     "audio_output": ("output_audio_tokens", "output_audio"),
     "reasoning": ("output_reasoning_tokens", "output_reasoning"),
+    "accepted_output": "output_accepted_prediction_tokens",
+    "rejected_output": "output_rejected_prediction_tokens",
     "reasoning_inside": "reasoning_tokens",
     "total": "total",
 }
+_NOT_CALLS = ("span", "event", "agent", "tool", "chain", "retriever", "evaluator", "guardrail")
 _OWNERS: Fields = {
     "conversation": "sessionId",
     "user": "userId",
@@ -50,9 +55,11 @@ def _add(calls: Calls, meaning: str, *parts: str) -> None:
     calls[meaning] = calls[meaning] + sum(zero_if_absent(calls[part]) for part in parts)
 
 
-def _refine(calls: Calls, records: Records) -> Calls:
+def _settle_usage(calls: Calls) -> None:
+    """Turn the separate keys into an input that includes the cache, and a whole output."""
     _add(calls, "input", "tier_input", "audio_input")
     _add(calls, "output", "tier_output", "audio_output", "reasoning")
+    _add(calls, "output", "accepted_output", "rejected_output")
     plain = calls["input"] + zero_if_absent(calls["output"])
     stated, split = calls["write"], zero_if_absent(calls["write_5m"])
     split = split + zero_if_absent(calls["write_1h"])
@@ -77,8 +84,16 @@ def _refine(calls: Calls, records: Records) -> Calls:
     calls.fill("read", 0, proves_zero)
     calls.fill("write", 0, proves_zero & calls.label("model").test(is_claude))
 
+
+def _refine(calls: Calls, records: Records) -> Calls:
+    _settle_usage(calls)
     kind = records.labels("type")
-    calls.mark("call", kind.among("generation", "embedding", "") & ~has_no_tokens(calls))
+    generation, empty = ~kind.among(*_NOT_CALLS), has_no_tokens(calls) & ~(calls["total"] > 0)
+    for path in ("usageDetails", "usage_details") if (generation & empty).any() else ():
+        garbled = generation & empty & records.labels(path).test(re.compile("[1-9]").search)
+        calls.reject(garbled, f"{path} has counts that cannot be read.")
+        empty &= ~garbled
+    calls.mark("call", generation & ~empty)
     calls.mark("tool", kind.among("tool"))
     calls.mark("output_is_floor", records.labels("level").among("error"))
     for meaning in "input", "read", "write", "output":

@@ -77,6 +77,8 @@ _OWN_MARKS = (
 
 def _recognises(records: Records) -> Mask:
     counted = records.has("usage.inputTokens", "usage.promptTokens") & records.has(*_OWN_MARKS)
+    # The SDK leaves its counts empty when the provider sends none.
+    counted |= records.has("usage") & records.has("response.modelId") & records.has("finishReason")
     return (counted | records.has("totalUsage.inputTokens")) & ~_has_steps(records)
 
 
