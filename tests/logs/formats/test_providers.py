@@ -129,3 +129,9 @@ def test_anthropics_export_names_the_workspace_and_the_key(tmp_path):
     row = {"usage_input_tokens_no_cache": 9, "workspace": "Research", "api_key": "indexer"}
     log = read_logs([write_csv(tmp_path / "console.csv", [row])])
     assert labels_of(log) == {"key": "indexer", "project": "Research"}
+
+
+def test_alibabas_explicit_writes_are_counted_and_cost_more(read):
+    line = chat(model="qwen3.7-max", prompt=1000, cached=0, output=0)
+    line["usage"]["prompt_tokens_details"]["cache_creation_input_tokens"] = 1000
+    assert cost_of(read(line)) == approx(2.5 * 1.25 / 1000)

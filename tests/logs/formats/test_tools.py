@@ -422,3 +422,8 @@ def test_cursor_rows_are_totals_of_four_separate_columns(tmp_path):
     assert (buckets(log), log.aggregate.all()) == (tuple(2 * count for count in CALL), True)
     assert cost_of(log) == approx(2 * FIVE_MINUTES)
     assert labels_of(log) == {"user": "ada@example.com"}
+
+
+def test_openinference_names_vertex_as_the_system_and_not_as_the_provider(read):
+    log = read(spans(OPENINFERENCE | {"llm.provider": "google", "llm.system": "vertexai"}))
+    assert [service.provider for service in log.services] == ["vertex"]

@@ -25,7 +25,8 @@ FIELDS: Fields = {
         *(CACHED, "usage.cached_tokens", "usage.num_cached_tokens"),
         "usage.prompt_token_details.cached_tokens",
     ),
-    "write": WRITTEN,
+    # Alibaba has its own name for the writes.
+    "write": (WRITTEN, "usage.prompt_tokens_details.cache_creation_input_tokens"),
     "output": "usage.completion_tokens",
     "total": "usage.total_tokens",
     "reasoning": "usage.completion_tokens_details.reasoning_tokens",

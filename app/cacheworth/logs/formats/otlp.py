@@ -109,6 +109,7 @@ def _refine(calls: Calls, records: Records) -> Calls:
     compacted = calls["compaction_input"] > 0
     calls.put("input", compacted, calls["input"] + calls["compaction_input"])
     calls.put("output", compacted, calls["output"] + zero_if_absent(calls["compaction_output"]))
+    calls.relabel("provider", records.labels("attributes.llm.system").among("vertexai"), "vertex")
     time_calls(calls)
     settle_provider(calls)
     settle_absent_counters(calls, keeps_reads=False)
