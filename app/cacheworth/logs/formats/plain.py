@@ -1,4 +1,4 @@
-"""Tables with plainly named columns, or with columns that the user has mapped."""
+"""A user's own table has plainly named columns, or columns that the user has mapped."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -34,12 +34,10 @@ _FIELDS: Fields = {
 
 
 def _are_totals(calls: Calls) -> bool:
-    """Whether rows that do not say are sums, which must not be priced as long requests."""
+    """Tell whether rows that do not say are sums, which must not be priced as long requests."""
     if (calls.ids != b"").any():
         return False
     largest = np.fmax.reduce(np.fmax(calls["input"], calls["read"]))
-    if not largest > _LONG_REQUEST_TOKENS:
-        return False
     day_and_model = mixed(calls.label("model").hashes(), calls["time"])
     daily = not (calls["time"] % DAY_SECONDS).any() and len(np.unique(day_and_model)) == len(calls)
     return bool(largest > _LONGEST_REQUEST_TOKENS or (daily and len(calls) > 1))
@@ -49,8 +47,10 @@ def _refine(calls: Calls, _: Records) -> Calls:
     split = np.array([calls[meaning] for meaning in WRITES])
     calls.fill("write", np.nansum(split, axis=0), ~np.isnan(split).all(axis=0))
     calls.mark("many", calls.known("requests") & (calls["requests"] != 1))
-    if _are_totals(calls):
-        calls.mark("many", ~calls.known("requests"))
+    long = np.fmax(calls["input"], calls["read"]) > _LONG_REQUEST_TOKENS
+    for file in np.unique(calls.file[long]):
+        if _are_totals(calls.take(np.flatnonzero(calls.file == file))):
+            calls.mark("many", (calls.file == file) & ~calls.known("requests"))
     calls.mark("local_id")
     settle_free_writes(calls)
     return calls
@@ -81,7 +81,7 @@ EXCLUSIVE = replace(
 
 
 def mapped(columns: Mapping[str, str], input_includes_cache: bool) -> Format:
-    """The format for a user's columns. A field that is not mapped is sought by its plain name."""
+    """Make the format for a user's columns. An unmapped field is sought by its plain name."""
     if strange := sorted(columns.keys() - TABLE_FIELDS.keys()):
         raise InputError(
             f"A column cannot be mapped to {strange[0]}. Use: {', '.join(TABLE_FIELDS)}."

@@ -28,6 +28,7 @@ from cacheworth.logs.records.labels import Index
 from cacheworth.logs.records.shapes import Text
 
 _BLOCK_CHUNKS = 4
+_TOP_BYTES = 2**17
 
 
 def chosen_format(route: str | None, mapping: ColumnMapping) -> Format | None:
@@ -56,6 +57,9 @@ class Extractor:
         self._places: list[Index] = []
         self._held_bytes = 0
         self._last_csv: tuple[int, str, Table] | None = None
+        # Once glibc has freed something this large, it keeps the memory of one block for the next.
+        # Otherwise a quarter of the time goes on handing pages back and asking for them again.
+        bytes(_BLOCK_CHUNKS * limits.CHUNK_BYTES)
 
     def read(self, task: Task) -> Extract:
         extract = self._recogniser.extract = Extract()
@@ -121,7 +125,7 @@ class Extractor:
         if not self._last_csv or self._last_csv[0] != share.number:
             first = chunk if chunk.first else next(chunks_of(file, Source(file.path)))
             delimiter = delimiter_of(first.data)
-            top = csv_cells(first.data[: limits.CHUNK_BYTES // 8].rstrip(_NOT_ASCII), delimiter)
+            top = csv_cells(first.data[:_TOP_BYTES], delimiter)
             table = self._table(file, top, partial(_csv_blocks, file, delimiter))
             self._last_csv = share.number, delimiter, table
         _, delimiter, table = self._last_csv
@@ -159,10 +163,6 @@ class Extractor:
         if len(records):
             self._recogniser.read_as(table.format, records, Calls(records.lines + above))
         self._pause()
-
-
-# Cutting text at any byte could split a character.
-_NOT_ASCII = bytes(range(128, 256))
 
 
 def _csv_blocks(file: LogFile, delimiter: str) -> Iterator[Cells]:
