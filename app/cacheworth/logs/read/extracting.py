@@ -110,7 +110,8 @@ class Extractor:
             self._places.append(lines + (above + 1))
             self._held_bytes += len(chunk.data)
             full = self._held_bytes >= _BLOCK_CHUNKS * limits.CHUNK_BYTES
-            if full or len(self._texts) >= limits.BLOCK_ROWS:
+            # Each format in a mixed log pays its fixed costs once a block.
+            if full or len(self._texts) >= limits.BLOCK_ROWS * max(len(extract.rules), 1):
                 self._read_block()
 
     def _read_block(self) -> None:

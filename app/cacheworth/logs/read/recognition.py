@@ -134,13 +134,15 @@ class Recogniser:
 
     def _account_for_the_rest(self, records: JsonRecords, calls: Calls) -> None:
         """Token counts that no format knows are a problem. Anything else is just not usage."""
-        texts = list(map(_encoded, records.objects))
-        strange = np.array(list(map(_has_token_counts, texts)))
+        strange = np.zeros(len(calls), np.bool_)
+        if _has_token_counts(records.objects):
+            strange[:] = list(map(_has_token_counts, records.objects))
         if len(rows := np.flatnonzero(strange).tolist()):
             cause = "This has token counts, but in a layout that no route knows."
             self.extract.reject(dict.fromkeys(rows, cause), calls.place)
             if not self.extract.unknown_fields:
-                self.extract.unknown_fields[int(calls.file[rows[0]])] = _paths_in(texts[rows[0]])
+                fields = _paths_in(records.objects[rows[0]])
+                self.extract.unknown_fields[int(calls.file[rows[0]])] = fields
         told = calls.label("task").said | calls.known("other_charges")
         noted = ~strange & (records.has(*NOTE.marks) | told)
         if noted.any():
@@ -180,24 +182,19 @@ def _only(records: JsonRecords, calls: Calls, mask: Mask) -> tuple[JsonRecords, 
     return records.take(rows), calls.take(rows)
 
 
-def _encoded(value: object) -> bytes:
-    with suppress(*NOT_JSON):
-        return msgspec.json.encode(value)
-    return b""
-
-
-def _has_token_counts(text: bytes) -> bool:
+def _has_token_counts(value: object) -> bool:
     """A request's own limit on tokens is not usage."""
+    text = msgspec.json.encode(value)
     if not (b"oken" in text or b"usage" in text or b"TOKENS" in text):
         return False
     return bool(_TOKEN_COUNT.search(text) and _TOKEN_COUNT.search(_TOKEN_LIMIT.sub(b"", text)))
 
 
-def _paths_in(text: bytes) -> tuple[str, ...]:
+def _paths_in(record: object) -> tuple[str, ...]:
     """List the fields of a record, for the user to map as if they were a table's columns."""
     paths: list[str] = []
     with suppress(*NOT_JSON):
-        level = [("", msgspec.json.decode(text))]
+        level = [("", msgspec.json.decode(msgspec.json.encode(record)))]
         for _ in range(3):
             found = [(path + key, value) for path, inner in level for key, value in inner.items()]
             paths += [path for path, value in found if not isinstance(value, dict | list)]

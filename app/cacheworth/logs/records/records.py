@@ -159,6 +159,9 @@ class JsonRecords(Records):
     def _shape_of(self, key: str) -> Shape:
         return self._shape.child(key)
 
+    def _column(self, path: str) -> Column | None:
+        return super()._column(path) if self._shape.may_lead_to(path) else None
+
     def _own_column(self, key: str) -> Column | None:
         if not self._shape.may_have(key):
             return None

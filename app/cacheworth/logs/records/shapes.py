@@ -36,6 +36,7 @@ class Shape:
     def __init__(self, parent: Shape | None = None) -> None:
         self._parent = parent
         self._slots: dict[str, str] = {}
+        self._first_words: set[str] = set()
         self._wanted: dict[str, Shape] = {}
         # Objects with endless or odd keys, such as a user's metadata, are decoded as dicts.
         self._free_form = False
@@ -44,6 +45,10 @@ class Shape:
 
     def may_have(self, key: str) -> bool:
         return key in self._slots or self._free_form
+
+    def may_lead_to(self, path: str) -> bool:
+        """Tell quickly whether any key could be the start of a path."""
+        return path.partition(".")[0] in self._first_words or self._free_form
 
     def child(self, key: str) -> Shape:
         """Give the shape of a key's values, and decode them along with their objects from now."""
@@ -93,8 +98,11 @@ class Shape:
             return _Keyless()
         with suppress(*NOT_JSON):
             return self._decode()(text)
-        value = json.loads(text.decode(errors="replace"), parse_constant=_constant)
-        text = json.dumps(value, ensure_ascii=False).encode(errors="replace")
+        try:
+            value = msgspec.json.decode(text)
+        except NOT_JSON:
+            value = json.loads(text.decode(errors="replace"), parse_constant=_constant)
+            text = json.dumps(value, ensure_ascii=False).encode(errors="replace")
         self._learn(value)
         return self._decode()(text)
 
@@ -109,6 +117,7 @@ class Shape:
                     unfit = _UNFIT_KEY.search(key) or not key.isprintable()
                     self._free_form = bool(unfit) or len(self._slots) == _MOST_KEYS
                     self._slots[key] = f"slot_{len(self._slots)}"
+                    self._first_words.add(key.partition(".")[0])
                     self._changed()
 
     def _changed(self) -> None:

@@ -49,7 +49,8 @@ def whole_object_bytes() -> int:
 
 def has_cut(data: bytes) -> bool:
     """Whether the start of a document holds a whole value, alone or in a list of records."""
-    return _cut_by_brackets(data, inside_objects=True) is not None
+    starts = data[: limits.CHUNK_BYTES], data
+    return any(_cut_by_brackets(start, inside_objects=True) for start in starts)
 
 
 def small_documents(content: Iterable[bytes]) -> Iterator[bytes]:
@@ -65,7 +66,7 @@ def small_documents(content: Iterable[bytes]) -> Iterator[bytes]:
                 yield text[: cut.offset] + cut.closing
                 last, body, wanted_bytes = cut, text[cut.offset :], limits.CHUNK_BYTES // 2
             else:
-                wanted_bytes *= 2
+                wanted_bytes = max(2 * wanted_bytes, whole_object_bytes())
             if len(last.opening) + len(body) > limits.LINE_BYTES:
                 megabytes = limits.LINE_BYTES // limits.MEGABYTE
                 raise DamagedError(f"A record is longer than {megabytes} MB, or is never closed.")
