@@ -8,7 +8,7 @@ from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
 from cacheworth.ui.controls.buttons import button
 from cacheworth.ui.controls.fields import NotesField, NumberField, TextField
-from cacheworth.ui.controls.layout import STRETCH, column, holding, row, rule, sized
+from cacheworth.ui.controls.layout import STRETCH, column, holding, row, rule, scrolling, sized
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 
@@ -47,9 +47,10 @@ class WorkPanel(Panel):
         )
         fields = (*self._numbers.values(), self._owner, self._growth)
         *lines, growth = (row(Text(f.accessibleName(), bold=True), STRETCH, f) for f in fields)
-        self._form = holding(column(row((self._name, 1), self._drop), self._summary, *lines, gap=6))
+        self._form = holding(column(row((self._name, 1), self._drop), self._summary, *lines, gap=4))
         self._empty = paragraph("The plan has no scenario yet. The Scenario menu adds one.")
-        self.setLayout(column(self._form, self._empty, rule(), growth, STRETCH, gap=7))
+        whole = holding(column(self._form, self._empty, rule(), growth, STRETCH, gap=5))
+        self.setLayout(column(scrolling(whole)))
 
     def _scenario_name(self) -> str:
         assert self.appraiser.sensitivity
