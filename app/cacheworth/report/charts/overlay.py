@@ -1,6 +1,7 @@
 """Lays a workload's other scenarios over its Break-even or Ceiling chart."""
 
 from dataclasses import replace
+from functools import partial
 
 from cacheworth.engine.cost import WorkloadCost, remembered_cost
 from cacheworth.engine.curves import prefix_curve
@@ -12,8 +13,10 @@ from cacheworth.report.charts.marks import (
     Label,
     Line,
     Point,
+    Trace,
     along,
     fitted_axis,
+    height_on,
     percent_tick,
     saving_writer,
 )
@@ -23,6 +26,7 @@ from cacheworth.report.verdict import missing_input
 
 OVERLAID_TITLES = ("Break-even", "Ceiling")
 
+_LABEL_SPOTS = (0.9, 0.78, 0.66, 0.54)
 _LOOKS = [look for look in SERIES_LOOKS if look[0] is not Tone.ACCENT]
 
 
@@ -54,23 +58,22 @@ def with_other_scenarios(chart: Chart, evaluation: Evaluation, formats: Formats)
     # Break-even marks Today by itself.
     others = _others(evaluation, with_today=chart.title != "Break-even")
     drawn = [_curve(chart.title, evaluation.cost)[0], *(line.points for line in chart.lines)]
-    lines, dots, labels = [], [], []
+    lines, dots, labels, traces = [], [], [], []
     for (name, cost), (tone, style) in zip(others, _LOOKS, strict=False):
         points, at = _curve(chart.title, cost)
         if points and points not in drawn:
             drawn.append(points)
             lines.append(Line(points, tone, style))
-        saving = saving_writer(cost.uncached.total, formats)(cost.saving)
-        note = f"{name}\n{saving}\nThe bill is {formats.a_period(cost.bill.total)}"
-        dots.append(Dot(at, tone, note=note))
+        write, short_name = saving_writer(cost.uncached.total, formats), shortened(name, 20)
         if chart.title == "Ceiling" and points:
-            # The scenarios' dots crowd at one prefix share, and their curves fan out beyond it.
-            anchors = along(points, 0.9, 0.78, 0.66, 0.54)
-            labels.append(Label(shortened(name, 20), anchors, tone, clings=True))
+            # The scenarios' dots would crowd at one prefix share, and their curves fan out.
+            labels.append(Label(short_name, along(points, *_LABEL_SPOTS), tone, clings=True))
+            traces.append(Trace(short_name, partial(height_on, points), write, tone))
         else:
-            text = f"{shortened(name, 20)} {formats.percent(cost.saving)}"
-            labels.append(Label(text, [at], tone))
-    if (hidden := len(others) - len(dots)) > 0:
+            note = f"{name}\n{write(cost.saving)}\nThe bill is {formats.a_period(cost.bill.total)}"
+            dots.append(Dot(at, tone, note=note))
+            labels.append(Label(f"{short_name} {formats.percent(cost.saving)}", [at], tone))
+    if (hidden := len(others) - len(labels)) > 0:
         corner = [(chart.x.high, chart.y.low)]
         labels.append(Label(f"{hidden} more not shown", corner, Tone.MUTED, ("nw",)))
     heights = [y for line in (*lines, *chart.lines) for _, y in line.points]
@@ -82,5 +85,6 @@ def with_other_scenarios(chart: Chart, evaluation: Evaluation, formats: Formats)
         y=y,
         lines=lines + chart.lines,
         dots=dots + chart.dots,
+        traces=chart.traces + traces,
         labels=[*chart.labels[:1], *labels, *chart.labels[1:]],
     )
