@@ -55,3 +55,10 @@ def test_a_limit_belongs_to_its_workload_and_the_rules_are_exported(user, tmp_pa
     user.click("Before and after")
     user.choose("What to compare", "This log and a scenario")
     assert "Short of the promise" in settled(user)
+
+
+def test_the_sample_s_teams_are_not_judged_by_the_example_s_limits(user, document_qa):
+    after(user, "Try the sample")
+    after(user, "Alerts")
+    assert "Alerts would have fired for “drafts” and “docs-qa”." in settled(user)
+    assert user.document.plan == document_qa

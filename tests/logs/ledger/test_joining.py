@@ -49,6 +49,11 @@ def test_adding_a_log_counts_each_traffic_once(first, second, choices, total):
     assert (requests(plan), len(plan.contracts)) == (approx(total), 1)
 
 
+def test_a_workload_that_knows_only_its_log_s_name_is_not_counted_twice(document_qa):
+    plan = document_qa.but(workloads=[document_qa.workloads[0].but(measured_from="log")])
+    assert requests(added(plan, log_of())) == approx(1000)
+
+
 def test_adding_keeps_a_typed_plan_and_replacing_keeps_nothing_of_it(document_qa):
     plan = added(document_qa, log_of())
     assert plan.workloads[0] == document_qa.workloads[0]

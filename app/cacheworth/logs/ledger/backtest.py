@@ -7,6 +7,7 @@ from statistics import median
 
 import numpy as np
 
+from cacheworth.engine.evaluation import Focus
 from cacheworth.logs.ledger.alerts import (
     HOURS_RUNNING,
     LEAST_HISTORY_HOURS,
@@ -30,6 +31,7 @@ from cacheworth.logs.ledger.windows import Windows
 from cacheworth.logs.read.log import Unknown
 from cacheworth.model.buckets import MILLION
 from cacheworth.model.logged import SIGMAS_FOR_AN_HOUR, SIGMAS_FOR_HOURS_RUNNING, HealthyHours
+from cacheworth.model.plan import Plan
 
 _NOISE = 1e-9
 
@@ -53,8 +55,14 @@ def backtest(log: LoadedLog, pricing: Pricing, selection: Selection, watched: Wa
             tests += _Judge(priced, limits).tests(links.prefix_tokens[rows], revealed)
     records, focus = int(chosen.sum()), plan.workload(watched.focus.workload)
     took_all = len(matched[focus.name]) == records and not focus.logged_as
-    mixed = took_all and np.count_nonzero(grouping.groups.sum(chosen)) > 1
+    groups = np.count_nonzero(grouping.groups.sum(chosen)) if grouping.label != "model" else 1
+    mixed = took_all and groups > 1 and not watched.only_the_focus
     return Backtests(tuple(tests), records - sum(map(len, matched.values())), bool(mixed))
+
+
+def backtest_all(log: LoadedLog, pricing: Pricing, selection: Selection, plan: Plan) -> Backtests:
+    """Tests all of a plan's workloads as they run Today."""
+    return backtest(log, pricing, selection, Watched(plan, Focus.of(plan, None)))
 
 
 class _Judge:

@@ -32,11 +32,15 @@ def overlapping(plan: Plan, found: FromLog) -> list[str]:
     same_logs = {new.measured_from for new, _ in found.workloads} | {
         old.measured_from for old, logged in known if records & {*logged.fingerprint.split()}
     }
-    return [
-        old.name
-        for old, logged in known
-        if any(_same_traffic(logged, new, same_log=old.measured_from in same_logs) for new in fresh)
-    ]
+
+    def measured_again(old: Workload) -> bool:
+        same_log, logged = old.measured_from in same_logs, old.logged_as
+        # A workload from a plan of format 1 knows only the name of its log.
+        if logged is None:
+            return same_log
+        return any(_same_traffic(logged, new, same_log=same_log) for new in fresh)
+
+    return [old.name for old in plan.workloads if measured_again(old)]
 
 
 def _same_traffic(old: LoggedAs, new: LoggedAs, *, same_log: bool) -> bool:

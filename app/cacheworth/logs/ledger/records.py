@@ -91,7 +91,7 @@ class WorkloadRecords:
             return "prompt" if free and "prefix" not in modes else "prefix"
         if "nothing" not in modes and self._contract and self._contract.write_multiplier == 1:
             return modes[0]
-        return "prefix" if self.prefix.max() < self.minimum else "nothing"
+        return "prefix" if 0 < self.prefix.max() < self.minimum else "nothing"
 
     @cached_property
     def prefix(self) -> Column:

@@ -78,9 +78,15 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
         chart.labels.append(Label(text, anchors, Tone.BAD, ("se", "sw"), bold=True))
     if limits:
         fixed = len({limit for _, limit in limits}) == 1
-        level = [(x.low, limits[0][1]), (x.high, limits[0][1])]
-        line = level if fixed else limits[:: len(limits) // _MOST_WIDE_POINTS + 1]
-        chart.lines.append(Line(line, Tone.INK, "dotted"))
+        # The limit widens in quiet hours, so it breaks wherever the readings do.
+        lines = [
+            [_middle(reading, max(reading.limit or 0, 0)) for reading in stretch]
+            for stretch in _stretches((each for each in test.readings if each.limit), finest)
+        ]
+        if fixed:
+            lines = [[(x.low, limits[0][1]), (x.high, limits[0][1])]]
+        chart.lines.extend(Line(line, Tone.INK, "dotted") for line in lines)
+        line = lines[-1]
         text = f"Limit {exact(line[-1][1])}"
         chart.labels.append(Label(text, [line[-1]], Tone.INK, ("nw",) if money else ("sw", "nw")))
     many = len(test.readings) > _MOST_WIDE_POINTS

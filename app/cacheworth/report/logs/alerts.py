@@ -71,6 +71,8 @@ def headline(found: Backtests | None, watched: Watched) -> Words:
             Span(f"{len(fired)} of the alerts", Tone.BAD),
             Span(f" would have fired, last on {times.between(*last)}."),
         ]
+    if found.mixed:
+        return "This log has several workloads, and the plan has limits for one."
     if all(test.silence for test in found.tests if test.watch.pages):
         return "No alert can fire on this log."
     return [Span("No alert", Tone.GOOD), Span(" would have fired on this log.")]
@@ -81,8 +83,8 @@ def detail(found: Backtests | None, watched: Watched, formats: Formats) -> str:
         return "Their limits follow the plan. Give a log to see when they would have fired."
     if found.mixed:
         return (
-            f"This log mixes several kinds of traffic, all judged as “{watched.focus.workload}”. "
-            "Filter it, or use it as Today to give each its own limits."
+            f"Every record is judged as “{watched.focus.workload}”. Filter the log, or make a "
+            "plan from it to give each workload its own limits."
         )
     said = f"The limits are those of “{watched.name}”, widened by what chance allows in each hour."
     if found.unmatched_records:

@@ -81,7 +81,12 @@ def _cause(comparison: Comparison, formats: Formats) -> str:
             share = formats.percent(max(before.left_out_share, after.left_out_share))
             return f"The cost is not complete: {share} of one side’s records are left out."
         case Ground.ACCEPTED_UNKNOWN:
-            return "How many tasks were accepted is not known."
+            said = "How many tasks were accepted is not known."
+            if before.cost and before.tasks and after.cost and after.tasks:
+                was = task_cost(before.cost / before.tasks, formats)
+                now = task_cost(after.cost / after.tasks, formats)
+                return f"{said} Counting every task, one cost {was} before and {now} after."
+            return said
         case Ground.TOO_FEW:
             fewest = formats.plural(min(before.accepted or 0, after.accepted or 0), "accepted task")
             least = formats.count(comparison.least_accepted)

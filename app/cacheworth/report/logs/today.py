@@ -184,14 +184,17 @@ def workload_table(measurement: Measurement, formats: Formats) -> Table:
         workload, cost = measured.workload, measured.cost
         share = formats.percent(measured.prefix_per_day / measured.input_per_day)
         qualifier = {Basis.UNPROVEN: "up to ", Basis.HIDDEN: "at least "}.get(measured.basis, "")
+        if qualifier and not measured.prefix_per_day:
+            qualifier, share = "", UNKNOWN
+        hidden = measured.basis is Basis.HIDDEN and measured.hit_rate > 0
         requests = workload.requests_per_day
         rows.append(
             [
                 workload.name,
                 (workload.lifetime or "") if workload.caching else "off",
                 UNKNOWN if requests is None else formats.count(requests),
-                Span(qualifier + share, Tone.MUTED if qualifier else None),
-                UNKNOWN if measured.basis is Basis.HIDDEN else formats.percent(measured.hit_rate),
+                Span(qualifier + share, None if workload.prefix_known else Tone.MUTED),
+                UNKNOWN if hidden else formats.percent(measured.hit_rate),
                 formats.for_period(cost.bill.total) if cost else Span("unpriced", Tone.CAUTION),
                 change_words(-cost.saving, formats) if cost else "",
             ]

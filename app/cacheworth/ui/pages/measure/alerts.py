@@ -4,12 +4,16 @@ from functools import partial
 from pathlib import Path
 
 from cacheworth.engine.edits.names import replaced
+from cacheworth.engine.evaluation import Focus
+from cacheworth.errors import InputError
 from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Watch, Watched
-from cacheworth.logs.ledger.backtest import backtest
+from cacheworth.logs.ledger.backtest import backtest, backtest_all
+from cacheworth.logs.ledger.joining import new_plan
 from cacheworth.model.findings import Thresholds
 from cacheworth.report.charts.log_watch import watch_chart
 from cacheworth.report.logs import alerts
 from cacheworth.report.logs.prometheus import METRICS, rules_text
+from cacheworth.report.logs.today import for_plan
 from cacheworth.report.logs.watch_rules import TITLES, watch_rules
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
@@ -31,6 +35,7 @@ from cacheworth.ui.pages.measure.panel import (
 )
 from cacheworth.ui.pages.measure.session import Session
 
+_PREVIEW = "These limits come from the log’s own workloads. Use as Today to keep or change them."
 # Each watch has a field in `Thresholds`, and a name for that field.
 _FIELDS = {
     Watch.CACHED_SHARE: ("cached_share_drop", "Drop in cached share"),
@@ -41,7 +46,7 @@ _FIELDS = {
 
 
 class AlertsPanel(Panel):
-    """Picking a workload here opens it in the whole window."""
+    """Watches the plan. If that does not describe the log, it previews the log's own plan."""
 
     needs_a_log = False
 
@@ -49,6 +54,7 @@ class AlertsPanel(Panel):
         super().__init__(session)
         self._tabs = Tabs("Watch", list(TITLES.values()), lambda _: self.refresh())
         self._chart = ChartOrReason()
+        self._preview: Watched | None = None
         self._back_test = holding(column(row(self._tabs, STRETCH), (self._chart, 1), gap=4))
         invitation = centred("Drop a usage log here to see when these would have fired.")
         self._invitation = holding(column(STRETCH, invitation, ways_in(session), STRETCH, gap=14))
@@ -75,11 +81,11 @@ class AlertsPanel(Panel):
 
     @property
     def _watched(self) -> Watched:
-        return Watched(self.session.document.plan, self.session.document.focus)
+        return self._preview or Watched(self.session.document.plan, self.session.document.focus)
 
     @property
     def _limits(self) -> Limits:
-        return Limits.of(self.session.document.plan, self.session.document.evaluation.cost)
+        return self._watched._replace(only_the_focus=True).limits()[0]
 
     def _field(self, key: str, name: str, unit: Unit) -> NumberField:
         usual, edit = getattr(Thresholds(), key), partial(self._edit, key)
@@ -92,6 +98,8 @@ class AlertsPanel(Panel):
         self._keep(self._limits.typed.but(**{key: value}))
 
     def _keep(self, thresholds: Thresholds) -> None:
+        if self._preview:
+            raise InputError("Choose Use as Today first, so that the plan has this workload")
         document = self.session.document
         plan, name = document.plan, document.focus.workload
         own = None if thresholds == plan.findings.thresholds else thresholds
@@ -99,21 +107,24 @@ class AlertsPanel(Panel):
         document.apply(plan.but(workloads=workloads), "Alert limit")
 
     def _pick(self, place: int, _column: int) -> None:
-        document = self.session.document
-        name = self._watched.limits()[place].workload.name
-        document.select(document.focus._replace(workload=name))
+        focus = self._watched.focus._replace(workload=self._watched.limits()[place].workload.name)
+        if self._preview:
+            self._preview = self._preview._replace(focus=focus)
+            self.session.changed.emit()
+        else:
+            self.session.document.select(focus)
 
     def _export(self) -> None:
         document, by_title = self.session.document, {each.title: each for each in METRICS.values()}
         question = "The rules read token counters. Which software exports yours?"
         title = ask(self, "Export to Prometheus", question, [CANCEL, *reversed(by_title)])
-        suggestion = Path.cwd() / file_name_for(f"{document.plan.name} alerts", ".yml")
+        suggestion = Path.cwd() / file_name_for(f"{self._watched.plan.name} alerts", ".yml")
         if title and (path := ask_save_path(self, "Save the rules", suggestion, "Rules")):
             write_whole(path, rules_text(self._watched.limits(), by_title[title]).encode())
             document.announced.emit(f"Saved the rules as {path.name}")
 
     def _show_limits(self, tests: list[Backtest]) -> None:
-        limits, formats = self._limits, self.session.document.formats
+        limits, formats = self._limits, self.session.document.formats.for_plan(self._watched.plan)
         for key, field in self._fields.items():
             field.show_value(alerts.shown_limit(limits, key), formats)
         self._reset.setVisible(limits.typed != Thresholds())
@@ -127,12 +138,24 @@ class AlertsPanel(Panel):
         self._workload_card.setVisible(len(watched) > 1)
         self._workloads.show_table(alerts.workload_table(watched, found))
         names = [limits.workload.name for limits in watched]
-        self._workloads.pick(names.index(self.session.document.focus.workload))
+        self._workloads.pick(names.index(self._watched.focus.workload))
+
+    def _backtests(self) -> Backtests | None:
+        session, earlier = self.session, self._preview
+        self._preview, choices = None, (session.pricing, session.selection)
+        found = session.log.answer(backtest, *choices, self._watched)
+        measurement = session.measurement() if found and found.mixed else None
+        if measurement and measurement.usable:
+            plan = new_plan(for_plan(measurement, session.formats, None))
+            focus = earlier.focus.within(plan) if earlier else Focus.opening(plan)
+            self._preview = Watched(plan, focus)
+            return session.log.answer(backtest_all, *choices, plan)
+        return found
 
     def refresh(self) -> Shown:
-        session, watched = self.session, self._watched
-        formats = session.document.formats
-        found = session.log.answer(backtest, session.pricing, session.selection, watched)
+        session, found = self.session, self._backtests()
+        watched = self._watched
+        formats = session.document.formats.for_plan(watched.plan)
         tests = found.of(watched.focus.workload) if found else []
         self._show_limits(tests)
         self._show_workloads(found)
@@ -143,7 +166,7 @@ class AlertsPanel(Panel):
         self._chart.show_chart(watch_chart(test, formats) if test else None, reason)
         return Shown(
             alerts.headline(found, watched),
-            alerts.detail(found, watched, formats),
+            _PREVIEW if self._preview else alerts.detail(found, watched, formats),
             lambda: alerts.as_text(found, watched, formats),
             own_prices=True,
         )
