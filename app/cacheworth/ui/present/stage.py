@@ -40,7 +40,7 @@ class Stage(QWidget):
         take_key: Callable[[QKeyEvent], bool] = lambda _: False,
         leave: Callable[[], object] | None = None,
     ) -> None:
-        """`zoom` enlarges type over a page's. `take_key` sees each key first, and `leave` Escape."""
+        """`zoom` enlarges the type. `take_key` sees each key first, and Escape calls `leave`."""
         super().__init__(window, Qt.WindowType.Window)
         self._step, self._zoom, self._take_key = step, zoom, take_key
         self.setWindowTitle("Present – Cacheworth")
