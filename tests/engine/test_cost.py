@@ -8,7 +8,7 @@ from cacheworth.engine.edits.workloads import from_totals
 from cacheworth.errors import InputError
 from cacheworth.model.buckets import Buckets
 from cacheworth.model.inputs import Input
-from tests.plans import contract, conversation, lifetime, cost_in, parts, workload
+from tests.plans import contract, conversation, cost_in, lifetime, parts, workload
 
 share = st.floats(0.001, 1)
 

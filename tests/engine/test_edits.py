@@ -186,3 +186,9 @@ def test_no_total_depends_on_what_is_open():
         for each in FIVE.workloads:
             evaluation = Evaluation.of(FIVE, Focus(option.name, each.name))
             assert (evaluation.company, evaluation.company_today) == (option.total, reopened.today)
+
+
+def test_a_measured_figure_that_is_typed_over_is_assumed():
+    plan = inputs.move(plan_of(workload(measured_from="a log")), OPEN, Input.OUTPUT_SHARE, 0.5)
+    origins = [shown(plan, TODAY).origin(i) for i in (Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)]
+    assert origins == ["assumed", "measured"]

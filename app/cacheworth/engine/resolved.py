@@ -159,7 +159,8 @@ class ResolvedWorkload:
                 return Origin.TURNS if workload.turns > 1 else Origin.PARTS
         if which is Input.REQUESTS_PER_DAY and workload.provisional:
             return Origin.TRAFFIC
-        return Origin.MEASURED if workload.measured_from else Origin.ASSUMED
+        measured = workload.measured_from and which.field not in workload.typed_over
+        return Origin.MEASURED if measured else Origin.ASSUMED
 
 
 def _contract_as_used(workload: Workload, contract: Contract) -> Contract:

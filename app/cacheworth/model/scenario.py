@@ -97,6 +97,11 @@ def with_fields(workload: Workload, fields: dict[str, Any], contract: Contract) 
             follows["order"] = None
     if "requests_per_day" in fields:
         follows["provisional"] = False
+    if workload.measured_from:
+        typed = (
+            f for f in ("output_tokens", "requests_per_day") if differs(f, getattr(workload, f))
+        )
+        follows["typed_over"] = tuple(dict.fromkeys([*workload.typed_over, *typed]))
     if "writes" in fields:
         follows["writes_when_on"] = workload.mode_when_on if fields["writes"] == "nothing" else None
     return workload.but(**follows | fields)

@@ -111,6 +111,8 @@ class Workload(Frozen):
     """Totals may hide the prefix, and then no ceiling can be claimed."""
     measured_from: Notes = ""
     """This names the log or invoice behind the figures. It is empty when they are assumed."""
+    typed_over: tuple[Literal["output_tokens", "requests_per_day"], ...] = ()
+    """These figures have been typed since they were measured, so they are assumed."""
     replayed_hit_rates: Annotated[Mapping[Name, Share], Field(max_length=8)] = {}
     """A replay of the log gave these rates, by the lifetime's name."""
     logged_as: LoggedAs | None = None

@@ -114,6 +114,7 @@ def from_totals(workload: Workload, day: Buckets, requests_per_day: float | None
         sizes=(),
         replayed_hit_rates={},
         measured_from="bucket totals",
+        typed_over=(),
         pooled=True,
         # With no writes, a missed prefix hides in the ordinary bucket. With nothing ordinary,
         # whole prompts were written, and the writes hold more than the prefix.
