@@ -36,12 +36,16 @@ def _remarks(
     sensitivity: Sensitivity | None,
     remarks_on: Callable[[WorkloadCost], list[str]],
 ) -> list[str]:
-    """A remark about a workload Today is not repeated for its changed form."""
-    pairs: dict[tuple[str, str], str] = {}
-    for name, cost in _named_costs(appraisal, sensitivity):
-        for remark in remarks_on(cost):
-            pairs.setdefault((cost.resolved.workload.name, remark), name)
-    return said_once(appraisal, ((name, remark) for (_, remark), name in pairs.items()))
+    """A remark that holds only before the change, or only after it, says which."""
+    changed = {gain.name: gain.changed for gain in sensitivity.option.gains} if sensitivity else {}
+    pairs = []
+    for cost in appraisal.today_costs:
+        name, before = cost.resolved.workload.name, remarks_on(cost)
+        after = remarks_on(changed[name]) if name in changed else before
+        for remark in dict.fromkeys((*before, *after)):
+            when = ", afterwards" if remark not in before else "" if remark in after else ", now"
+            pairs.append((name + when, remark))
+    return said_once(appraisal, pairs)
 
 
 def caveats(appraisal: Appraisal, sensitivity: Sensitivity | None, formats: Formats) -> Section:

@@ -124,7 +124,7 @@ def checks(appraisal: Appraisal, option: Option | None, formats: Formats) -> Sec
     if option is None or not option.gains or not _is_pursued(appraisal, option):
         return Section("", [])
     header = ["Workload", "Hit rate", "Token hit rate", "Input, a million"]
-    header += ["Break-even hit rate", "Ceiling"]
+    header += ["Against no cache", "Break-even hit rate", "Ceiling"]
     rows: list[list[Words]] = []
     for gain in option.gains:
         cost, break_even = gain.changed, gain.changed.break_even_hit_rate
@@ -136,6 +136,7 @@ def checks(appraisal: Appraisal, option: Option | None, formats: Formats) -> Sec
                 tables.hit_rate_words(cost, formats),
                 formats.percent(cost.token_hit_rate),
                 formats.money(cost.effective_input_price),
+                formats.change(-cost.saving),
                 *(bounds if cost.resolved.ceiling_known else [UNKNOWN] * 2),
             ]
         )
