@@ -1,6 +1,7 @@
 import pytest
 from pytest import approx
 
+from cacheworth.model.findings import Findings, RememberedLog
 from tests.logs.ledger.logs import write_hours
 from tests.ui.test_measure import after, drop, log_of, settled
 
@@ -62,3 +63,11 @@ def test_the_sample_s_teams_are_not_judged_by_the_example_s_limits(user, documen
     after(user, "Alerts")
     assert "Alerts would have fired for “drafts” and “docs-qa”." in settled(user)
     assert user.document.plan == document_qa
+
+
+def test_a_remembered_table_that_has_gone_says_so(open_window, document_qa, tmp_path):
+    log = RememberedLog(paths=[str(tmp_path / "gone.csv")], columns={"input_tokens": "a"})
+    user = open_window(document_qa.but(findings=Findings(logs=[log])))
+    user.click("Measure")
+    (said,) = user.answering(lambda: after(user, "Read it again"), "OK")
+    assert "gone.csv could not be read" in said

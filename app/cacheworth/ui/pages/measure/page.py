@@ -178,7 +178,7 @@ class MeasurePage(Page):
         if isinstance(refusal, NeedsMapping):
             self._questions.setdefault(source.paths, refusal)
             self._ask(log, source, refusal, str(refusal))
-        elif source.mapping and not source.route:
+        elif source.mapping and not source.route and source.paths in self._questions:
             # A wrong answer is put right in the form, which still holds the others.
             self._ask(log, source, self._questions[source.paths], str(refusal))
         else:
@@ -190,9 +190,11 @@ class MeasurePage(Page):
 
     def _map_again(self) -> None:
         log = self.session.log
-        if log.source:
-            question = self._questions[log.source.paths]
+        if log.source and (question := self._questions.get(log.source.paths)):
             self._ask(log, log.source._replace(route=None), question, log.source.name)
+        elif log.source:
+            # The columns came from the plan, so reading without them brings the question up.
+            log.read(Source(log.source.paths))
 
     def footnote(self) -> Words:
         summary, source = self._summary, self.session.log.source
