@@ -13,7 +13,7 @@ from cacheworth.model.inputs import Input
 from tests.benchmarks import frames, timing
 from tests.ui.user import User
 
-CLICKS = ("Scenario", "Replay", "Before and after", "Alerts", "Records", "Bill", "Use as scenario")
+CLICKS = ("Today", "Replay", "Before and after", "Alerts", "Records", "Bill", "Use as Today")
 
 
 def _until_answered(log):

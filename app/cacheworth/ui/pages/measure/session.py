@@ -121,15 +121,6 @@ class Session(QObject):
         if source := ask_agent_logs(self._page):
             self.log.read(source)
 
-    def with_bill(self, text: str) -> str:
-        """Puts the bill before a tab's own text, so that a copy of it stands alone."""
-        summary = self.summary()
-        return f"{bill.as_text(summary, self.formats, self.invoice)}\n\n{text}" if summary else text
-
-    def open_agent_logs(self) -> None:
-        if source := ask_agent_logs(self._page):
-            self.log.read(source)
-
     def open_sample(self) -> None:
         self.log.read(Source((SAMPLE,)))
 
