@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan, parse_plan, plan_bytes
 from cacheworth.ui.charts.view import ChartView
+from cacheworth.ui.controls.parts_bar import PartsBar
 from tests.ui.user import LEFT
 
 ACTIONS = int(os.environ.get("CACHEWORTH_RANDOM_ACTIONS", 2100)) // len(EXAMPLES)
@@ -44,7 +45,7 @@ TYPED = [
     ),
     *("1e-6", "-1", "", "nan", "1e99", "<b>x</b>", "=1+1", "A&B", "gemini", "EUR", "x" * 90),
 ]
-KINDS = (QAbstractButton, QLineEdit, QComboBox, QSlider, ChartView)
+KINDS = (QAbstractButton, QLineEdit, QComboBox, QSlider, ChartView, PartsBar)
 MENU_ENTRIES = [
     *(("Scenario", text) for text in ("New…", "Duplicate", "Rename…", "Delete")),
     *(("Workload", text) for text in ("Add…", "Rename…", "Leave out or count again", "Show all")),

@@ -15,7 +15,7 @@ from cacheworth.cli.shared import (
     print_json,
 )
 from cacheworth.engine.edits.inputs import move, set_fields
-from cacheworth.engine.edits.parts import set_parts
+from cacheworth.engine.edits.parts import copy_for_each_tenant
 from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.errors import InputError
 from cacheworth.model.inputs import SLIDERS, Input
@@ -82,11 +82,7 @@ def _with_distinct_prefixes(plan: Plan, focus: Focus, tenants: float) -> Plan:
     """Each prefix is a tenant's. A prompt with no tenant's part has all its shared parts so."""
     workload = Evaluation.of(plan, focus).resolved.workload
     if all(part.shared_by != "tenant" for part in workload.parts):
-        parts = [
-            part.but(shared_by="tenant") if part.shared_by == "everyone" else part
-            for part in workload.parts
-        ]
-        plan = set_parts(plan, focus, parts, override=True)
+        plan = copy_for_each_tenant(plan, focus, override=True)
     traffic = (workload.traffic or Traffic()).but(tenants=tenants)
     return set_fields(plan, focus, override=True, traffic=traffic, hit_rate="traffic")
 

@@ -72,6 +72,8 @@ def _hit_rate_notices(cost: WorkloadCost, formats: Formats) -> Iterator[str]:
         yield "The hit rate is an estimate from traffic."
     elif rate.origin is Origin.CONVERTED:
         yield "The hit rate is an estimate, converted from another lifetime or layout."
+    elif rate.origin is Origin.ASSUMED and resolved.workload.hit_rate == "traffic":
+        yield "This lifetime’s length is unknown, so the estimate assumes Today’s."
 
 
 def padding_advice(cost: WorkloadCost, formats: Formats) -> str:

@@ -34,6 +34,9 @@ def missing_input(cost: WorkloadCost) -> str:
 def is_estimate(cost: WorkloadCost) -> bool:
     resolved = cost.resolved
     estimated_rate = resolved.rate.origin in (Origin.TRAFFIC, Origin.CONVERTED)
+    estimated_rate |= (
+        resolved.rate.origin is Origin.ASSUMED and resolved.workload.hit_rate == "traffic"
+    )
     matters = resolved.caching and cost.cacheable_share > 0
     estimated_size = resolved.workload.provisional or resolved.workload.token_factor != 1
     return estimated_size or (estimated_rate and matters)

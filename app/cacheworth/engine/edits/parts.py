@@ -115,3 +115,12 @@ def set_breakpoint(plan: Plan, focus: Focus, part_name: str, placed: bool) -> Pl
     shown = _shown(plan, focus)
     names = {*shown.breakpoints, part_name} if placed else set(shown.breakpoints) - {part_name}
     return set_fields(plan, focus, breakpoints=tuple(n for n in shown.part_names if n in names))
+
+
+def copy_for_each_tenant(plan: Plan, focus: Focus, *, override: bool = False) -> Plan:
+    """Gives each tenant its own copy of every part that everyone shared."""
+    parts = [
+        part.but(shared_by="tenant") if part.shared_by == "everyone" else part
+        for part in _shown(plan, focus).parts
+    ]
+    return set_parts(plan, focus, parts, override=override)

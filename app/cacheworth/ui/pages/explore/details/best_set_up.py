@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QWidget
 
 from cacheworth.catalogue.best_set_up import BestSetUp, best_set_up
-from cacheworth.engine.evaluation import Focus
 from cacheworth.engine.set_ups import as_scenario
 from cacheworth.report import set_ups
 from cacheworth.report.best_set_up import Instructions, before_and_after, instructions
@@ -105,9 +104,7 @@ class BestSetUpTab(AskingForm[BestSetUp]):
         plan = as_scenario(
             document.plan, document.focus, candidate, name, " ".join(words.steps), words.notes
         )
-        name = plan.scenarios[-1].name
-        document.apply(plan, "Add a set-up", Focus(name, document.focus.workload))
-        document.announced.emit(f"Added the scenario “{name}”. Give its cost on Propose")
+        self.open_new_scenario(plan, "Add a set-up")
 
     def show_no_answer(self, refusal: str) -> None:
         self._headline.show_words("The search stopped." if refusal else "Searching…")

@@ -5,7 +5,6 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from cacheworth.catalogue.ranking import RankedModel, Ranking, as_scenario, rank_models
-from cacheworth.engine.evaluation import Focus
 from cacheworth.report import ranking as words
 from cacheworth.report.text import Span, Tone
 from cacheworth.ui import theme
@@ -73,9 +72,7 @@ class RankingTab(AskingForm[Ranking]):
             return
         document = self.document
         plan = as_scenario(document.plan, document.focus, self._rows[row])
-        name = plan.scenarios[-1].name
-        document.apply(plan, "Add a model", Focus(name, document.focus.workload))
-        document.announced.emit(f"Added the scenario “{name}”. Give its cost on Propose")
+        self.open_new_scenario(plan, "Add a model")
 
     def show_no_answer(self, refusal: str) -> None:
         self._headline.show_words(refusal or "Pricing every listed model…")

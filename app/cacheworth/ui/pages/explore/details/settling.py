@@ -66,6 +66,12 @@ class AskingForm[Answer](SettlingForm):
     def show_no_answer(self, refusal: str) -> None:
         """The refusal is empty while an answer is on its way."""
 
+    def open_new_scenario(self, plan: Plan, label: str) -> None:
+        """Takes a plan whose last scenario has just been made from an answer."""
+        document, name = self.document, plan.scenarios[-1].name
+        document.apply(plan, label, Focus(name, document.focus.workload))
+        document.announced.emit(f"Added the scenario “{name}”. Give its cost on Propose")
+
     def settle(self) -> None:
         if (answer := self.answer) is not None:
             self.show_answer(answer)

@@ -1,6 +1,6 @@
 """The Traffic tab estimates the hit rate from traffic, and says where the misses come from."""
 
-from cacheworth.engine.edits.parts import set_parts
+from cacheworth.engine.edits.parts import copy_for_each_tenant
 from cacheworth.engine.misses import estimate_misses
 from cacheworth.errors import InputError
 from cacheworth.model.traffic import Traffic
@@ -98,11 +98,7 @@ class TrafficTab(SettlingForm):
 
     def _share_less(self) -> None:
         document = self.document
-        parts = [
-            part.but(shared_by="tenant") if part.shared_by == "everyone" else part
-            for part in self.workload.parts
-        ]
-        document.apply(set_parts(document.plan, document.focus, parts), "Shared by")
+        document.apply(copy_for_each_tenant(document.plan, document.focus), "Shared by")
 
     def _use_estimate(self) -> None:
         label = "Hit rate from traffic"
