@@ -31,6 +31,10 @@ COMPARISONS = (
     ("Codex sessions", 200_000, ("codex", "monthly")),
     ("Claude Code, short records", MILLION, _CLAUDE),
 )
+_READ_ALONE = (
+    "import sys; from cacheworth.logs.read.reading import read_logs;"
+    "print(read_logs(sys.argv[1:]).read.sum())"
+)
 _CASES = Path(__file__).parents[1] / "logs" / "formats" / "cases.json"
 _ID = re.compile(r'[0-9a-f]{6}(?=(?:-0)?\\?")(?<=[0-9a-f]{8})(?<!\d{8})')
 
@@ -87,15 +91,22 @@ def print_header(*cells):
 def beside_ccusage(command, kind, count, folder):
     path, totals = logs.KINDS[kind][1](folder / "agent", count)
     # The two run in turns, so that other load on the machine falls on both alike.
-    pairs = [(cacheworth(path, totals, folder), measure(command, folder, path)) for _ in range(3)]
-    ours, theirs = map(fastest, zip(*pairs, strict=True))
-    assert theirs.output["totals"]["cacheReadTokens"] == totals["read"]
+    reading = [sys.executable, "-c", _READ_ALONE, str(path)]
+    turns = [
+        (cacheworth(path, totals, folder), measure(reading, folder), measure(command, folder, path))
+        for _ in range(3)
+    ]
+    ours, alone, theirs = map(fastest, zip(*turns, strict=True))
+    assert theirs.output["totals"]["cacheReadTokens"] == alone.output == totals["read"]
     shutil.rmtree(path)
     print_header(f"{kind}, {count:,} requests", "Time", "CPU time", "Peak memory")
-    for name, run in ("cacheworth", ours), ("ccusage", theirs):
+    own = {"cacheworth usage": ours, "Its reading alone": alone}
+    for name, run in (own | {"ccusage": theirs}).items():
         print_row(name, f"{run[0]:.2f} s", f"{run[1]:.2f} s", f"{run.megabytes:,.0f} MB")
-    pairs = zip(ours[:3], theirs[:3], strict=True)
-    print_row("ccusage ÷ cacheworth", *(f"{peer / own:.2f}×" if own else "" for own, peer in pairs))
+    for name, run in own.items():
+        pairs = zip(run[:3], theirs[:3], strict=True)
+        ratios = (f"{peer / figure:.2f}×" if figure else "" for figure, peer in pairs)
+        print_row(f"ccusage ÷ {name.lower()}", *ratios)
 
 
 def reading_seconds(path):

@@ -1,4 +1,4 @@
-"""What reading gives: every billed call as one row of numpy columns."""
+"""Reading gives a log, in which every billed call is one row of numpy columns."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -69,11 +69,11 @@ COLUMNS: dict[str, tuple[type[np.generic], float]] = {
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """Usage from any mix of files and routes, with each token in one bucket, once.
+    """A log holds usage from any mix of files and formats, with each token in one bucket, once.
 
     A row is one billed call or one row of an aggregate export, in file order. Columns are
     read-only and of equal length; one that holds a single value takes no memory. A bucket that
-    the log does not reveal holds 0 and is flagged in `unknown`. No prompt text, key or id is kept.
+    the log does not reveal holds 0 and is flagged in `unknown`. No prompt text or key is kept.
     """
 
     ordinary: Counts

@@ -1,4 +1,4 @@
-"""How much a log may ask for. Each limit is far above what real logs hold."""
+"""These limits bound what a log may ask for. Each limit is far above what real logs hold."""
 
 MEGABYTE = 1024 * 1024
 

@@ -6,7 +6,9 @@ key, so `attributes.gen_ai.usage.input_tokens` needs no quoting.
 """
 
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain, compress, repeat
 from operator import is_not
 from types import NoneType
@@ -82,8 +84,16 @@ class Records(ABC):
         return self._labels[path]
 
     def numbers(self, path: str) -> Numbers | None:
-        values = self.values(path)
-        return spelling.numbers(values, _json_number) if values else None
+        if not (column := self._column(path)):
+            return None
+        if column.types <= {int, float}:
+            with suppress(OverflowError):
+                return np.frombuffer(array("d", column.values))
+        return spelling.numbers(column.values, self._number_from_text)
+
+    def _number_from_text(self, text: str) -> float:
+        """JSON has no thousands separators, so a comma in a quoted number is not guessed at."""
+        return np.inf if "," in text else spelling.read_number(text, ".")
 
     def times(self, path: str) -> Numbers | None:
         values = self.values(path)
@@ -236,8 +246,3 @@ def _first_of(columns: Sequence[Column | None]) -> Column | None:
         return found[0] if found else None
     rows = zip(*(column.values for column in found), strict=True)
     return Column.of([next((value for value in row if value is not None), None) for row in rows])
-
-
-def _json_number(text: str) -> float:
-    """Read a number in quotes. JSON has no thousands separators, so a comma is not guessed at."""
-    return np.inf if "," in text else spelling.read_number(text, ".")

@@ -1,4 +1,4 @@
-"""Numbers and times as programs, people and spreadsheets write them.
+"""Reads numbers and times as programs, people and spreadsheets write them.
 
 In the columns made here, NaN is an absent value and infinity one that makes no sense.
 """
@@ -6,7 +6,6 @@ In the columns made here, NaN is an absent value and infinity one that makes no 
 __lazy_modules__ = ["dateutil"]
 
 import re
-import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
@@ -43,7 +42,7 @@ _EARLIEST, _LATEST = 946_684_800, 4_102_444_800  # The years 2000 and 2100.
 
 
 def read_number(text: str, decimal_mark: str) -> float:
-    """The number that text spells if its decimal mark is the one given."""
+    """Give the number that a text spells, if its decimal mark is the one given."""
     text = _DECORATION.sub("", text if text.isascii() else normalize("NFKC", text)).replace(
         "−", "-"
     )
@@ -56,11 +55,7 @@ def read_number(text: str, decimal_mark: str) -> float:
 
 
 def numbers(values: Sequence[Any], from_text: Callable[[str], float]) -> Numbers:
-    try:
-        checked = msgspec.convert(values, list[float])
-        return np.frombuffer(struct.pack(f"{len(checked)}d", *checked))
-    except msgspec.ValidationError:
-        pass
+    """Read a column of any values. `from_text` reads a text that is not just digits."""
     with suppress(msgspec.ValidationError):
         return np.array(msgspec.convert(values, list[float | None]), np.float64)
     with suppress(TypeError, ValueError):
@@ -84,7 +79,7 @@ def _number(value: Any) -> float:
 
 
 def day_comes_first(text: str) -> bool | None:
-    """What a date such as 13/01/2026 proves about its file. None if it proves nothing."""
+    """Say what a date such as 13/01/2026 proves about its file, or None if it proves nothing."""
     if match := _NUMERIC_DATE.match(text):
         if int(match[1]) > 12 or (match[2] == "." and int(match[3]) <= 12):
             return True
@@ -94,7 +89,7 @@ def day_comes_first(text: str) -> bool | None:
 
 
 def times(values: Sequence[Any], day_first: Callable[[], bool | None]) -> Numbers:
-    """Unix seconds. A time with no zone is UTC. `day_first` is asked only if it matters."""
+    """Give Unix seconds. A time with no zone is UTC. `day_first` is asked only if it matters."""
     with suppress(TypeError, ValueError):
         return _plausible(_iso_times(values))
     with suppress(TypeError, ValueError):
@@ -111,7 +106,7 @@ def times(values: Sequence[Any], day_first: Callable[[], bool | None]) -> Number
         elif (seconds := _from_text(value.strip(), day_first)) is not None:
             dated[row] = seconds
         else:
-            counted[row] = min(read_number(value, "."), read_number(value, ","), key=_how_odd)
+            counted[row] = min(read_number(value, "."), read_number(value, ","), key=_is_no_time)
     return np.where(np.isnan(dated), _from_numbers(counted), _plausible(dated))
 
 
@@ -128,12 +123,13 @@ def _iso_times(values: Sequence[Any]) -> Numbers:
     return np.fromiter(map(timedelta.total_seconds, spans), np.float64, len(moments))
 
 
-def _how_odd(number: float) -> bool:
+def _is_no_time(number: float) -> bool:
+    """Of the two readings of a number such as 46095,6, the one that is a time is meant."""
     return not np.isfinite(_from_numbers(np.array([number]))[0]) if number < 1e9 else number == inf
 
 
 def _from_numbers(counted: Numbers) -> Numbers:
-    """Spreadsheet days, or Unix seconds to nanoseconds: only one of them gives this century."""
+    """A number may count spreadsheet days, or seconds to nanoseconds. Only one fits our years."""
     seconds = np.where(counted == 0, nan, counted)
     days = seconds < 1e5
     seconds[days] = np.round((seconds[days].clip(0) - _SPREADSHEET_EPOCH_DAYS) * DAY_SECONDS, 3)
@@ -149,7 +145,7 @@ def _plausible(seconds: Numbers) -> Numbers:
 
 
 def _from_text(text: str, day_first: Callable[[], bool | None]) -> float | None:
-    """None where the text is a number or blank."""
+    """Give the time that a text spells, or None if the text is a number or blank."""
     if len(text) != 8 and text.isdecimal():
         return None
     with suppress(ValueError, OverflowError):

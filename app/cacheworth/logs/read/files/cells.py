@@ -1,4 +1,4 @@
-"""A table's cells as records, read by the way that this table spells dates and numbers."""
+"""Turns a table's cells into records, following how that table spells dates and numbers."""
 
 import re
 from collections import defaultdict
@@ -42,7 +42,7 @@ def header_key(name: str) -> str:
 
 @dataclass
 class Conventions:
-    """What is true of a whole table. A cell that reads two ways is settled by the others."""
+    """These hold for a whole table, so a cell that reads two ways is settled by the others."""
 
     file: str
     headers: tuple[str, ...]
@@ -131,9 +131,8 @@ class TableRecords(Records):
     def _shape_of(self, key: str) -> Shape:
         return self._conventions.shapes[key]
 
-    def numbers(self, path: str) -> Numbers | None:
-        values = self.values(path)
-        return spelling.numbers(values, self._conventions.number) if values else None
+    def _number_from_text(self, text: str) -> float:
+        return self._conventions.number(text)
 
     def times(self, path: str) -> Numbers | None:
         values = self.values(path)

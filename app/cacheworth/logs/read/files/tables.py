@@ -90,7 +90,7 @@ def _find_header(
 
 
 def unmapped(file: str, headers: tuple[str, ...], mapping: ColumnMapping) -> NeedsMapping:
-    """The first question that stands between these columns and a route."""
+    """Ask the first question that stands between these columns and a format."""
     column = mapping.columns.get("input_tokens") or "input_tokens"
     if header_key(column) not in map(header_key, headers):
         cause = "No route knows its fields. Say which hold the input, cached and output tokens."
@@ -105,7 +105,7 @@ def unmapped(file: str, headers: tuple[str, ...], mapping: ColumnMapping) -> Nee
 def _as_mapped(
     log_format: Format, mapping: ColumnMapping, file: str, headers: tuple[str, ...]
 ) -> Format:
-    """A plain table's route with the user's columns. Asks before it passes over a counter."""
+    """Add the user's columns to a plain table's format. Ask before passing over a counter."""
     present = {header_key(name): name for name in headers}
     for column in filter(None, mapping.columns.values()):
         if header_key(column) not in present:
@@ -126,7 +126,7 @@ def _as_mapped(
 def _data_rows(
     rows: Cells, header: list[Any], conventions: Conventions, log_format: Format
 ) -> tuple[TableRecords, int]:
-    """The rows that are data, and how many others were skipped. Adds to the rows' faults."""
+    """Give the rows that are data, and count those skipped. Adds to the rows' faults."""
     width = len(header)
     cells, lines = rows.rows, np.array(rows.lines, np.intp)
     keep = np.ones(len(cells), np.bool_)
@@ -144,7 +144,7 @@ def _data_rows(
     faulty = int((~keep).sum())
     records = TableRecords(list(chain.from_iterable(cells)), lines, conventions)
 
-    # Blank rows, notes, totals and the header again, where exports were pasted together.
+    # Skip blank rows, notes and totals, and the header again where exports were pasted together.
     counters = [
         path for name in ("input", "output") for path in aliases(log_format.fields.get(name, ()))
     ]
