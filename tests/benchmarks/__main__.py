@@ -29,6 +29,7 @@ def main():
             ["proposals"],
             ["commands", *filter(None, [asked.bundle])],
             ["measure", log],
+            ["diagnosis", f"--largest={asked.largest}"],
             [
                 "reading",
                 f"--largest={asked.largest}",

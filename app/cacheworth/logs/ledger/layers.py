@@ -70,7 +70,7 @@ class Layer:
         started = requests.time[self.members]
         if not self.chained:
             # A prompt that holds the earlier answer cannot have been sent before it.
-            growth = requests.input[self.members] - requests.input[self.earlier]
+            growth = requests.length[self.members] - requests.length[self.earlier]
             answered = (growth > 0) & (growth >= requests.output[self.earlier])
             return np.asarray(~cold & ~answered & (started < requests.begun[self.earlier]))
         if not len(cold):
@@ -105,8 +105,7 @@ def shared_layer(requests: Requests, names: Column, tokens: Column) -> Layer:
 
 def history_layer(requests: Requests, turns: Turns, shared_tokens: Column) -> Layer:
     """Lists the turns that resend more of the turn before than the shared prefixes hold."""
-    size = np.where(requests.cached > 0, requests.cached, requests.input)
-    tokens = np.minimum(size, size[turns.parent])
+    tokens = np.minimum(requests.length, requests.length[turns.parent])
     members = np.flatnonzero((turns.parent != NONE) & (tokens > shared_tokens))
     earlier = turns.parent[members]
     layer = Layer.of(requests, members, earlier, tokens[members], chained=False)

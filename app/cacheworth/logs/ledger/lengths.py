@@ -12,6 +12,7 @@ DECOY_TOKENS = 30
 
 # From this many requests on, a length is judged alone and not with the rest of its scope.
 _COMMON = 5
+_OFTEN_READ = 1 / 3
 # A timestamp or an id changes a prefix's length by about this much.
 _JITTER_TOKENS = 16
 
@@ -73,7 +74,8 @@ def repeated_lengths(requests: Requests, growing: Mask) -> tuple[Column, Mask]:
     """
     tally = Tally(requests, requests.cached, (requests.cached > 0) & ~growing)
     members, counts, decoys = tally.members, tally.counts, tally.decoys()
-    was_read = tally.by_length.sum(requests.read[members] >= requests.cached[members]) > 0
+    whole_reads = tally.by_length.sum(requests.read[members] >= requests.cached[members])
+    was_read = whole_reads > 0
 
     rare = counts < _COMMON
     scopes = Groups(tally.scope, requests.by_scope.count)
@@ -83,8 +85,11 @@ def repeated_lengths(requests: Requests, growing: Mask) -> tuple[Column, Mask]:
     near = np.minimum(tally.count_of(tally.keys + step), _COMMON)
     credible = scopes.spread(scopes.sum(counts * near, rare) <= MOST_DECOYS * matches)
     trusted = (counts > 1) & (decoys <= MOST_DECOYS * counts) & (~rare | credible | was_read)
-    # Where the whole prompt counts as cached, equal sizes prove nothing until one is read whole.
-    trusted &= was_read | ~requests.hides_writes[members[tally.starts]]
+    # A request that reads a length and writes nothing proves it, however crowded its neighbours
+    # are. But where whole prompts count as cached, equal sizes prove nothing without such a read.
+    often_read = (counts > 1) & (whole_reads >= _OFTEN_READ * counts)
+    hidden = requests.hides_writes[members[tally.starts]]
+    trusted = np.where(hidden, trusted & was_read, trusted | often_read)
 
     gaps = np.diff(requests.time[members], prepend=np.nan)
     rewritten = tally.by_length.sum(~tally.starts & (gaps <= requests.seconds[members])) > 0

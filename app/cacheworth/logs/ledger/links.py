@@ -58,7 +58,8 @@ class Links:
         alike = unread & (requests.read > 0)
         prefix.guessed = alike[prefix.members] & (prefix.cause == Cause.CHANGED)
         self.shared_tokens: Column = np.maximum(opening_tokens, prefix_tokens)
-        history = history_layer(requests, turns, self.shared_tokens)
+        history = history_layer(requests, turns, np.where(self.unproven_requests, prefix_tokens, self.shared_tokens))
+        _prefer_evident_causes(self.unproven_requests, history, opening)
         _lose_history_with_prefix(len(requests), history, (opening, prefix))
         self.layers = opening, prefix, history
         self.uncached_cause = self._explain_uncached()
@@ -125,7 +126,7 @@ class Links:
         if not self.uncached.any():
             return cause
         most, history = self.shared_tokens.copy(), self.layers[-1]
-        most[history.members] = history.tokens
+        most[history.members] = np.maximum(most[history.members], history.tokens)
         automatic = requests.hides_writes & requests.per_tariff(_caches_unasked)
         cause[:] = np.select(
             [
@@ -195,9 +196,17 @@ def _shortest_prompts(requests: Requests, chosen: Index) -> Column:
     kinds = 2 * requests.model[chosen] + (requests.cached[chosen] > 0)
     keys = requests.scope[chosen] * 2 * requests.by_model.count + kinds
     distinct, codes = np.unique(keys, return_inverse=True)
-    sizes = np.where(requests.cached > 0, requests.cached, requests.input)[chosen]
+    sizes = requests.length[chosen]
     shortest = Groups(codes, len(distinct)).quantile(sizes, _STRAY_SHARE)[codes]
     return np.where((shortest > SLACK_TOKENS) & (sizes >= shortest - SLACK_TOKENS), shortest, 0)
+
+
+def _prefer_evident_causes(unproven: Mask, history: Layer, opening: Layer) -> None:
+    """An opening that is only supposed must not take the blame for a compaction."""
+    compacted = np.zeros(len(unproven), np.bool_)
+    compacted[history.members[history.cause == Cause.COMPACTION]] = True
+    supposed = (compacted & unproven)[opening.members] & (opening.cause != NO_CAUSE)
+    opening.cause[supposed] = Cause.COMPACTION
 
 
 def _lose_history_with_prefix(count: int, history: Layer, shared: tuple[Layer, ...]) -> None:

@@ -73,6 +73,8 @@ class Requests:
         self.block = self._block_sizes()
         self.cached = self._cached_lengths()
         """Gives the tokens that each request left in the cache."""
+        self.length = np.where(self.cached > 0, self.cached, self.input)
+        """Gives the cached length, or the whole prompt where nothing was cached."""
         self.lifetime = self._lifetimes()
         """Indexes `LOGGED` by what each request mostly wrote, or else what its scope last did."""
         self.seconds, self.renews = self._lifetime_terms()

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cacheworth.logs.ledger.columns import Amounts, Index, Mask
+from cacheworth.logs.ledger.columns import Amounts, Column, Mask
 from cacheworth.logs.ledger.figures import DAY, HOUR, WEEK
 from cacheworth.logs.ledger.grouping import within_dates
 from cacheworth.logs.ledger.priced import Priced
@@ -40,7 +40,7 @@ def volume_of(priced: Priced, selection: Selection = EVERYTHING) -> Volume | Non
     silences = np.maximum(starts[1:] - ends[:-1], 0)
     gaps = np.flatnonzero(_are_gaps(starts, ends, silences) & ~log.aggregate[rows[1:]])
     opens, closes = starts[np.append(0, gaps + 1)], ends[np.append(gaps, -1)]
-    longest_night = np.delete(silences, gaps).max(initial=0)
+    longest_night = silences[silences < DAY].max(initial=0)
     # A log that starts one morning and ends one evening covers the night that it leaves out.
     to_whole_days = (opens - closes) % DAY
     whole = (to_whole_days <= 1.25 * longest_night) & (closes - opens > DAY / 4)
@@ -49,7 +49,16 @@ def volume_of(priced: Priced, selection: Selection = EVERYTHING) -> Volume | Non
 
     working = float((_working_seconds(closes) - _working_seconds(opens)).sum())
     working_week = _is_working_week(priced, opens[0], seconds) and not len(gaps)
-    days = 7 if working_week else _weighted_days(priced, rows, working, seconds - working)
+    if working_week:
+        days = 7.0
+    elif (log.period_end[rows] - starts > DAY).any():
+        days = seconds / DAY
+    else:
+        sizes = np.where(log.aggregate[rows], np.maximum(priced.input[rows], 1), 1)
+        if seconds >= WEEK and not len(gaps):
+            days = _days_by_whole_weeks(starts, sizes, seconds)
+        else:
+            days = _days_by_weekends(starts, sizes, working, seconds - working)
     return Volume(
         days,
         float(starts[0]),
@@ -128,13 +137,17 @@ def _is_working_week(priced: Priced, start: float, seconds: float) -> bool:
     return bool(np.count_nonzero(_at_weekend(times[outside])) <= _EDGE_SHARE * len(times))
 
 
-def _weighted_days(priced: Priced, rows: Index, working: float, weekend: float) -> float:
+def _days_by_whole_weeks(starts: Amounts, sizes: Column, seconds: float) -> float:
+    """Completes the last week with what the earlier ones show for the same hours."""
+    weeks, last_part = divmod(seconds, WEEK)
+    missing = float(sizes[(starts - starts[0]) % WEEK >= last_part].sum()) / weeks
+    return 7 * (weeks + 1) / (1 + missing / float(sizes.sum()))
+
+
+def _days_by_weekends(starts: Amounts, sizes: Column, working: float, weekend: float) -> float:
     """Weighs weekdays and weekends as a whole week does, where the log shows enough of both."""
-    log = priced.log
-    long_periods = (log.period_end[rows] - log.time[rows] > DAY).any()
-    if min(working, weekend) < _NEARLY * DAY or long_periods:
+    if min(working, weekend) < _NEARLY * DAY:
         return (working + weekend) / DAY
-    sizes = np.where(log.aggregate[rows], priced.input[rows], 1)
-    weekend_share = int(sizes[_at_weekend(log.time[rows])].sum()) / max(int(sizes.sum()), 1)
+    weekend_share = float(sizes[_at_weekend(starts)].sum()) / float(sizes.sum())
     share_a_week = (1 - weekend_share) * 5 * DAY / working + weekend_share * 2 * DAY / weekend
-    return float(7 / share_a_week)
+    return 7 / share_a_week
