@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cacheworth.logs.ledger.causes import Cause
-from cacheworth.logs.ledger.columns import Amounts, Column, Groups, Index, Mask
+from cacheworth.logs.ledger.columns import Column, Groups, Index, Mask
 from cacheworth.logs.ledger.requests import LENGTH_BITS, SLACK_TOKENS, Requests
 from cacheworth.logs.ledger.sorting import (
     NONE,
@@ -30,17 +30,20 @@ class Layer:
     Every column has an entry for each of `members`.
     """
 
-    members: Index
-    earlier: Index
+    members: Column
+    earlier: Column
     """Holds the request that last used the same text, or `NONE` for its first use."""
     tokens: Column
-    gap: Amounts
+    gap: Column
     hit: Mask
     chained: bool
     """Says that the users of one text stand next to each other, in order of time."""
     cause: Column
     """Holds the `Cause` of each miss. A hit and a first use have `NO_CAUSE`."""
     guessed: Mask
+    found_cold: Mask
+    came_too_soon: Mask
+    """With `found_cold`, this says how each member met the cache under its logged lifetime."""
 
     @classmethod
     def of(
@@ -49,14 +52,15 @@ class Layer:
         gap = np.where(earlier == NONE, np.nan, requests.time[members] - requests.time[earlier])
         read = requests.read[members]
         hit = (read > 0) & (read >= tokens - SLACK_TOKENS)
-        blank = np.zeros(len(members), np.int8)
-        return cls(members, earlier, tokens, gap, hit, chained, blank, blank.astype(np.bool_))
+        cause, unset = np.zeros(len(members), np.int8), np.zeros(len(members), np.bool_)
+        columns = members.astype(np.int32), earlier.astype(np.int32), tokens, gap.astype(np.float32)
+        return cls(*columns, hit, chained, cause, unset, unset, unset)
 
     def cold(self, seconds: Column, renews: Mask) -> Mask:
         """Marks the members that would find no entry under these lifetimes."""
         cold: Mask = (self.earlier == NONE) | (self.gap > seconds)
         if self.chained and not renews.all():
-            clock = np.cumsum(np.where(cold, 0, np.nan_to_num(self.gap)))
+            clock = np.cumsum(np.where(cold, 0, np.nan_to_num(self.gap)), dtype=np.float64)
             runs, writers = np.append(np.cumsum(cold), NONE), np.flatnonzero(cold & ~renews)
             # All texts are stepped through together, from each write to the next.
             while len(writers):
@@ -146,6 +150,7 @@ def _cold_as_logged(requests: Requests, layer: Layer, chains: Column) -> Mask:
 def _explain(requests: Requests, layer: Layer, cold: Mask, runs: Column, evident: Column) -> None:
     """Gives each miss its cause. `evident` holds the causes that need no clock."""
     soon, untimed = layer.too_soon(requests, cold), np.isnan(layer.gap)
+    layer.found_cold, layer.came_too_soon = cold, soon
     caches = requests.cached[layer.members] > 0
     trials = caches & ~cold & ~soon & ~untimed & ~layer.guessed & (evident == NO_CAUSE)
     # If the warm requests on both sides missed too, the text keeps changing. A longer lifetime

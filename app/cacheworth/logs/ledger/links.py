@@ -10,7 +10,7 @@ import numpy as np
 
 from cacheworth.logs.ledger.causes import Cause
 from cacheworth.logs.ledger.cold_starts import guess_cold_starts
-from cacheworth.logs.ledger.columns import Column, Groups, Index, Mask
+from cacheworth.logs.ledger.columns import Amounts, Column, Groups, Index, Mask
 from cacheworth.logs.ledger.layers import NO_CAUSE, Layer, history_layer, shared_layer
 from cacheworth.logs.ledger.lengths import MOST_DECOYS, repeated_lengths, shared_reads
 from cacheworth.logs.ledger.priced import Priced
@@ -19,6 +19,7 @@ from cacheworth.logs.ledger.sorting import NONE, nearest_marked
 from cacheworth.logs.ledger.tariffs import Tariff
 from cacheworth.logs.ledger.turns import Turns, link_turns
 from cacheworth.logs.read.log import NO_LIFETIME
+from cacheworth.model.buckets import MILLION
 
 # A scope has one prefix at a time if this share of its shared reads equal the one before.
 _STEADY_SHARE = 0.8
@@ -58,12 +59,45 @@ class Links:
         alike = unread & (requests.read > 0)
         prefix.guessed = alike[prefix.members] & (prefix.cause == Cause.CHANGED)
         self.shared_tokens: Column = np.maximum(opening_tokens, prefix_tokens)
-        history = history_layer(requests, turns, np.where(self.unproven_requests, prefix_tokens, self.shared_tokens))
+        history = history_layer(
+            requests, turns, np.where(self.unproven_requests, prefix_tokens, self.shared_tokens)
+        )
         _prefer_evident_causes(self.unproven_requests, history, opening)
         _lose_history_with_prefix(len(requests), history, (opening, prefix))
         self.layers = opening, prefix, history
         self.uncached_cause = self._explain_uncached()
         """Says why each request cached nothing, where that is known."""
+
+    @cached_property
+    def ordinary_rate(self) -> Amounts:
+        return self.requests.per_tariff(lambda tariff: tariff.rates.ordinary)
+
+    @cached_property
+    def read_rate(self) -> Amounts:
+        return self.requests.per_tariff(lambda tariff: tariff.rates.read)
+
+    @cached_property
+    def write_rate(self) -> Amounts:
+        """Gives what each request paid, or would have paid, for a million written tokens."""
+        requests, priced = self.requests, self.priced
+        table = np.nan_to_num(
+            [[tariff.write_rate(name) for name in LOGGED] for tariff in priced.tariffs]
+        )
+        rates: Amounts = table[requests.by_tariff.codes, requests.lifetime]
+        if len(priced.writes) > 1:
+            wrote = np.flatnonzero(requests.written)
+            rows = requests.rows[wrote]
+            rates[wrote] = np.asarray(priced.bill.write)[rows] * MILLION / priced.written[rows]
+        return rates
+
+    @cached_property
+    def priceable(self) -> Mask:
+        """Marks the requests that have a bill, and a read price to say what a hit would save."""
+        return self.requests.take(self.priced.covered) & ~np.isnan(self.read_rate)
+
+    @cached_property
+    def replayable(self) -> Mask:
+        return self.priceable & ~np.isnan(self.requests.time)
 
     @cached_property
     def prefix_tokens(self) -> Column:

@@ -8,7 +8,7 @@ from cacheworth.logs.ledger.causes import Cause
 from cacheworth.logs.ledger.columns import Amounts, Column, Index, Mask
 from cacheworth.logs.ledger.layers import NO_CAUSE, Layer
 from cacheworth.logs.ledger.links import Links
-from cacheworth.logs.ledger.replay import offered_seconds, write_rates
+from cacheworth.logs.ledger.replay import offered_seconds
 from cacheworth.logs.ledger.requests import SLACK_TOKENS
 from cacheworth.logs.ledger.sorting import NONE
 from cacheworth.model.buckets import MILLION
@@ -24,25 +24,18 @@ class Losses(NamedTuple):
     certain_money: Amounts
     """Holds the part that rests on no guess."""
     unproven: Mask
-    gap: Amounts
+    gap: Column
     """Holds the seconds since the same text was last sent."""
 
 
 def find_losses(links: Links) -> tuple[dict[Cause, Losses], Amounts]:
     """Gives the losses by cause, and what each row of the log paid for first use."""
-    requests, priced = links.requests, links.priced
-    write_rate = requests.take(write_rates(priced))
-    paid = np.where(
-        requests.written > 0,
-        write_rate,
-        requests.take(priced.rate(lambda tariff: tariff.rates.ordinary)),
-    )
-    extra = (paid - requests.take(priced.rate(lambda tariff: tariff.rates.read))) / MILLION
-    # Without a read price, nothing says what a hit would have saved.
-    extra *= requests.take(priced.covered & ~priced.unknown_rate(lambda tariff: tariff.rates.read))
+    requests = links.requests
+    paid = np.where(requests.written > 0, links.write_rate, links.ordinary_rate)
+    extra = np.where(links.priceable, (paid - links.read_rate) / MILLION, 0)
     causes = [_causes(links, layer) for layer in links.layers]
     reached, certain = requests.read.copy(), requests.read.copy()
-    gap, losses = np.full(len(requests), np.nan), {}
+    gap, losses = np.full(len(requests), np.nan, np.float32), {}
     for cause in Cause:
         before, certain_before = reached.copy(), certain.copy()
         for layer, layer_causes in zip(links.layers, causes, strict=True):
@@ -65,7 +58,7 @@ def find_losses(links: Links) -> tuple[dict[Cause, Losses], Amounts]:
                 links.unproven_requests[lost],
                 gap[lost],
             )
-    first_use = requests.in_log_order(requests.written * extra, 0)
+    first_use = requests.in_log_order(requests.written * np.maximum(extra, 0), 0)
     for found in losses.values():
         first_use[found.rows] = np.maximum(first_use[found.rows] - found.money, 0)
     return losses, first_use

@@ -1,20 +1,19 @@
 """Prices a log again under another lifetime or with a fix, keeping its real times."""
 
 import math
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cacheworth.logs.ledger.causes import MENDS, Cause, Fix
-from cacheworth.logs.ledger.columns import Amounts, Column, Mask
-from cacheworth.logs.ledger.layers import NO_CAUSE, Layer
+from cacheworth.logs.ledger.columns import Amounts, Column, Index, Mask
+from cacheworth.logs.ledger.layers import Layer
 from cacheworth.logs.ledger.links import Links
-from cacheworth.logs.ledger.priced import Priced
 from cacheworth.logs.ledger.requests import SLACK_TOKENS, seconds_of
 from cacheworth.logs.ledger.sorting import NONE
 from cacheworth.logs.ledger.tariffs import Tariff
-from cacheworth.logs.read.log import NO_LIFETIME
-from cacheworth.model.buckets import MILLION
+from cacheworth.model.buckets import Rates, price
 
 
 class ReplayedRows(NamedTuple):
@@ -36,19 +35,6 @@ def offered_seconds(tariff: Tariff) -> dict[str, float]:
     }
 
 
-def write_rates(priced: Priced) -> Amounts:
-    """Gives what each row paid for a million written tokens, or would have paid by default."""
-    rates = np.array(priced.rate(lambda tariff: tariff.write_rate(NO_LIFETIME)), np.float64)
-    return np.divide(priced.bill.write * MILLION, priced.written, rates, where=priced.written > 0)
-
-
-def replayable(links: Links) -> Mask:
-    """Marks the requests that have a time, a bill and a read price."""
-    priced = links.priced
-    priceable = priced.covered & ~priced.unknown_rate(lambda tariff: tariff.rates.read)
-    return links.requests.take(priceable) & ~np.isnan(links.requests.time)
-
-
 def can_choose(links: Links, lifetime: str) -> Mask:
     """Marks the requests that could have had this lifetime.
 
@@ -56,8 +42,19 @@ def can_choose(links: Links, lifetime: str) -> Mask:
     """
     requests = links.requests
     offered = requests.per_tariff(lambda tariff: lifetime in offered_seconds(tariff))
-    chosen: Mask = offered & replayable(links) & (links.uncached | ~requests.hides_writes)
+    chosen: Mask = offered & links.replayable & (links.uncached | ~requests.hides_writes)
     return chosen
+
+
+class Changes(NamedTuple):
+    """Lists the rows of the log that a replay changes."""
+
+    rows: Index
+    written: Column
+    read: Column
+    ordinary: Column
+    saved: Amounts
+    saved_without_guesses: Amounts
 
 
 class _Terms(NamedTuple):
@@ -65,60 +62,81 @@ class _Terms(NamedTuple):
 
     seconds: Amounts
     renews: Mask
-    write_rate: Amounts
     chosen: Mask
     """Marks the requests whose lifetime the replay sets."""
 
 
-def replay(
-    links: Links, lifetime: str | None = None, fix: Fix | None = None, *, guesses: bool = True
-) -> ReplayedRows:
-    """Replays the log. With neither a lifetime nor a fix, it gives the log's own bill.
+def replay(links: Links, lifetime: str | None = None, fix: Fix | None = None) -> ReplayedRows:
+    """Gives every row as it would have been. With no lifetime or fix, that is the log itself."""
+    priced, changed = links.priced, changes(links, lifetime, fix)
+    rows = ReplayedRows(
+        np.array(priced.log.ordinary),
+        np.array(priced.written),
+        np.array(priced.log.read),
+        np.array(priced.bill.total),
+    )
+    rows.ordinary[changed.rows], rows.written[changed.rows] = changed.ordinary, changed.written
+    rows.read[changed.rows] = changed.read
+    rows.cost[changed.rows] -= changed.saved
+    return rows
 
-    With a fix, `lifetime` is that of the caches which the fix switches on. Without `guesses`,
-    a guessed link changes nothing.
-    """
-    requests, priced, log = links.requests, links.priced, links.priced.log
+
+def changes(links: Links, lifetime: str | None, fix: Fix | None) -> Changes:
+    """With a fix, `lifetime` is that of the caches which the fix switches on."""
+    requests, priced = links.requests, links.priced
     if fix is Fix.SWITCH_OFF:
-        nothing = np.zeros(len(log), np.int64)
-        cost = priced.uncached_input + priced.bill.output + priced.bill.other
-        return ReplayedRows(priced.input, nothing, nothing, cost)
-    mended = MENDS[fix] if fix and fix is not Fix.LIFETIME else NO_CAUSE
-    active = replayable(links)
-    switched_on = active & (links.uncached_cause == mended) & (mended != NO_CAUSE)
+        rows = np.flatnonzero(priced.covered & (priced.log.read + priced.written > 0))
+        saved, nothing = (priced.bill.input - priced.uncached_input)[rows], np.zeros_like(rows)
+        return Changes(rows, nothing, nothing, priced.input[rows], saved, saved)
+    mended = MENDS[fix] if fix and fix is not Fix.LIFETIME else None
+    switched_on = links.replayable & (links.uncached_cause == mended)
     terms = _terms(links, lifetime, switched_on if mended else ~links.uncached)
-    active = active & (switched_on | ~links.uncached)
+    active = switched_on | (links.replayable & ~links.uncached)
+    likely, certain = _reads(links, terms, active, mended)
 
-    read = _reads(links, terms, active, mended, guesses=guesses)
-    cached, size = (
-        np.where(requests.hides_writes, 0, requests.read + requests.written),
-        requests.input,
+    rate = logged_rate = links.write_rate
+    if lifetime is not None:
+        listed = requests.per_tariff(lambda tariff: tariff.rates.write.get(lifetime, math.nan))
+        rate = np.where(terms.chosen & ~np.isclose(listed, logged_rate), listed, logged_rate)
+    repriced = (rate != logged_rate) & (requests.written > 0)
+    changed = np.flatnonzero(
+        (likely != requests.read) | (certain != requests.read) | switched_on | repriced
     )
-    if switched_on.any():
-        cached, read, size = _switch_on(
-            links, switched_on, cached, read, pads=fix is Fix.LENGTHEN_PREFIX
-        )
-    written = np.maximum(cached - read, 0)
-    changed = (read != requests.read) | switched_on | terms.chosen
-    changed = requests.in_log_order(changed, False)
-    ordinary, written, read = (
-        np.where(changed, requests.in_log_order(tokens, 0), logged)
-        for tokens, logged in (
-            (size - written - read, log.ordinary),
-            (written, priced.written),
-            (read, log.read),
-        )
-    )
-    writes = {"replayed": (written, requests.in_log_order(terms.write_rate, 0))}
-    cost = np.where(changed, priced.bill_for(ordinary, writes, read).total, priced.bill.total)
-    return ReplayedRows(ordinary, written, read, cost)
+    rows = requests.rows[changed]
+    logged = priced.log.ordinary[rows], priced.written[rows], priced.log.read[rows]
+
+    def buckets(reads: Column) -> tuple[Column, Column, Column]:
+        read, size = reads[changed], requests.input[changed]
+        cached = np.where(requests.hides_writes[changed], 0, logged[1] + logged[2])
+        if (fresh := switched_on[changed]).any():
+            pads = fix is Fix.LENGTHEN_PREFIX
+            cached[fresh], read[fresh], size[fresh] = _switch_on(
+                links, changed[fresh], read[fresh], pads=pads
+            )
+        written = np.maximum(cached - read, 0)
+        return size - written - read, written, read
+
+    def input_cost(write_rate: Amounts, ordinary: Any, written: Any, read: Any) -> Amounts:
+        rates: list[Any] = [
+            links.ordinary_rate[changed],
+            {"": write_rate[changed]},
+            links.read_rate[changed],
+            0,
+        ]
+        return np.asarray(price(Rates(*rates), ordinary, {"": written}, read, 0).input)
+
+    ordinary, written, read = buckets(likely)
+    paid = input_cost(logged_rate, *logged)
+    saved = sure = paid - input_cost(rate, ordinary, written, read)
+    if not np.array_equal(likely, certain):
+        sure = paid - input_cost(rate, *buckets(certain))
+    return Changes(rows, written, read, ordinary, saved, sure)
 
 
 def _terms(links: Links, lifetime: str | None, wanted: Mask) -> _Terms:
     requests = links.requests
-    logged_rate = requests.take(write_rates(links.priced))
     if lifetime is None:
-        return _Terms(requests.seconds, requests.renews, logged_rate, np.zeros_like(wanted))
+        return _Terms(requests.seconds, requests.renews, np.zeros_like(wanted))
 
     def renews(tariff: Tariff) -> bool:
         offers = tariff.contract.lifetimes if tariff.contract else ()
@@ -126,63 +144,81 @@ def _terms(links: Links, lifetime: str | None, wanted: Mask) -> _Terms:
 
     chosen = wanted & can_choose(links, lifetime)
     seconds = requests.per_tariff(lambda tariff: offered_seconds(tariff).get(lifetime, math.nan))
-    rate = requests.per_tariff(lambda tariff: tariff.rates.write.get(lifetime, math.nan))
     return _Terms(
         np.where(chosen, seconds, requests.seconds),
         np.where(chosen, requests.per_tariff(renews), requests.renews),
-        np.where(chosen, rate, logged_rate),
         chosen,
     )
 
 
-def _reads(links: Links, terms: _Terms, active: Mask, mended: int, *, guesses: bool) -> Column:
-    """Gives each request the longest of its layers that it would have found warm."""
-    requests = links.requests
-    found = np.zeros_like(requests.read)
-    # A read stands unless a layer accounts for it, since it may come from traffic outside the log.
-    accounted = np.zeros(len(requests), np.bool_)
-    for layer in links.layers:
-        members, read = layer.members, requests.read[layer.members]
-        trusted = active[members] & (guesses | ~layer.guessed)
-        warm, moved = _warmth(links, layer, terms, mended)
-        shortened = terms.seconds[layer.earlier] < requests.seconds[layer.earlier]
-        shortened |= moved & ~terms.renews[layer.earlier]
-        lapses = layer.hit & trusted & shortened & ~warm & (layer.earlier != NONE)
-        curable = (layer.cause == Cause.EXPIRED) | (layer.cause == Cause.CONCURRENT)
-        gains = np.where(curable, moved | links.uncached[members], False)
-        gains |= (layer.cause == mended) & (mended != NO_CAUSE)
-        gains |= links.uncached[members] & (layer.cause == Cause.CHANGED)
-        whole = layer.hit & (read <= layer.tokens + SLACK_TOKENS)
-        tokens = np.where(whole, read, np.minimum(layer.tokens, requests.input[members]))
-        reads = np.where(layer.hit, ~lapses, gains & trusted & warm)
-        found[members] = np.maximum(found[members], tokens * reads)
-        accounted[members] |= whole & lapses
-    return np.where(accounted, found, np.maximum(found, requests.read))
+def _reads(
+    links: Links, terms: _Terms, active: Mask, mended: Cause | None
+) -> tuple[Column, Column]:
+    """Gives each request the longest of its layers that it would have found warm.
+
+    The second column leaves every guessed link as it was logged.
+    """
+    outcomes = [_gains_and_lapses(links, layer, terms, active, mended) for layer in links.layers]
+    likely = _longest_layer(links, outcomes)
+    certain = [
+        (gains & ~layer.guessed, lapses & ~layer.guessed)
+        for layer, (gains, lapses) in zip(links.layers, outcomes, strict=True)
+    ]
+    same = all(map(np.array_equal, chain(*outcomes), chain(*certain), strict=True))
+    return likely, likely if same else _longest_layer(links, certain)
 
 
-def _warmth(links: Links, layer: Layer, terms: _Terms, mended: int) -> tuple[Mask, Mask]:
-    """Marks the members that would find their text readable, and those whose lifetime moves."""
+def _gains_and_lapses(
+    links: Links, layer: Layer, terms: _Terms, active: Mask, mended: Cause | None
+) -> tuple[Mask, Mask]:
+    """Marks the misses that become hits, and the hits that become misses."""
     requests, earlier = links.requests, layer.earlier
-    writers = np.where(earlier == NONE, layer.members, earlier)
-    cold = layer.cold(terms.seconds[writers], terms.renews[writers])
-    waits = mended == Cause.CONCURRENT
-    warm = ~cold if waits else ~cold & ~layer.too_soon(requests, cold)
-    return warm, terms.seconds[writers] != requests.seconds[writers]
+    cold, soon = layer.found_cold, layer.came_too_soon
+    moved = lapses = np.zeros_like(cold)
+    if (moves := terms.seconds != requests.seconds).any():
+        writers = np.where(earlier == NONE, layer.members, earlier)
+        seconds, renews, moved = terms.seconds[writers], terms.renews[writers], moves[writers]
+        cold = layer.cold(seconds, renews)
+        soon = layer.too_soon(requests, cold)
+        # A hit that outlived its own lifetime was kept warm by others, so a longer one keeps it.
+        shortened = moved & ((seconds < requests.seconds[writers]) | ~renews)
+        lapses = layer.hit & shortened & (cold | soon) & (earlier != NONE)
+    uncached = links.uncached[layer.members]
+    timing = (layer.cause == Cause.EXPIRED) | (layer.cause == Cause.CONCURRENT)
+    gains = (timing & (moved | uncached)) | (layer.cause == mended)
+    gains |= uncached & (layer.cause == Cause.CHANGED)
+    gains &= ~cold if mended is Cause.CONCURRENT else ~cold & ~soon
+    acts = active[layer.members]
+    return gains & acts, lapses & acts
+
+
+def _longest_layer(links: Links, outcomes: list[tuple[Mask, Mask]]) -> Column:
+    requests = links.requests
+    read = requests.read.copy()
+    # A read stands unless a layer accounts for it, since it may come from traffic outside the log.
+    for layer, (_, lapses) in zip(links.layers, outcomes, strict=True):
+        members = layer.members[lapses]
+        read[members[requests.read[members] <= layer.tokens[lapses] + SLACK_TOKENS]] = 0
+    lapsed = read != requests.read
+    for layer, (gains, lapses) in zip(links.layers, outcomes, strict=True):
+        warm = gains | (layer.hit & ~lapses & lapsed[layer.members]) if lapsed.any() else gains
+        members, tokens = layer.members[warm], layer.tokens[warm]
+        most = np.where(layer.hit[warm], requests.read[members], requests.input[members])
+        read[members] = np.maximum(read[members], np.minimum(tokens, most))
+    return read
 
 
 def _switch_on(
-    links: Links, chosen: Mask, cached: Column, read: Column, *, pads: bool
+    links: Links, chosen: Index, read: Column, *, pads: bool
 ) -> tuple[Column, Column, Column]:
-    """Gives the cached tokens, reads and prompt sizes once the chosen requests cache."""
+    """Gives the cached tokens, reads and prompt sizes of requests that begin to cache."""
     requests, history = links.requests, links.layers[-1]
-    stored = np.minimum(links.shared_tokens, requests.input)
+    converses = np.zeros(len(requests), np.bool_)
+    converses[history.members] = converses[history.earlier] = True
+    size, minimum = requests.input[chosen], np.nan_to_num(requests.minimum[chosen]).astype(np.int32)
     # A turn of a conversation stores its whole prompt for the next one.
-    for turns in (history.members, history.earlier):
-        stored[turns] = requests.input[turns]
-    minimum = np.nan_to_num(requests.minimum).astype(stored.dtype)
-    padding = np.where(chosen & (stored > 0) & pads, np.maximum(minimum - stored, 0), 0)
+    stored = np.where(converses[chosen], size, np.minimum(links.shared_tokens[chosen], size))
     if pads:
-        read = np.where(chosen & (read > 0), np.maximum(read, minimum), read)
-    read = np.where(chosen & (read < minimum), 0, read)
-    stored = np.where(stored + padding < minimum, 0, stored + padding)
-    return np.where(chosen, stored, cached), read, requests.input + padding
+        padding = np.where(stored > 0, np.maximum(minimum - stored, 0), 0)
+        return stored + padding, np.where(read > 0, np.maximum(read, minimum), 0), size + padding
+    return stored * (stored >= minimum), read * (read >= minimum), size

@@ -43,7 +43,7 @@ class Requests:
         by_time = np.argsort(times, kind="stable")
         rows, times = usable[by_time], times[by_time]
         scopes = _scopes(priced, rows)
-        self.time_rank = sorted_by(scopes, np.arange(len(rows)))
+        self.time_rank = sorted_by(scopes, np.arange(len(rows))).astype(np.int32)
         """Gives each request's place in time among those of all scopes."""
         self.rows: Index = rows[self.time_rank]
         """Gives each request's row in the log."""

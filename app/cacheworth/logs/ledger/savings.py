@@ -9,7 +9,7 @@ from cacheworth.logs.ledger.causes import Fix
 from cacheworth.logs.ledger.columns import Amounts, Column, Groups, Index, Mask
 from cacheworth.logs.ledger.diagnosis import Figure
 from cacheworth.logs.ledger.links import Links
-from cacheworth.logs.ledger.replay import offered_seconds, replay, replayable
+from cacheworth.logs.ledger.replay import changes, offered_seconds
 
 # A sum is an "up to" once this much of it rests on prompts that are not shown to repeat.
 _UNPROVEN_SHARE = 0.05
@@ -60,7 +60,7 @@ class Savings:
         """Lists the lifetimes that some request could have had, the shortest first."""
         requests = self._links.requests
         seconds: dict[str, float] = {}
-        usable = replayable(self._links) & (self._links.uncached | ~requests.hides_writes)
+        usable = self._links.replayable & (self._links.uncached | ~requests.hides_writes)
         for code in np.flatnonzero(requests.by_tariff.sum(usable)):
             seconds |= offered_seconds(self._links.priced.tariffs[code])
         return sorted(seconds, key=seconds.__getitem__)
@@ -71,17 +71,7 @@ class Savings:
         return self._known[lifetime, fix]
 
     def _replay(self, lifetime: str | None, fix: Fix | None) -> Saving:
-        links, priced = self._links, self._links.priced
-        likely = certain = replay(links, lifetime, fix)
-        if fix is not Fix.SWITCH_OFF and any(layer.guessed.any() for layer in links.layers):
-            certain = replay(links, lifetime, fix, guesses=False)
-        logged = np.broadcast_to(priced.bill.total, len(priced.log))
-        rows = np.flatnonzero(priced.covered & ((likely.cost != logged) | (certain.cost != logged)))
-        gained = likely.read[rows] - priced.log.read[rows]
-        return Saving(
-            rows,
-            logged[rows] - likely.cost[rows],
-            logged[rows] - certain.cost[rows],
-            links.unproven[rows] & (gained > 0),
-            gained,
-        )
+        links, changed = self._links, changes(self._links, lifetime, fix)
+        gained = changed.read - links.priced.log.read[changed.rows]
+        unproven = links.unproven[changed.rows] & (gained > 0)
+        return Saving(changed.rows, changed.saved, changed.saved_without_guesses, unproven, gained)
