@@ -144,7 +144,7 @@ def _diagnosis_json(
         ],
         "fixes": [_fix_json(fix, rate) for fix in diagnosis.fixes],
         "requests_per_day": rate and rate.requests_per_day,
-        "volume_origin": rate.volume.origin if rate else "estimated",
+        "volume_origin": rate and rate.volume.origin,
         "diagnosis_notices": why.notes(diagnosis, formats),
     }
 

@@ -67,6 +67,7 @@ class Diagnoser:
         uncached = groups.sum(priced.uncached_input + priced.bill.output + priced.other, covered)
         requests, priced_records = groups.sum(priced.log.requests, rows), groups.sum(covered)
         first_uses = groups.sum(first_use, rows)
+        linked = groups.sum(rows & self.links.requests.in_log_order(self.links.priceable, False))
 
         used = np.flatnonzero(groups.sum(rows))
         all_lost = sum((figures.likely for figures in lost.values()), np.zeros(groups.count))
@@ -78,7 +79,7 @@ class Diagnoser:
                 float(cost[code]) if priced_records[code] else None,
                 float(uncached[code]) if priced_records[code] else None,
                 {cause: each.at(code) for cause, each in lost.items() if each.likely[code]},
-                float(first_uses[code]),
+                float(first_uses[code]) if linked[code] else None,
             )
             for code in ranked[:most_groups].tolist()
         ]

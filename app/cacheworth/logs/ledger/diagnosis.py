@@ -42,7 +42,8 @@ class GroupCosts(NamedTuple):
     cost: float | None
     cost_without_cache: float | None
     lost: Mapping[Cause, Figure]
-    first_use: float
+    first_use: float | None
+    """Holds what the writes that no fix removes cost over reads, or None for totals."""
 
 
 class RankedFix(NamedTuple):

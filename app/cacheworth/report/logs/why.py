@@ -171,7 +171,7 @@ def loss_table(diagnosis: Diagnosis, formats: Formats) -> Table:
     amounts, causes = Amounts(diagnosis.rate, formats), causes_shown(diagnosis)
 
     def line(
-        name: Span, lost: Mapping[Cause, Figure], first_use: float, cost: float | None
+        name: Span, lost: Mapping[Cause, Figure], first_use: float | None, cost: float | None
     ) -> list[Words]:
         worst = _largest(lost)
         cells = [
@@ -200,7 +200,9 @@ def loss_table(diagnosis: Diagnosis, formats: Formats) -> Table:
         if len(rows) == diagnosis.group_count
         else f"All {formats.count(diagnosis.group_count)}"
     )
-    total = line(Span(name, bold=True), diagnosis.lost, diagnosis.first_use, diagnosis.cost)
+    priced = any(group.cost is not None for group in diagnosis.groups)
+    cost = diagnosis.cost if priced else None
+    total = line(Span(name, bold=True), diagnosis.lost, diagnosis.first_use, cost)
     return Table(header, [*rows, total], total_rows=(len(rows),))
 
 
