@@ -53,7 +53,7 @@ def test_calc_gives_a_row_s_bill(command, name, scenario, workload_name):
 
 
 def test_the_tokenizer_counts_only_where_a_figure_is_published():
-    old = find("anthropic/claude-sonnet-4-5").contract()
+    old = find("anthropic/claude-sonnet-4-6").contract()
     plan = plan_of(workload(contract=old.name), old)
     rows = {row.model: row for row in rank_models(plan, Focus(None, "W")).models}
     assert rows[old.model].token_factor == 1
