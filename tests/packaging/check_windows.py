@@ -115,12 +115,18 @@ class TestStarter:
 class TestWindows(MainJob):
     """The bundle does the main job, and copes with what only Windows does."""
 
-    def test_the_windowed_program_names_a_bad_plan(self, program, display):
-        (program.folder / "bad.toml").write_text("format = [")
-        # Like a double click, `start` hands the program no streams.
-        planner = wine.windows_path(program.windowed[1])
-        program.windowed = ["wine", "start", "/wait", planner]
-        screen = program.open_window(display, "bad.toml")
+    @pytest.fixture
+    def double_clicked(self, program):
+        """Like a double click, `start` hands the program no streams."""
+        program.windowed = ["wine", "start", "/wait", wine.windows_path(program.windowed[1])]
+        return program
+
+    def test_workers_need_no_console(self, double_clicked, display, logs):
+        self.test_the_window_reads_a_folder_of_logs(double_clicked, display, logs)
+
+    def test_the_windowed_program_names_a_bad_plan(self, double_clicked, display):
+        (double_clicked.folder / "bad.toml").write_text("format = [")
+        screen = double_clicked.open_window(display, "bad.toml")
         screen.press("Cacheworth could not start", "ctrl+c")
         assert "bad.toml cannot be opened" in screen.clipboard()
         screen.keep_picture("TestWindows-refusal")
