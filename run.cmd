@@ -33,16 +33,17 @@ set "sound=yes"
 goto install
 
 :make_venv
+rem Some installers make "python" a batch file, which returns only if it is called.
 set "base=python"
-python -I -c "%new_enough%" >nul 2>nul
+call python -I -c "%new_enough%" >nul 2>nul
 if %errorlevel%==0 goto found_python
 set "base=py -3"
-py -3 -I -c "%new_enough%" >nul 2>nul
+call py -3 -I -c "%new_enough%" >nul 2>nul
 if %errorlevel%==0 goto found_python
 echo Cacheworth needs Python 3.15 or newer, and found none. Install it from python.org. 1>&2
 goto fail
 :found_python
-%base% -I -m venv --clear "%venv%" 1>&2
+call %base% -I -m venv --clear "%venv%" 1>&2
 if not %errorlevel%==0 goto fail
 
 :install

@@ -12,7 +12,7 @@ import pytest
 from cacheworth.storage.plans import EXAMPLES, example_path
 from tests.packaging import wine
 from tests.packaging.main_job import MAIN, MODEL, MainJob
-from tests.packaging.programs import ROOT, Program, copy_sources, finish, size_bytes
+from tests.packaging.programs import ROOT, Program, copy_sources, finish, size_bytes, wait_for
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -128,7 +128,7 @@ class TestWindows(MainJob):
         (double_clicked.folder / "bad.toml").write_text("format = [")
         screen = double_clicked.open_window(display, "bad.toml")
         screen.press("Cacheworth could not start", "ctrl+c")
-        assert "bad.toml cannot be opened" in screen.clipboard()
+        wait_for(lambda: "bad.toml cannot be opened" in screen.clipboard(), screen.process)
         screen.keep_picture("TestWindows-refusal")
         screen.press("Cacheworth could not start", "Return")
         finish(screen.process, status=2)

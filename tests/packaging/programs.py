@@ -130,7 +130,8 @@ class Screen:
         wait_for(lambda: not self.windows(title), self.process)
 
     def clipboard(self):
-        return self._output_of("xclip", "-out", "-selection", "clipboard").decode()
+        """It may come back empty: a request goes unanswered while the clipboard changes hands."""
+        return self._output_of("timeout", "5", "xclip", "-out", "-selection", "clipboard").decode()
 
     def keep_picture(self, name):
         """Saves the screen under build/screens, for a person to look at."""
