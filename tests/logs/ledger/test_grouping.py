@@ -127,3 +127,7 @@ def test_an_unfinished_calls_output_is_a_floor():
     text = bill.as_text(summary, Formats())
     assert "The bill is at least $" in text and "Output, at least" in text
     assert "Output is a floor for 1 unfinished call" in text
+
+
+def test_a_label_with_one_value_is_offered_and_an_absent_one_is_not():
+    assert labelled(team=0).labels(LISTED).keys() == {"team", "model"}

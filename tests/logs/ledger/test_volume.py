@@ -96,3 +96,30 @@ def test_daily_totals_cover_their_last_day_too(stated):
 @pytest.mark.parametrize("time", [math.nan, MONDAY + 5])
 def test_a_log_that_covers_no_time_has_no_rate(time):
     assert rate([time, time]) is None
+
+
+def test_a_request_at_midnight_on_friday_belongs_to_the_weekend():
+    friday, saturday = (
+        MONDAY + 4 * DAY + np.arange(24) * HOUR,
+        MONDAY + 5 * DAY + np.array([0, 23]) * HOUR,
+    )
+    found = rate(np.concatenate([friday, saturday]))
+    assert found.requests_per_day == approx((5 * 24 + 2 * 2) / 7)
+
+
+def test_the_first_stray_is_told_from_as_few_as_five_records():
+    times = MONDAY + np.array([-90 * DAY, 10, 20, 30, 40])
+    assert (rate(times).volume.strays, rate(times[:-1]).volume.strays) == (1, 0)
+
+
+def test_totals_by_the_day_are_weighed_by_weekday_but_longer_ones_are_not():
+    days = MONDAY + DAY * np.arange(4, 7)
+    log = desk(
+        ordinary=[700, 0, 0], requests=[70, 0, 0], aggregate=True, time=days, period_end=days + DAY
+    )
+    assert log.diagnosis(LISTED).rate.requests_per_day == approx(50, rel=0.01)
+    assert per_day(days[:1], aggregate=True, requests=90, period_end=days[0] + 3 * DAY)[0] == 30
+
+
+def test_a_few_silences_of_one_length_are_still_gaps():
+    assert per_day(all_day([0, 14, 28])) == (approx(96), "estimated")

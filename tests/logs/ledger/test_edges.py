@@ -1,0 +1,141 @@
+"""Pins the rules of the diagnosis at their exact limits."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from cacheworth.logs.ledger.causes import Cause, Fix
+from cacheworth.logs.ledger.diagnosis import Figure, Lack
+from cacheworth.logs.ledger.requests import LOGGED
+from tests.logs.ledger.logs import LISTED, SONNET
+from tests.logs.ledger.test_causes import GPT, OPUS, P, fixes, log_at, lost_tokens
+
+
+def reads_under(log, lifetime):
+    tokens = log.summary(LISTED).totals.tokens.input
+    return round(log.replay(LISTED).overall.replayed[lifetime].token_hit_rate * tokens)
+
+
+@pytest.mark.parametrize(("gap", "read"), [(300, P), (300.5, 0)])
+@pytest.mark.parametrize("added", [0, 500])
+def test_a_hit_survives_a_gap_as_long_as_the_shorter_lifetime(gap, read, added):
+    assert reads_under(log_at([0, gap], write_1h=[P, added], read=[0, P]), "5m") == read
+
+
+@pytest.mark.parametrize(("gap", "read"), [(3600, P), (3600.5, 0)])
+def test_a_miss_becomes_a_hit_up_to_the_longer_lifetime(gap, read):
+    assert reads_under(log_at([0, gap], write_5m=P), "1h") == read
+
+
+def test_a_hit_that_others_kept_warm_stays_under_a_longer_lifetime():
+    assert reads_under(log_at([0, 9000], write_5m=[P, 0], read=[0, P]), "1h") == P
+
+
+@pytest.mark.parametrize(("beyond", "read"), [(128, 0), (129, P + 129)])
+def test_a_read_that_no_layer_explains_is_kept(beyond, read):
+    log = log_at([0, 900], write_1h=[P, 500], read=[0, P + beyond], conversation=0)
+    assert reads_under(log, "5m") == read
+
+
+@pytest.mark.parametrize(("gap", "cause"), [(300, "changed"), (300.5, "expired")])
+def test_a_history_is_warm_for_exactly_its_lifetime(gap, cause):
+    log = log_at([0, gap], write_5m=[P, P + 500], conversation=0)
+    assert lost_tokens(log) == {cause: [P]}
+
+
+@pytest.mark.parametrize(
+    ("gap", "added", "cause"), [(1, 299, "concurrent"), (2, 299, "changed"), (1, 300, "changed")]
+)
+def test_a_turn_that_holds_the_last_answer_was_not_concurrent(gap, added, cause):
+    turns = {"write_5m": [P, 400, P + 400 + added], "read": [0, P, 0], "output": 300}
+    log = log_at([0, 30, 30 + gap], first_token_seconds=2, conversation=0, **turns)
+    assert lost_tokens(log) == {cause: [P + 400]}
+
+
+@pytest.mark.parametrize(
+    ("timing", "wait"), [({}, 2), ({"request_seconds": 6}, 6), ({"request_seconds": 90}, 10)]
+)
+def test_a_response_with_no_stated_start_is_given_a_likely_one(timing, wait):
+    assert lost_tokens(log_at([0, wait - 0.5], write_5m=P, **timing)) == {"concurrent": [P]}
+    assert lost_tokens(log_at([0, wait], write_5m=P, **timing)) == {"changed": [P]}
+
+
+def test_a_shortfall_of_128_tokens_is_a_hit_that_a_shorter_lifetime_loses():
+    log = log_at([0, 900], write_1h=[P + 1, 128], read=[0, P + 1 - 128])
+    assert (lost_tokens(log), reads_under(log, "5m")) == ({}, 0)
+
+
+@pytest.mark.parametrize(("gap", "lost"), [(3600, {"not_enabled": [P]}), (3601, {})])
+def test_an_uncached_prompt_loses_only_what_some_lifetime_would_keep(gap, lost):
+    assert lost_tokens(log_at([0, gap], ordinary=P)) == lost
+
+
+def test_a_prefix_exactly_at_the_minimum_needs_no_padding():
+    saving = fixes(log_at([0, 60, 120], ordinary=1024))[Fix.LENGTHEN_PREFIX].saving
+    assert saving.likely == approx(1024 * (2 * 2.7 - 0.75) / 1e6)
+
+
+@pytest.mark.parametrize(("size", "lost"), [(128, {}), (129, {"under_minimum": [129]})])
+def test_tiny_prompts_lose_nothing(size, lost):
+    assert lost_tokens(log_at([0, 60], ordinary=size)) == lost
+
+
+@pytest.mark.parametrize(("size", "cause"), [(1023, "under_minimum"), (1024, "expired")])
+def test_an_automatic_cache_stores_a_prompt_from_the_minimum_up(size, cause):
+    tokens = {"ordinary": [size, 0, size], "read": [0, size * (size == 1024), 0]}
+    tokens["ordinary"][1] = size - tokens["read"][1]
+    azure = GPT._replace(provider="azure")
+    assert lost_tokens(log_at([0, 60, 400], azure, **tokens)).keys() == {cause}
+
+
+def test_a_hit_has_the_lifetime_of_its_scopes_last_write():
+    writes = {"write_5m": [P, 0, 0, 0, 0], "write_1h": [0, 0, 2 * P, 0, 0]}
+    log = log_at(
+        range(0, 50, 10), SONNET, OPUS, service=[0, 0, 0, 0, 1], read=[0, P, 0, P, P], **writes
+    )
+    lifetimes = [LOGGED[code] for code in log.diagnoser(LISTED).links.lifetime]
+    assert lifetimes == ["5m", "5m", "1h", "1h", ""]
+
+
+def test_a_conversation_keeps_its_links_when_it_changes_project():
+    labels = {"project": [0, 1], "conversation": 0, "names": {"project": ["api", "web"]}}
+    assert lost_tokens(log_at([0, 900], write_5m=[P, P + 500], **labels)) == {"expired": [P]}
+
+
+def test_equal_lengths_in_different_teams_are_different_prompts():
+    labels = {"team": [0, 1], "names": {"team": ["sales", "legal"]}}
+    assert lost_tokens(log_at([0, 60], write_5m=P, **labels)) == {}
+
+
+@pytest.mark.parametrize(("apart", "lost"), [(16, 3), (17, 2)])
+def test_lengths_that_a_timestamp_shifts_are_one_prefix(apart, lost):
+    log = log_at([0, 10, 20, 30], write_5m=P + np.array([0, 0, apart, apart]))
+    assert len(lost_tokens(log)["changed"]) == lost
+
+
+def test_one_request_read_twice_is_a_branch_and_not_a_shared_opening():
+    log = log_at([0, 10, 20, 30], write_5m=[P, 300, 500, 2 * P], read=[0, P, P, 0])
+    assert lost_tokens(log) == {}
+
+
+def test_a_miss_on_a_warm_opening_is_a_guess():
+    written, read = [P + 200, 300, 500, 700, 900, 1100, P + 1500], [0, *[P] * 5, 0]
+    lost = log_at(range(0, 70, 10), write_5m=written, read=read).diagnosis(LISTED).lost
+    assert lost[Cause.CHANGED].bounds == approx((0, P * 3.45e-6))
+
+
+@pytest.mark.parametrize(("healthy", "began"), [(19, False), (20, True)])
+def test_a_fault_has_a_beginning_only_after_enough_healthy_requests(healthy, began):
+    hits = np.arange(healthy + 50) < healthy
+    log = log_at(np.arange(len(hits)) * 30, write_5m=P * ~hits, read=P * hits)
+    assert (fixes(log)[Fix.STABLE_PREFIX].began is not None) == began
+
+
+@pytest.mark.parametrize(("certain", "bounds"), [(95, None), (94, (94, 100)), (106, (100, 106))])
+def test_a_range_is_shown_once_guesses_move_a_figure_by_over_a_twentieth(certain, bounds):
+    assert Figure(100, certain).bounds == bounds
+
+
+def test_an_assumed_lifetime_is_owned_up_to():
+    log = log_at([0, 60], GPT, ordinary=[P, 0], read=[0, P])
+    assert log.diagnosis(LISTED).lacks == {Lack.LIFETIME: 2}
