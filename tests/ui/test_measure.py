@@ -61,7 +61,7 @@ def test_the_sample_answers_every_question_and_fits(user):
     assert "First, keep the prefix stable for drafts" in after(user, "Try the sample")
     assert "The sample is invented" in user.sees()
     answers = (
-        "Warm the cache first",
+        "Warm the cache",
         "Caching saved",
         "1h lifetime is cheapest for support",
         "Today costs",

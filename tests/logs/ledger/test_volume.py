@@ -123,3 +123,8 @@ def test_totals_by_the_day_are_weighed_by_weekday_but_longer_ones_are_not():
 
 def test_a_few_silences_of_one_length_are_still_gaps():
     assert per_day(all_day([0, 14, 28])) == (approx(96), "estimated")
+
+
+def test_a_month_with_no_weekly_rhythm_is_its_own_length():
+    times = np.append(all_day(range(31)), all_day([2]) + 1)
+    assert rate(times).volume.days == approx(31, rel=0.002)

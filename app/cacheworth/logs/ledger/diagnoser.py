@@ -178,6 +178,7 @@ class Diagnoser:
             Lack.CONVERSATIONS: chosen[guessed],
             Lack.MINIMUM: chosen
             & (links.uncached_cause == 0)
+            & (links.shared_tokens > 0)
             & links.uncached
             & requests.take(priced.covered)
             & np.isnan(requests.minimum),

@@ -14,7 +14,7 @@ _MONDAY = 4 * DAY
 """The first Monday of Unix time."""
 _WORKING_WEEK = 5 * DAY
 _EDGE_SHARE, _LEAST_TO_TRIM = 0.05, 5
-_NEARLY = 0.95
+_NEARLY, _QUIET = 0.95, 1 / 3
 # A silence is a gap in the log if it hides this many working days and this many usual requests.
 _GAP_WORKING_DAYS, _GAP_REQUESTS = 1.25, 10
 
@@ -137,17 +137,30 @@ def _is_working_week(priced: Priced, start: float, seconds: float) -> bool:
     return bool(np.count_nonzero(_at_weekend(times[outside])) <= _EDGE_SHARE * len(times))
 
 
+def _differ(rate: float, other: float) -> bool:
+    """Tells a weekly rhythm from the noise of a few busy days, which must not be projected."""
+    return min(rate, other) < _QUIET * max(rate, other)
+
+
 def _days_by_whole_weeks(starts: Amounts, sizes: Column, seconds: float) -> float:
     """Completes the last week with what the earlier ones show for the same hours."""
     weeks, last_part = divmod(seconds, WEEK)
-    missing = float(sizes[(starts - starts[0]) % WEEK >= last_part].sum()) / weeks
-    return 7 * (weeks + 1) / (1 + missing / float(sizes.sum()))
+    whole, missing = (
+        float(sizes.sum()),
+        float(sizes[(starts - starts[0]) % WEEK >= last_part].sum()),
+    )
+    if not _differ(
+        missing * last_part * (weeks + 1), (whole - missing) * (WEEK - last_part) * weeks
+    ):
+        return seconds / DAY
+    return 7 * (weeks + 1) / (1 + missing / weeks / whole)
 
 
 def _days_by_weekends(starts: Amounts, sizes: Column, working: float, weekend: float) -> float:
     """Weighs weekdays and weekends as a whole week does, where the log shows enough of both."""
-    if min(working, weekend) < _NEARLY * DAY:
-        return (working + weekend) / DAY
     weekend_share = float(sizes[_at_weekend(starts)].sum()) / float(sizes.sum())
+    shows_both = min(working, weekend) >= _NEARLY * DAY
+    if not (shows_both and _differ(weekend_share * working, (1 - weekend_share) * weekend)):
+        return (working + weekend) / DAY
     share_a_week = (1 - weekend_share) * 5 * DAY / working + weekend_share * 2 * DAY / weekend
     return 7 / share_a_week

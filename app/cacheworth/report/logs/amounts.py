@@ -51,7 +51,7 @@ class Amounts:
         elif volume.working_week:
             said = "A month is 30 days, and Monday to Friday count as a whole week."
         else:
-            said = f"A month is 30 days at the rate of {length} of log."
+            said = f"A month is 30 days, and the log stands for {length}."
         if volume.strays:
             said += f" It leaves out {formats.plural(volume.strays, 'record')} far from the rest."
         return said

@@ -63,7 +63,9 @@ def volume_caveat(measurement: Measurement, formats: Formats) -> str:
         gaps = times.length(volume.gap_days * DAY, formats)
         said = f"The log has gaps of {gaps}, so the volume is an estimate from the rest."
     else:
-        said = f"The volume is the log’s average over {times.dates((volume.first, volume.last))}."
+        # The last record may start at midnight, and its day is covered too.
+        dates = times.dates((volume.first, volume.last + 1))
+        said = f"The volume is the log’s average over {dates}."
         said += " Its five working days count as a week." if volume.working_week else ""
     if volume and volume.strays:
         said += f" It leaves out {formats.plural(volume.strays, 'stray record')}."

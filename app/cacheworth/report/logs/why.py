@@ -22,7 +22,7 @@ CAUSE_NAMES = {
 _ACTIONS = {
     Fix.STABLE_PREFIX: "keep the prefix stable",
     Fix.LIFETIME: "use the {lifetime} lifetime",
-    Fix.WARM_UP: "warm the cache first",
+    Fix.WARM_UP: "warm the cache",
     Fix.ONE_MODEL: "stay on one model",
     Fix.LENGTHEN_PREFIX: "lengthen the prefix",
     Fix.SWITCH_ON: "switch caching on",

@@ -20,6 +20,7 @@ from cacheworth.ui.pages.measure.panel import (
     ChartOrReason,
     Panel,
     Shown,
+    share_height,
 )
 from cacheworth.ui.pages.measure.session import Session
 
@@ -52,8 +53,9 @@ class BillPanel(Panel):
         buckets = card(title, difference, self._buckets, STRETCH, gap=0, margins=TABLE_MARGINS)
         chart = card(row(self._tabs, STRETCH), (self._chart, 1), gap=4, margins=CHART_MARGINS)
         top = row((chart, 3), (buckets, 2), gap=GAP)
-        groups = card(self._by_group, margins=TABLE_MARGINS)
-        self.setLayout(column((top, 6), (groups, 5), gap=GAP))
+        self._groups_card = card(self._by_group, margins=TABLE_MARGINS)
+        self._cards = column((top, 12), self._groups_card, gap=GAP)
+        self.setLayout(self._cards)
 
     def _pick(self, place: int) -> None:
         self._group = self._groups[place] if place < len(self._groups) else None
@@ -69,6 +71,7 @@ class BillPanel(Panel):
         self._groups = list(grouped.groups)
         group = self._group if self._group in grouped.groups else None
         self._by_group.show_table(bill.group_table(grouped, summary, formats))
+        share_height(self._cards, self._groups_card, self._by_group.table, 10)
         self._by_group.pick(len(self._groups) if group is None else self._groups.index(group))
         totals = summary.totals if group is None else grouped.groups[group]
         self._title.show_words("Buckets" if group is None else f"Buckets of {group}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QWidget
 
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.text import Table, Tone, Words
@@ -54,6 +54,11 @@ def show_only(visible: Mapping[QWidget, bool]) -> None:
     """Hiding comes first, so that a layout never has to make room for both."""
     for widget in sorted(visible, key=visible.__getitem__):
         widget.setVisible(visible[widget])
+
+
+def share_height(layout: QBoxLayout, table_card: QWidget, table: Table, most_lines: int) -> None:
+    """Gives a table height for each of its lines, and leaves the rest to the chart."""
+    layout.setStretchFactor(table_card, min(len(table.rows) + 3, most_lines))
 
 
 def heading(title: str, note: QWidget | None = None) -> QFrame:

@@ -18,6 +18,7 @@ from cacheworth.ui.pages.measure.panel import (
     TABLE_MARGINS,
     Panel,
     Shown,
+    share_height,
 )
 from cacheworth.ui.pages.measure.session import Session
 
@@ -35,9 +36,10 @@ class ReplayPanel(Panel):
         self._title = Text(bold=True)
         self._basis = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
         title = row((self._title, 1), (self._basis, 2), margins=NOTE_MARGINS)
-        table = card(title, (self._table, 1), gap=0, margins=TABLE_MARGINS)
+        self._table_card = card(title, (self._table, 1), gap=0, margins=TABLE_MARGINS)
         chart = card(self._chart_title, (self._chart, 1), gap=2, margins=CHART_MARGINS)
-        self.setLayout(column((table, 5), (chart, 4), gap=GAP))
+        self._cards = column(self._table_card, (chart, 8), gap=GAP)
+        self.setLayout(self._cards)
 
     def _pick(self, place: int) -> None:
         self._place = place
@@ -50,6 +52,7 @@ class ReplayPanel(Panel):
             return None
         amounts = Amounts(replayed.rate, formats)
         self._table.show_table(replay.table(replayed, formats))
+        share_height(self._cards, self._table_card, self._table.table, 13)
         if self._groups != list(replayed.groups):
             self._groups, self._place = list(replayed.groups), replay.best_place(replayed)
         self._table.pick(self._place)

@@ -24,6 +24,7 @@ from cacheworth.ui.pages.measure.panel import (
     Panel,
     Shown,
     centred,
+    share_height,
     show_only,
 )
 from cacheworth.ui.pages.measure.session import Session
@@ -70,7 +71,8 @@ class WhyPanel(Panel):
         )
         self._requests_card = card(requests_title, self._requests, gap=0, margins=TABLE_MARGINS)
         top = row((self._fixes_card, 1), (chart, 1), gap=GAP)
-        self.setLayout(column((top, 10), (self._losses_card, 11), self._requests_card, gap=GAP))
+        self._cards = column((top, 10), self._losses_card, self._requests_card, gap=GAP)
+        self.setLayout(self._cards)
 
     def _pick_fix(self, place: int) -> None:
         assert self._diagnosis
@@ -111,6 +113,7 @@ class WhyPanel(Panel):
         amounts = Amounts(diagnosis.rate, formats)
         self._fixes.show_table(why.fix_table(diagnosis, formats))
         self._losses.show_table(why.loss_table(diagnosis, formats))
+        share_height(self._cards, self._losses_card, self._losses.table, 11)
         if diagnosis != self._diagnosis:
             self._start_on(diagnosis)
         self._no_fixes.setText("\n".join(why.lacks(diagnosis, formats)) or why.NO_FIXES)
