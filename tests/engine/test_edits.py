@@ -192,3 +192,14 @@ def test_a_measured_figure_that_is_typed_over_is_assumed():
     plan = inputs.move(plan_of(workload(measured_from="a log")), OPEN, Input.OUTPUT_SHARE, 0.5)
     origins = [shown(plan, TODAY).origin(i) for i in (Input.OUTPUT_SHARE, Input.REQUESTS_PER_DAY)]
     assert origins == ["assumed", "measured"]
+
+
+def test_deleting_the_part_that_broke_today_s_cache_asks_for_its_hit_rate(document_qa):
+    focus = Focus.of(document_qa, None)
+    assert shown(parts.delete_part(document_qa, focus, "Timestamp"), focus).rate.origin == "unknown"
+
+
+def test_combined_scenarios_keep_their_notes():
+    noted = FIVE.but(scenarios=[each.but(notes=f"{each.name}.") for each in FIVE.scenarios])
+    combined = scenarios.combine(noted, ["Fix two prompts", "Premium agent"]).scenarios[-1]
+    assert combined.notes == "Fix two prompts.\n\nPremium agent."

@@ -6,7 +6,8 @@ import pytest
 from pytest import approx
 
 from cacheworth.engine.hit_rates import Origin
-from tests.plans import TWO_LIFETIMES, contract, cost_in, lifetime, parts, workload
+from cacheworth.model.prompt import simple_parts
+from tests.plans import TWO_LIFETIMES, contract, conversation, cost_in, lifetime, parts, workload
 
 TERMS = contract(lifetimes=TWO_LIFETIMES)
 TENANTS = parts(("Policy", 5000, "tenant"), ("Ask", 500, "request"), breakpoints=["Policy"])
@@ -77,3 +78,42 @@ def test_a_replayed_rate_outranks_a_conversion_until_the_rate_is_typed_over():
     work = workload(h=0.4, replayed_hit_rates={"5m": 0.4, "1h": 0.6}, measured_from="a log")
     assert rate(work, lifetime="1h") == (0.6, Origin.REPLAYED, None)
     assert rate(work.but(hit_rate=0.5), lifetime="1h").origin is Origin.CONVERTED
+
+
+@pytest.mark.parametrize("given", [0, 0.3])
+def test_a_lifetime_that_outlasts_every_pause_ends_the_misses(given):
+    work = workload(**conversation(), h=given, traffic={"pause_median_minutes": 10})
+    assert rate(work, lifetime="1h") == (approx(1), Origin.CONVERTED, None)
+
+
+@pytest.mark.parametrize(
+    ("work", "change"),
+    [
+        (workload(**STAMPED, h=0.04), {"order": ["Rules", "Stamp"]}),
+        (workload(**STAMPED, h=0.04, retry_rate=0.04), {"parts": STAMPED["parts"][1:]}),
+        (workload(prefix=800, h=0), {"parts": simple_parts(1100, 4720)}),
+    ],
+    ids=["retries not named", "part removed", "prefix padded"],
+)
+def test_every_way_to_mend_a_cache_takes_the_estimate_or_asks(work, change):
+    terms = contract(minimum_prefix_tokens=1024)
+    assert rate(work, terms, **change)[1:] == (Origin.UNKNOWN, (work.hit_rate, 1))
+    assert rate(work.but(traffic={}), terms, **change)[:2] == (approx(1), Origin.TRAFFIC)
+
+
+def test_a_part_that_a_scenario_shares_more_widely_converts_the_rate():
+    work = workload(**TENANTS, h=0.05, traffic={"tenants": 2000})
+    shared = parts(("Policy", 5000, "everyone"), ("Ask", 500, "request"))
+    assert rate(work, parts=shared["parts"]).rate == approx(0.05 / WARM_5M)
+
+
+def test_a_typed_rate_outlives_new_sizes_and_a_minimum_that_it_still_meets():
+    work = workload(h=0.7, writes="prompt", breakpoints=[])
+    other = contract(name="D", minimum_prefix_tokens=1024)
+    assert rate(work, TERMS, other, contract="D").rate == 0.7
+    assert rate(work, parts=simple_parts(1900, 2000)).rate == 0.7
+
+
+def test_a_longer_prefix_does_not_mend_a_cache_that_never_hits():
+    for change in ({}, {"lifetime": "1h"}):
+        assert rate(workload(h=0, traffic={}), parts=simple_parts(3000, 4720), **change).rate == 0

@@ -66,3 +66,8 @@ def test_unknown_cost_and_what_ifs_have_no_net_or_payback():
         option = option_of(cost=cost)
         assert (option.first_year_net, option.payback_months) == (None, None)
         assert option.known_net == approx(12 * GAIN)
+
+
+def test_work_that_costs_a_hair_under_the_year_s_gain_pays_back_at_its_end():
+    cash = Cash.of([0] * 11 + [1000], Work(one_off_cost=1000 - 1e-13))
+    assert cash.payback_months == approx(12)

@@ -97,7 +97,7 @@ class WorkloadGain:
     def _grown_gain(self, multiple: float) -> float:
         today, today_off = _grown_bills(self.baseline, multiple)
         bill, bill_off = _grown_bills(self.changed, multiple)
-        if self.leaves_cache_alone and today > today_off:
+        if self.leaves_cache_alone and _difference(today, today_off) > 0:
             bill = min(bill, bill_off)
         return _difference(min(today, today_off), bill)
 

@@ -97,38 +97,67 @@ def _between(one: float, other: float, most: float, origin: Origin) -> ResolvedR
     return ResolvedRate(low, origin, (low, high) if high - low > _SAME_RATE else None)
 
 
-def _caches_more(workload: Workload, before: SetUp, after: SetUp) -> bool:
-    old, new = (lay_out(workload.counted_parts, workload.turns, each) for each in (before, after))
-    return sum(new.own_tokens) > sum(old.own_tokens)
+def _by_warm_shares(rate: float, was: float, now: float, most: float) -> ResolvedRate | None:
+    """`was` and `now` are the estimates from traffic for the old set-up and the new one."""
+    if abs(was - now) <= _SAME_RATE:
+        return ResolvedRate(most, Origin.CONVERTED) if rate > most else None
+    # Where expiry explains every miss, `was` is zero and only the misses can be scaled.
+    scales_hits = was and rate <= was
+    scaled = rate * now / was if scales_hits else 1 - (1 - rate) * (1 - now) / (1 - was)
+    return ResolvedRate(min(scaled, most), Origin.CONVERTED)
+
+
+def _own_tokens(workload: Workload, set_up: SetUp) -> float:
+    return sum(lay_out(workload.counted_parts, workload.turns, set_up).own_tokens)
+
+
+def shape_of(workload: Workload, set_up: SetUp) -> object:
+    """A hit rate holds while this is equal. Sizes matter only where they cross the minimum."""
+    layout = lay_out(workload.counted_parts, workload.turns, set_up)
+    entries = (layout.everyone_tokens, layout.cacheable_tokens, *layout.own_tokens)
+    return (
+        set_up.model_copy(update={"minimum_prefix_tokens": 0}),
+        [(part.shared_by, bool(part.growth_tokens)) for part in workload.ordered_parts],
+        list(map(bool, entries)),
+    )
 
 
 def converted(
-    carried: CarriedRate, workload: Workload, set_up: SetUp, *, switched_on: bool = False
+    carried: CarriedRate,
+    workload: Workload,
+    set_up: SetUp,
+    *,
+    switched_on: bool = False,
+    given_on: Workload | None = None,
 ) -> ResolvedRate | None:
-    """Carries a rate to another set-up. It gives None if the rate holds there as it is."""
-    rate, before = carried.rate, carried.given_for
+    """Carries a rate to another set-up. It gives None if the rate holds there as it is.
+
+    `given_on` has the parts that the rate was given for, where those are still known.
+    """
+    rate, before, earlier = carried.rate, carried.given_for, given_on or workload
     if only_retries_hit(workload, set_up):
         unchanged = before == set_up and rate <= workload.retry_rate
         return None if unchanged else ResolvedRate(workload.retry_rate, Origin.RETRIES)
     most = most_allowed(workload, set_up)
     described = workload.traffic is not None
-    mended = only_retries_hit(workload, before) and rate <= workload.retry_rate
+    # Only retries can have given Today its hits on a broken layout, whatever their rate is said
+    # to be. A rate that was typed over one and then carried along is a what-if, and is kept.
+    from_retries = given_on is not None or rate <= workload.retry_rate
+    mended = from_retries and only_retries_hit(earlier, before)
     # A longer lifetime alone does not mend a cache that never hits.
-    if mended or (not rate and (switched_on or _caches_more(workload, before, set_up))):
+    reached_before = _own_tokens(earlier, before) and _own_tokens(workload, before)
+    caches_more = _own_tokens(workload, set_up) > reached_before
+    if mended or (not rate and (switched_on or caches_more)):
         estimated = from_traffic(workload, set_up) if described else None
         return estimated or _between(rate, most, most, Origin.UNKNOWN)
 
-    old, new = (warmth_of(workload, each) if described else None for each in (before, set_up))
-    if old and new and _laid_out(workload, before)[0].cacheable_tokens:
-        was, now = old.hit_rate, new.hit_rate
-        if abs(was - now) > _SAME_RATE and was:
-            if rate <= was:
-                return ResolvedRate(min(rate * now / was, most), Origin.CONVERTED)
-            return ResolvedRate(min(1 - (1 - rate) * (1 - now) / (1 - was), most), Origin.CONVERTED)
-        return ResolvedRate(most, Origin.CONVERTED) if rate > most else None
+    if described and not only_retries_hit(earlier, before):
+        old, new = warmth_of(earlier, before), warmth_of(workload, set_up)
+        if old and new and _laid_out(earlier, before)[0].cacheable_tokens:
+            return _by_warm_shares(rate, old.hit_rate, new.hit_rate, most)
 
     # The cache is taken to be as warm as it was, but another layout can read another share.
-    most_before = most_allowed(workload, before)
+    most_before = most_allowed(earlier, before)
     scale = most / most_before if 0 < rate <= most_before else 1
     kept = min(rate * scale, most)
     if before.warm_minutes == set_up.warm_minutes:

@@ -68,5 +68,5 @@ class Cash:
             if before <= 0 < after
         ]
         if self.first_year_net > 0:
-            return max(month for month in rises if month < MONTHS_A_YEAR)
+            return max(month for month in rises if month <= MONTHS_A_YEAR)
         return next((month for month in rises if month >= MONTHS_A_YEAR), None)

@@ -257,7 +257,12 @@ def carried_rate(before: ResolvedWorkload, workload: Workload, contract: Contrac
     if given == "traffic" or isinstance(given, CarriedRate):
         return _own_rate(workload, contract) or _assumed_rate(before, workload, set_up)
     switched_on = workload.caching and not before.caching
-    if set_up == before.set_up and workload.parts == before.workload.parts and not switched_on:
+    # The old parts are given the new traffic, so that only the layout tells the two apart.
+    given_on = workload.model_copy(
+        update={name: getattr(before.workload, name) for name in ("parts", "order", "token_factor")}
+    )
+    same_shape = hit_rates.shape_of(given_on, before.set_up) == hit_rates.shape_of(workload, set_up)
+    if same_shape and not switched_on:
         return before.rate
     carried, found = CarriedRate(rate=given, given_for=before.set_up), before.rate
     lifetime = contract.lifetime_named(workload.lifetime)
@@ -269,7 +274,8 @@ def carried_rate(before: ResolvedWorkload, workload: Workload, contract: Contrac
         )
         carried = CarriedRate(rate=replayed, given_for=given_for)
         found = ResolvedRate(replayed, Origin.REPLAYED)
-    return hit_rates.converted(carried, workload, set_up, switched_on=switched_on) or found
+    new = hit_rates.converted(carried, workload, set_up, switched_on=switched_on, given_on=given_on)
+    return new or found
 
 
 @remembered

@@ -4,7 +4,7 @@ from typing import Any
 
 from cacheworth.engine.edits.names import replaced
 from cacheworth.engine.evaluation import Focus, resolve
-from cacheworth.engine.hit_rates import Origin, from_traffic, set_up_of
+from cacheworth.engine.hit_rates import Origin, from_traffic, most_allowed, set_up_of
 from cacheworth.engine.resolved import NO_ESTIMATE, ResolvedWorkload, carried_rate
 from cacheworth.errors import InputError
 from cacheworth.model.contract import WriteMode
@@ -46,6 +46,13 @@ def rate_to_store(before: ResolvedWorkload, plan: Plan, workload: Workload) -> H
     if isinstance(given, CarriedRate):
         back = given.given_for == set_up and found.rate == given.rate and not found.bounds
         return given.rate if back or (not given.rate and not workload.caching) else given
+    mended = before.only_retries_hit and found.origin in (Origin.UNKNOWN, Origin.TRAFFIC)
+    if mended and given <= workload.retry_rate and workload.parts != before.workload.parts:
+        # The old parts are gone, so the cache counts as one that has just been switched on.
+        return CarriedRate(rate=0, given_for=set_up)
+    if set_up == before.set_up and 0 < given <= most_allowed(workload, set_up):
+        # Only a fact has been corrected, and the rate was given for the prompt as it really is.
+        return given
     if (
         found.rate == given
         and not found.bounds

@@ -61,7 +61,9 @@ def combine(plan: Plan, names: Iterable[str]) -> Plan:
         weeks_to_ship=max(work.weeks_to_ship for work in works),
         up_to=any(work.up_to for work in works),
     )
-    combined = Scenario.checked(name="Combined", work=work, changes=changes)
+    # A fix from a log keeps its caveats in its notes, and the memo must still repeat them.
+    notes = "\n\n".join(dict.fromkeys(scenario.notes for scenario in scenarios if scenario.notes))
+    combined = Scenario.checked(name="Combined", notes=notes, work=work, changes=changes)
     name = " + ".join(scenario.name for scenario in scenarios)
     return add_scenario(plan, combined.but(name=name) if len(name) <= 60 else combined)
 
