@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QSlider
 from cacheworth.engine.edits.inputs import set_fields
 from cacheworth.engine.evaluation import Focus
 from cacheworth.model.inputs import SLIDERS
+from cacheworth.report.meeting.slides import STEPS
 from cacheworth.ui.charts.view import ChartView
+from cacheworth.ui.present.meeting import MeetingShow
 from cacheworth.ui.present.stage import Stage
 from tests.benchmarks import timing
 from tests.ui.user import User
@@ -137,14 +139,14 @@ def run():
         agent = "Agent" if "conversation" in name else None
         window.document.load(plan, Focus.of(plan, plan.opens_first, agent))
         rows.append([name, *each_slider(user)])
-    window.document.load(timing.example("document-qa"))
+    window.document.load(timing.example("five-features"))
     window.present()
     stage = window.findChild(Stage)
     stage.showNormal()
     stage.setGeometry(0, 0, 1920, 1080)
-    stage.document = window.document
+    stage.document = stage.findChild(MeetingShow).room
     room = User(QTest, timing.shown(stage))
-    for tab in ("Break-even", *TABS[:3]):
+    for tab in STEPS:
         room.click(tab)
         rows.append([f"Present at {stage.width()}×{stage.height()}, {tab}", *each_slider(room)])
     timing.print_table("Each slider, 95th percentile ms", ["", *(s.label for s in SLIDERS)], rows)
