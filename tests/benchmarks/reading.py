@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -136,10 +137,9 @@ def every_format(count, folder):
     """Formats differ fivefold in the size of a request, so each fills a file of the same size."""
     path, _ = logs.json_lines(folder / "format.jsonl", count)
     size_bytes, (_, plain_seconds) = path.stat().st_size, reading_seconds(path)
-    print_header(f"Reading {size_bytes / 2**20:,.0f} MB", "Requests", "Time", "÷ JSON Lines")
-    cases = {case["format"]: case for case in reversed(json.loads(_CASES.read_bytes()))}
-    for name, case in sorted(cases.items()):
-        records = next(iter(case["files"].values()))
+    title = f"Reading {size_bytes / 2**20:,.0f} MB"
+    print_header(title, "Requests", "Time", "÷ JSON Lines, by size", "÷ JSON Lines, by request")
+    for name, records in sorted(_examples().items()):
         text = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
         between_ids = _ID.split(text)
         ids = _ID.findall(text)
@@ -148,7 +148,18 @@ def every_format(count, folder):
                 fresh = [f"{int(id, 16) ^ copy:06x}" for id in ids]
                 file.writelines(map(str.__add__, between_ids, [*fresh, ""], strict=True))
         requests, seconds = reading_seconds(path)
-        print_row(name, f"{requests:,}", f"{seconds:.2f} s", f"{seconds / plain_seconds:.1f}×")
+        by_size = seconds / plain_seconds
+        ratios = (f"{ratio:.1f}×" for ratio in (by_size, by_size * count / requests))
+        print_row(name, f"{requests:,}", f"{seconds:.2f} s", *ratios)
+
+
+def _examples():
+    """Give some lines of each format, from its first test case."""
+    cases = reversed(json.loads(_CASES.read_bytes()))
+    examples = {case["format"]: next(iter(case["files"].values())) for case in cases}
+    lone = deepcopy(examples["otel-otlp"][0])
+    del lone["resourceSpans"][0]["scopeSpans"][0]["spans"][1:]
+    return examples | {"otel-otlp, one span a line": [lone]}
 
 
 def growth(largest, folder):
