@@ -20,7 +20,7 @@ class PrefixPoint(NamedTuple):
 
 
 def at_prefix_share(resolved: ResolvedWorkload, share: float) -> PrefixPoint:
-    cost = cost_of(resolved.moved(Input.PREFIX_SHARE, share))
+    cost = cost_of(resolved.with_prefix_share(share))
     return PrefixPoint(share, cost.ceiling, cost.saving_at(resolved.hit_rate))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cacheworth.engine import hit_rates
 from cacheworth.engine.hit_rates import Origin, ResolvedRate
@@ -140,6 +140,15 @@ class ResolvedWorkload:
         rate = hit_rates.from_traffic(workload, self.set_up) if estimated else None
         return _assembled(workload, self.named_contract, rate or self.rate)
 
+    def with_prefix_share(self, share: float) -> ResolvedWorkload:
+        """Prices as `moved` does, and is quick enough for every point of a curve in each frame."""
+        if self.set_up.pings or self.lifetime.storage_price_per_hour:
+            return self.moved(Input.PREFIX_SHARE, share)
+        turns = _with_prefix_share(self.layout.sizes, share, self.writes == "prompt")
+        return replace(
+            self, turns=turns, groups=group_requests(turns, self.workload, self.contract)
+        )
+
     def origin(self, which: Input) -> Origin:
         workload = self.workload
         if which is Input.HIT_RATE:
@@ -161,6 +170,11 @@ class ResolvedWorkload:
             return Origin.TRAFFIC
         measured = workload.measured_from and which.field not in workload.typed_over
         return Origin.MEASURED if measured else Origin.ASSUMED
+
+
+@lru_cache(maxsize=256)
+def _with_prefix_share(sizes: TurnSizes, share: float, whole_prompt: bool) -> TurnSizes:
+    return sizes.with_mean_prefix(share * sizes.mean_input, whole_prompt=whole_prompt)
 
 
 def _contract_as_used(workload: Workload, contract: Contract) -> Contract:

@@ -62,6 +62,8 @@ class TopBar(View):
         document.select(Focus(document.focus.scenario, document.plan.workloads[index].name))
 
     def refresh(self) -> None:
+        if self.document.held:
+            return
         plan, focus = self.document.plan, self.document.focus
         scenario = self.document.evaluation.scenario
         names = [each.name for each in plan.scenarios]

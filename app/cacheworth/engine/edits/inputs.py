@@ -14,6 +14,8 @@ from cacheworth.model.scenario import CHOICES, FACTS, Change, with_fields
 from cacheworth.model.traffic import Traffic
 from cacheworth.model.workload import CarriedRate, HitRate, Workload
 
+# These change what a hit is worth, and not how often it happens.
+_PRICES = {"read_discount", "write_multiplier", "output_tokens"}
 _LET_GO_BY = {
     "contract": ("lifetime", "read_discount", "write_multiplier", "token_factor"),
     "lifetime": ("write_multiplier",),
@@ -95,7 +97,7 @@ def _set_in_scenario(plan: Plan, scenario: str, name: str, fields: dict[str, Any
         after = resolve(plan, name, change)
         if from_traffic(after.workload, after.set_up) is None:
             raise InputError(NO_ESTIMATE)
-    if old.hit_rate is not None and "hit_rate" not in fields:
+    if old.hit_rate is not None and "hit_rate" not in fields and not fields.keys() <= _PRICES:
         workload = resolve(plan, name, change).workload
         change = change.but(hit_rate=rate_to_store(before, plan, workload))
     # A value that is Today's again is no change, unless leaving it out would alter the result.

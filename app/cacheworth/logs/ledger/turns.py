@@ -87,7 +87,9 @@ def _previous(requests: Requests, conversation: Column, kind: Column) -> Index:
 
 def _resends_history(requests: Requests, previous: Index) -> Mask:
     later = np.flatnonzero(previous != NONE)
-    falls = requests.count_by_scope(later, requests.length[later] < requests.length[previous[later]])
+    falls = requests.count_by_scope(
+        later, requests.length[later] < requests.length[previous[later]]
+    )
     few = (falls < _LEAST_FALLS_TO_JUDGE) | (falls <= _MOST_FALLS * requests.count_by_scope(later))
     return requests.by_scope.spread(few)
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QSlider
 from cacheworth.report.text import Tone
 from cacheworth.ui import theme
 from cacheworth.ui.controls.layout import scale_of, sized
+from cacheworth.ui.controls.surface import Surface
 
 _STEPS_PER_UNIT = 1000
 _DRAG_STEPS = 5
@@ -31,7 +32,7 @@ class Slider(QSlider):
     def __init__(self, name: str, low: float, high: float, key_step: float) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._mark: float | None = None
-        self._grab_offset = 0.0
+        self._grab_offset, self._surface = 0.0, Surface(self)
         self.setAccessibleName(name)
         self.setRange(round(low * _STEPS_PER_UNIT), round(high * _STEPS_PER_UNIT))
         self.setSingleStep(round(key_step * _STEPS_PER_UNIT))
@@ -109,6 +110,7 @@ class Slider(QSlider):
         tone = Tone.ACCENT if self.isEnabled() else Tone.MUTED
         x, y, half = self._x_of(self.value()), self.height() / 2, 2 * scale
         with QPainter(self) as painter:
+            self._surface.clear(painter, self)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             for width, colour in ((self.width(), QColor(colours.border)), (x, colours.of(tone))):

@@ -24,6 +24,7 @@ from cacheworth.report.tables import Sorting, for_spreadsheet
 from cacheworth.report.text import Table, Tone, plain
 from cacheworth.ui import theme
 from cacheworth.ui.controls.layout import scale_of
+from cacheworth.ui.controls.surface import Surface
 from cacheworth.ui.controls.table_columns import GAP, Columns, fit_columns
 from cacheworth.ui.controls.table_header import TableHeader
 from cacheworth.ui.controls.table_model import Index, TableModel
@@ -71,6 +72,7 @@ class TableView(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setShowGrid(False)
+        self._surface = Surface(self.viewport())
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         modes, units = self.SelectionMode, self.SelectionBehavior
@@ -256,6 +258,7 @@ class TableView(QTableView):
         offset = self.verticalHeader().offset()
         first, last = ((y + offset) // height for y in (exposed.top(), exposed.bottom()))
         with QPainter(self.viewport()) as painter:
+            self._surface.clear(painter, self.viewport())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for line in range(first, min(last + 1, len(model.lines))):
                 top, row = line * height - offset, model.rows[line]

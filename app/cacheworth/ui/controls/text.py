@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 from cacheworth.report.text import Tone, Words, plain, spans
 from cacheworth.ui import theme
 from cacheworth.ui.controls.layout import scale_of, sized
+from cacheworth.ui.controls.surface import Surface
 
 _SMALLEST_SHRINK = 0.75
 _SMALLEST_PIXELS = 11
@@ -72,7 +73,7 @@ class Text(QLabel):
         super().__init__()
         self._pixels, self._tone, self._bold, self._right = pixels, tone, bold, right
         self._words: Words = words
-        self._asks_for_width = bool(words)
+        self._asks_for_width, self._surface = bool(words), Surface(self)
         self.setAccessibleName(self.text())
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Preferred if words else policy.Ignored, policy.Fixed)
@@ -101,6 +102,7 @@ class Text(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            self._surface.clear(painter, self)
             area, pixels = QRectF(self.rect()), self._scaled_pixels()
             draw_words(
                 painter, area, self._words, pixels, self._tone, bold=self._bold, right=self._right
