@@ -15,7 +15,7 @@ FRENCH = Formats(currency="EUR", decimal_mark=",", group_mark="\N{NARROW NO-BREA
 
 def in_order(cells, *, descending=False, text_columns=0, totals=()):
     table = Table([""], [[cell] for cell in cells], text_columns=text_columns, total_rows=totals)
-    return [plain(cells[row]) for row in shown_rows(table, Sorting(0, descending), "", Formats())]
+    return [plain(cells[row]) for row in shown_rows(table, Sorting(0, descending), Formats())]
 
 
 @pytest.mark.parametrize("formats", [Formats(), GERMAN, FRENCH])

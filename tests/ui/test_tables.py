@@ -64,11 +64,10 @@ def test_the_keyboard_sorts_and_copies_what_is_shown(qtbot, show):
     qtbot.mouseClick(view.viewport(), LEFT, pos=centre(view, 0, 0))
     qtbot.keyClick(view, Qt.Key.Key_Right)
     qtbot.keyClick(view, Qt.Key.Key_S)
-    view.set_filter("$")
     qtbot.keyClick(view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     copied = QGuiApplication.clipboard().text()
     QGuiApplication.clipboard().clear()
-    assert copied == "Team\tBill\n'=Agents\t$12,000\nSearch\t$950\nTotal\t$12,950\n"
+    assert copied == "Team\tBill\n'=Agents\t$12,000\nSearch\t$950\nBatch\tunknown\nTotal\t$12,950\n"
 
 
 @pytest.mark.parametrize(("select", "column"), [("rows", 0), ("cells", 1)])
@@ -108,15 +107,14 @@ def test_names_give_way_and_figures_never_do(show, monkeypatch, width):
         tip.close()
 
 
-def test_thousands_of_rows_scroll_filter_and_reach_a_screen_reader(qtbot, show):
+def test_thousands_of_rows_scroll_and_reach_a_screen_reader(qtbot, show):
     rows = [[f"Key {n}", f"${n * 7 % 5003:,}"] for n in range(5000)]
     view = show(Table(["Key", "Bill"], rows), scrolls=True, select="rows")
     click_heading(qtbot, view, 1)
     assert view.model().index(0, 1).data() == "$5,002"
     view.pick(0)
     assert view.viewport().rect().contains(centre(view, 4999, 0))
-    view.set_filter("KEY 4321")
-    assert names(view) == ["Key 4321"]
+    view.show_table(Table(["Key", "Bill"], rows[4321:4322]))
     spoken = QAccessible.queryAccessibleInterface(view)
     cells = [spoken.child(n).text(QAccessible.Text.Name) for n in range(spoken.childCount())]
     assert {"Bill", "Key 4321", "$229"} <= set(cells)

@@ -1,4 +1,4 @@
-"""What a rule in `rates/` can state about a model. `None` always means that it is not known."""
+"""A rule in `rates/` can state these facts about a model. `None` always means unknown."""
 
 import datetime
 from typing import Annotated, Literal
@@ -37,7 +37,6 @@ class Behaviour(Frozen):
     to_switch_off: str | None = Field(None, title="request fields")
     to_choose_lifetime: dict[str, str] | None = Field(None, title="request fields")
     to_keep_alive: str | None = Field(None, title="request fields")
-    to_prewarm: str | None = Field(None, title="request fields")
 
 
 class Facts(Behaviour):

@@ -1,17 +1,13 @@
 """Brings a contract up to today's list."""
 
-from typing import TypeVar
-
 from cacheworth.catalogue import listing as listed
 from cacheworth.catalogue.listing import NOTES_LEAD, TYPED, Figure
 from cacheworth.catalogue.lookup import find
 from cacheworth.model.contract import Contract, Lifetime
 
-Terms = TypeVar("Terms", Contract, Lifetime)
-
 
 def _figures_of(contract: Contract, currency_per_usd: float) -> dict[Figure, float]:
-    """The contract's own figures, in the units in which they are typed."""
+    """Gives the contract's own figures, in the units in which they are typed."""
     usd = 1 / currency_per_usd
     figures = {
         listed.INPUT: contract.input_price * usd,
@@ -20,19 +16,21 @@ def _figures_of(contract: Contract, currency_per_usd: float) -> dict[Figure, flo
     }
     if contract.minimum_prefix_tokens is not None:
         figures[listed.MINIMUM] = contract.minimum_prefix_tokens
-    for one in contract.lifetimes:
-        figures[listed.write_figure(one.name)] = one.write_multiplier
-        figures[listed.storage_figure(one.name)] = one.storage_price_per_hour * usd
+    for lifetime in contract.lifetimes:
+        figures[listed.write_figure(lifetime.name)] = lifetime.write_multiplier
+        figures[listed.storage_figure(lifetime.name)] = lifetime.storage_price_per_hour * usd
     return figures
 
 
 def _gaps_filled[Terms: (Contract, Lifetime)](fresh: Terms, own: Terms, *fields: str) -> Terms:
     """Terms that the list lacks keep what the user gave for them."""
-    return fresh.but(**{one: getattr(own, one) for one in fields if getattr(fresh, one) is None})
+    return fresh.but(
+        **{field: getattr(own, field) for field in fields if getattr(fresh, field) is None}
+    )
 
 
 def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | None:
-    """Today's contract, or None if this one is negotiated or not in the catalogue.
+    """Gives today's contract, or None if this one is negotiated or not in the catalogue.
 
     It keeps the name, the lifetime in use, the user's notes, and the figures that the list still
     lacks. It is an `InputError` if today's list and those figures together make no bill.
@@ -40,7 +38,7 @@ def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | Non
     listing = find(contract.model) if contract.model and not contract.negotiated else None
     if listing is None:
         return None
-    typed = {one.covers: one for one in contract.sources if one.origin == TYPED}
+    typed = {source.covers: source for source in contract.sources if source.origin == TYPED}
     own = _figures_of(contract, currency_per_usd)
     kept = {
         figure.key: own[figure]
@@ -49,13 +47,17 @@ def refreshed(contract: Contract, currency_per_usd: float = 1) -> Contract | Non
     }
     fresh = listing.contract(contract.lifetime_in_use.name, kept, currency_per_usd)
     notes = [line for line in contract.notes.splitlines() if not line.startswith(NOTES_LEAD)]
-    own_lifetimes = {one.name: one for one in contract.lifetimes}
+    own_lifetimes = {lifetime.name: lifetime for lifetime in contract.lifetimes}
     return _gaps_filled(fresh, contract, "minimum_prefix_tokens", "batch").but(
         name=contract.name,
         lifetimes=[
-            _gaps_filled(one, own_lifetimes.get(one.name, one), "minutes", "read_renews")
-            for one in fresh.lifetimes
+            _gaps_filled(
+                lifetime, own_lifetimes.get(lifetime.name, lifetime), "minutes", "read_renews"
+            )
+            for lifetime in fresh.lifetimes
         ],
         notes="\n".join([fresh.notes, *notes]).strip(),
-        sources=[typed[one.covers] if one.origin == TYPED else one for one in fresh.sources],
+        sources=[
+            typed[source.covers] if source.origin == TYPED else source for source in fresh.sources
+        ],
     )

@@ -23,11 +23,6 @@ class RequestFields(NamedTuple):
             source for source in self.listing.sources if "request fields" in source.covers.lower()
         )
 
-    @property
-    def prewarm(self) -> str | None:
-        """Says how to write an entry before the requests that need it."""
-        return self._behaviour.to_prewarm
-
     def allows(self, lifetime: str, writes: WriteMode) -> bool:
         """A stored cache is made ahead of its requests, so it cannot hold a whole prompt."""
         stored = any(

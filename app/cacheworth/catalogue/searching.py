@@ -90,7 +90,7 @@ def search(query: str, limit: int | None = 60) -> list[Listing]:
         return [assemble(row.entry, day, row.variant) for row in _current(rows)[:limit]]
     for phrase in phrases:
         rows = [row for row in rows if phrase.strip() and phrase in row.text]
-    # A maker's exact id leads. Then "5" is not "50", and "opus 5" is rather 5.x than 4.5.
+    # An exact id comes first. "5" should not find "50", and "opus 5" prefers 5.x to 4.5.
     whole = f" {' '.join(_words(query))} "
     numbers = [phrase + " " for phrase in phrases if phrase[-1].isdigit()]
     rows.sort(

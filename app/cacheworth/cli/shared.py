@@ -1,4 +1,4 @@
-"""Arguments and output that several commands have in common."""
+"""Several commands share these arguments and this output."""
 
 import argparse
 import json

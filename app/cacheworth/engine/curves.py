@@ -1,4 +1,4 @@
-"""How the saving moves with the prefix and with the contract."""
+"""Finds how the saving moves with the prefix and with the contract."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,6 +13,8 @@ _CONVERSATION_SAMPLES = 12
 
 
 class PrefixPoint(NamedTuple):
+    """The workload would have this ceiling and this saving at one prefix share."""
+
     prefix_share: float
     ceiling: float
     saving: float
@@ -25,7 +27,7 @@ def at_prefix_share(resolved: ResolvedWorkload, share: float) -> PrefixPoint:
 
 
 def minimum_prefix_share(resolved: ResolvedWorkload) -> float | None:
-    """The prefix share at which a single request first reaches the model's minimum."""
+    """Finds the prefix share at which a single request first reaches the model's minimum."""
     minimum = resolved.contract.minimum_prefix_tokens
     if (
         not minimum
@@ -39,7 +41,7 @@ def minimum_prefix_share(resolved: ResolvedWorkload) -> float | None:
 
 @lru_cache(maxsize=16)
 def prefix_curve(resolved: ResolvedWorkload) -> tuple[PrefixPoint, ...]:
-    """Exact for one request, which is straight but for the step. A conversation is sampled."""
+    """One request's curve is straight but for its step, so only a conversation is sampled."""
     shares = {0.0, 1.0}
     if len(resolved.turns.input) > 1 or resolved.workload.sizes:
         # Each turn has its own step, and they crowd towards zero.
@@ -51,7 +53,7 @@ def prefix_curve(resolved: ResolvedWorkload) -> tuple[PrefixPoint, ...]:
 
 
 def break_even_by_terms(resolved: ResolvedWorkload) -> Callable[[float, float], float | None]:
-    """Break-even for any read discount and write multiplier; over 1 when no hit rate pays.
+    """Gives break-even for any read discount and write multiplier. Over 1, no hit rate pays.
 
     The bill is linear in both, so three priced corners give every other pair exactly.
     """
@@ -73,7 +75,7 @@ def break_even_by_terms(resolved: ResolvedWorkload) -> Callable[[float, float], 
 
 
 class DiscountSteps(NamedTuple):
-    """From the advertised discount down to the real saving."""
+    """These steps lead from the advertised discount down to the real saving."""
 
     of_a_read: float
     of_input: float

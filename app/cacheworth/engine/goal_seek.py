@@ -1,4 +1,4 @@
-"""What it takes to reach a wanted saving."""
+"""Finds what it takes to reach a wanted saving."""
 
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -40,7 +40,7 @@ def _prefix_share(
     if span is None:
         return None
     short, enough = span
-    # False position: one round on a straight stretch, a few more across a conversation's steps.
+    # Each guess assumes a straight line, so only a conversation's steps take several rounds.
     for _ in range(_MAX_ROUNDS):
         width = enough.prefix_share - short.prefix_share
         if width < _CLOSE_ENOUGH:

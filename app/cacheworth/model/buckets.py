@@ -1,4 +1,4 @@
-"""Tokens times rates: the one place where a bill is made, for scenarios and logs alike."""
+"""Multiplies tokens by rates. Scenarios and logs both make their bills here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Buckets(Frozen):
 
 
 class Rates(NamedTuple):
-    """What one request pays for a million tokens of each bucket."""
+    """One request pays these rates for a million tokens of each bucket."""
 
     ordinary: float
     write: Mapping[str, float]
@@ -37,7 +37,7 @@ class Rates(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Bill:
-    """Money by bucket, with the charges that are not for tokens."""
+    """A bill holds money by bucket, with the charges that are not for tokens."""
 
     ordinary: float = 0.0
     write: float = 0.0
@@ -70,7 +70,7 @@ class Bill:
 def price(
     rates: Rates, ordinary: float, write: Mapping[str, float], read: float, output: float
 ) -> Bill:
-    """Each bucket times its rate. It only multiplies and adds, so numpy columns work too."""
+    """Prices each bucket at its rate. It only multiplies and adds, so numpy columns work too."""
     return Bill(
         ordinary=ordinary * rates.ordinary / MILLION,
         write=sum(tokens * rates.write[lifetime] for lifetime, tokens in write.items()) / MILLION,

@@ -1,4 +1,4 @@
-"""What a provider charges, and on what caching terms."""
+"""A contract says what a provider charges, and on what caching terms."""
 
 import datetime
 from typing import Annotated, Literal, Self
@@ -29,7 +29,7 @@ class Lifetime(Frozen):
 
 
 class Factors(Frozen):
-    """Multiples of the standard prices. Writes follow `input`; reads need not."""
+    """These multiply the standard prices. Writes follow `input`; reads need not."""
 
     input: Factor
     read: Factor
@@ -37,13 +37,13 @@ class Factors(Frozen):
 
 
 class LongContext(Factors):
-    """The factors for the whole of a request whose input is over the threshold."""
+    """These factors apply to the whole of a request whose input is over the threshold."""
 
     above_tokens: Tokens
 
 
 class Source(Frozen):
-    """Where some of a contract's figures came from, and when they were read."""
+    """A source says where some of a contract's figures came from, and when they were read."""
 
     covers: Notes
     origin: Notes
@@ -66,7 +66,7 @@ class Contract(Frozen):
     finds_longest_prefix: bool = False
     """The provider finds the shared opening itself. Otherwise it reads only at breakpoints."""
     model: Annotated[str, Field(max_length=200)] | None = None
-    """The catalogue entry that it was made from."""
+    """It was made from this entry of the catalogue."""
     negotiated: bool = False
     """Its figures were changed after listing, so a refresh leaves them alone."""
     notes: Notes = ""
@@ -110,7 +110,7 @@ class Contract(Frozen):
         return self.but(lifetimes=[changed if each is used else each for each in self.lifetimes])
 
     def scaled(self, factor: float) -> Self:
-        """The same terms in another currency."""
+        """Gives the same terms in another currency."""
         lifetimes = [
             each.but(storage_price_per_hour=each.storage_price_per_hour * factor)
             for each in self.lifetimes
@@ -122,7 +122,7 @@ class Contract(Frozen):
         )
 
     def rates(self, request_input_tokens: float = 0, *, batch: bool = False) -> Rates:
-        """The rates for one request of this size. Leave the size out for an aggregate."""
+        """Gives the rates for one request of this size. Leave the size out for an aggregate."""
         ordinary, output = self.input_price, self.output_price
         read = ordinary * (1 - self.read_discount)
         reached = [tier for tier in self.long_context if request_input_tokens > tier.above_tokens]

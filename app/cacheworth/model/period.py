@@ -1,4 +1,4 @@
-"""The spans of time that money is quoted for."""
+"""Money is quoted for a day, a month or a year."""
 
 from enum import Enum
 

@@ -1,4 +1,4 @@
-"""Sorts, filters and copies a table by what its cells show."""
+"""Sorts and copies a table by what its cells show."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Sorting(NamedTuple):
-    """The column that a table is sorted by, and in which direction."""
+    """A table is sorted by this column, in this direction."""
 
     column: int
     descending: bool
@@ -50,7 +50,7 @@ def _figure_pattern(decimal_mark: str, group_mark: str) -> re.Pattern[str]:
 
 
 def value_of(cell: Words, formats: Formats) -> float | None:
-    """The value that the cell was given, or else the first figure that it shows."""
+    """Gives the value that the cell was given, or else the first figure that it shows."""
     for span in spans(cell):
         if span.value is not None:
             return span.value
@@ -89,16 +89,9 @@ def _sorted(table: Table, rows: list[int], sorting: Sorting, formats: Formats) -
     ]
 
 
-def shown_rows(table: Table, sorting: Sorting | None, wanted: str, formats: Formats) -> list[int]:
-    """The rows that hold every wanted word, in order. Total rows keep their places."""
+def shown_rows(table: Table, sorting: Sorting | None, formats: Formats) -> list[int]:
+    """Gives the rows in their sorted order. Total rows keep their places."""
     rows, totals = list(range(len(table.rows))), set(table.total_rows)
-    if words := wanted.casefold().split():
-        texts = (" ".join(map(plain, cells)).casefold() for cells in table.rows)
-        rows = [
-            row
-            for row, text in enumerate(texts)
-            if row in totals or all(word in text for word in words)
-        ]
     if sorting is None:
         return rows
     moving = iter(_sorted(table, [row for row in rows if row not in totals], sorting, formats))
@@ -114,7 +107,7 @@ def _inert(cell: Words) -> str:
 
 
 def for_spreadsheet(lines: Iterable[Sequence[Words]]) -> str:
-    """Tab-separated text, which a spreadsheet pastes into cells."""
+    """Gives tab-separated text, which a spreadsheet pastes into cells."""
     text = io.StringIO()
     csv.writer(text, "excel-tab", lineterminator="\n").writerows(
         map(_inert, cells) for cells in lines

@@ -1,4 +1,4 @@
-"""Toned text and tables, which the window, the memo and the command line each show their way."""
+"""Holds toned text and tables, which the window, the memo and the command line can all show."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from cacheworth.report.formats import Formats
 
 
 class Tone(Enum):
-    """What a colour means. The words say it too, so nothing rests on colour alone."""
+    """A tone says what a colour means. The words say it too, so nothing rests on colour alone."""
 
     INK = auto()
     MUTED = auto()
@@ -19,7 +19,7 @@ class Tone(Enum):
     BAD = auto()
     CAUTION = auto()
     OTHER = auto()
-    """One more series, with no verdict attached."""
+    """This marks a further series, and gives no verdict on it."""
 
     @classmethod
     def of_saving(cls, saving: float) -> Tone:
@@ -27,6 +27,8 @@ class Tone(Enum):
 
 
 class Span(NamedTuple):
+    """A span is a run of text in one tone and weight."""
+
     text: str
     tone: Tone | None = None
     """None takes the tone of whatever shows it."""
@@ -36,7 +38,7 @@ class Span(NamedTuple):
 
 
 Words = str | Span | list[Span]
-"""Always plain text: nothing in it is ever read as markup."""
+"""Words are plain text, and are never read as markup."""
 
 
 def spans(words: Words) -> list[Span]:
@@ -64,14 +66,16 @@ def quoted(names: list[str], most: int = 3) -> str:
 
 @dataclass(frozen=True)
 class Table:
+    """A table holds words, so every page and export shows the same figures."""
+
     header: list[str]
-    """Empty for a table without one."""
+    """It is empty if the table has no headings."""
     rows: list[list[Words]]
     highlighted_row: int | None = None
     text_columns: int = 1
     """This many columns read from the left; the rest are figures, set to the right."""
     total_rows: tuple[int, ...] = ()
-    """These rows keep their places when the table is sorted or filtered."""
+    """These rows keep their places when the table is sorted."""
 
     def as_text(self) -> str:
         lines = [[plain(cell) for cell in row] for row in self.rows]
@@ -87,7 +91,7 @@ class Table:
 
 
 def with_article(figure: str) -> str:
-    """`a 71%`, but `an 81%` and `an 11%`."""
+    """Gives `a 71%`, but `an 81%` and `an 11%`."""
     return f"{'an' if re.match(r'8|1[18](?![0-9])', figure) else 'a'} {figure}"
 
 

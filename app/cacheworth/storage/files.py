@@ -1,4 +1,4 @@
-"""Writes that either finish or leave the old file whole, and what to say when a file fails."""
+"""A write either finishes or leaves the old file whole, and a failure is explained."""
 
 import os
 import secrets

@@ -1,4 +1,4 @@
-"""Negotiated contracts that the user keeps for other plans, one TOML file each."""
+"""Keeps the user's negotiated contracts for other plans, in one TOML file each."""
 
 import hashlib
 from contextlib import suppress
@@ -15,6 +15,8 @@ from cacheworth.storage.files import user_folder, write_whole
 
 
 class KeptContract(Frozen):
+    """A kept contract carries its currency, because another plan may use another."""
+
     currency: Currency
     contract: Contract
 
@@ -32,7 +34,7 @@ def kept_contracts() -> list[KeptContract]:
         with suppress(InputError):
             fields = toml_file.parse(toml_file.decode(toml_file.read_bytes(path)))
             kept.append(KeptContract.checked(**fields))
-    return sorted(kept, key=lambda one: one.contract.name.casefold())
+    return sorted(kept, key=lambda saved: saved.contract.name.casefold())
 
 
 def is_kept(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the window remembers between runs. Losing it costs nothing, so faults are passed over."""
+"""Remembers the window's preferences. Losing them costs nothing, so faults are passed over."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +13,8 @@ Appearance = Literal["System", "Light", "Dark"]
 
 
 class Preferences(Frozen):
+    """These choices belong to the user, and to no plan."""
+
     recent_plans: tuple[Path, ...] = ()
     appearance: Appearance = "System"
 
@@ -35,5 +37,5 @@ def change(**changes: object) -> None:
 
 
 def remember_plan(path: Path) -> None:
-    others = [one for one in load().recent_plans if one != path]
+    others = [recent for recent in load().recent_plans if recent != path]
     change(recent_plans=[path, *others][:_MOST_RECENT])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cacheworth.engine.cost import cost_of
 from cacheworth.engine.edits.inputs import set_fields
-from cacheworth.engine.edits.names import appended, replaced
+from cacheworth.engine.edits.names import replaced
 from cacheworth.engine.evaluation import Focus, resolve
 from cacheworth.errors import InputError
 from cacheworth.model.buckets import Buckets
@@ -53,10 +53,6 @@ def with_each_change(plan: Plan, follow: Callable[[Change], Change | None]) -> l
         scenario.but(changes=list(filter(None, map(follow, scenario.changes))))
         for scenario in plan.scenarios
     ]
-
-
-def add_workload(plan: Plan, workload: Workload) -> Plan:
-    return plan.but(workloads=appended(plan.workloads, workload))
 
 
 def rename_workload(plan: Plan, name: str, new_name: str) -> Plan:

@@ -1,1 +1,1 @@
-"""Charts as plain descriptions, which one painter draws for the window, PNG and PDF."""
+"""Describes charts as plain data, which one painter draws for the window, PNG and PDF."""

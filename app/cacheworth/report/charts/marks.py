@@ -1,4 +1,4 @@
-"""What a chart is made of. Positions are in the axes' own units."""
+"""A chart is made of these marks. Positions are in the axes' own units."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +15,7 @@ Side = Literal["n", "ne", "e", "se", "s", "sw", "w", "nw"]
 
 
 class Axis(NamedTuple):
-    """The range that a chart shows in one direction, and how it is labelled."""
+    """An axis gives the range that a chart shows in one direction, and its labels."""
 
     low: float
     high: float
@@ -31,7 +31,7 @@ LineStyle = Literal["solid", "thin", "dashed", "dotted", "dash-dot", "ghost"]
 
 
 class Line(NamedTuple):
-    """A curve through some points."""
+    """A line joins its points in order."""
 
     points: Sequence[Point]
     tone: Tone
@@ -39,7 +39,7 @@ class Line(NamedTuple):
 
 
 class Area(NamedTuple):
-    """A filled outline, such as a bar, a span of time or the space under a curve."""
+    """An area is a filled outline, such as a bar, a span of time or the space under a curve."""
 
     points: Sequence[Point]
     tone: Tone
@@ -49,7 +49,7 @@ class Area(NamedTuple):
 
 
 class Dot(NamedTuple):
-    """One marked point. Use "hit" (a disc) and "miss" (a cross) for requests."""
+    """A dot marks one point. Use "hit" (a disc) and "miss" (a cross) for requests."""
 
     at: Point
     tone: Tone
@@ -59,7 +59,7 @@ class Dot(NamedTuple):
 
 
 class Label(NamedTuple):
-    """Text that goes beside the first anchor, on the first side, that is clear of other marks."""
+    """A label takes the first of its anchors and sides that is clear of other marks."""
 
     text: str
     anchors: Sequence[Point]
@@ -67,11 +67,11 @@ class Label(NamedTuple):
     sides: Sequence[Side] = ("nw", "se", "ne", "sw", "n", "s", "e", "w")
     bold: bool = False
     clings: bool = False
-    """Where curves crowd it, it sits on its anchor, since further off it would name another."""
+    """The label stays on its anchor in a crowd, so that it cannot seem to name another curve."""
 
 
 class Trace(NamedTuple):
-    """A curve that the crosshair reads. Its functions run only when someone asks for a value."""
+    """The crosshair reads this curve. Its functions run only when someone asks for a value."""
 
     name: str
     height_at: Callable[[float], float | None]
@@ -89,7 +89,7 @@ class Crosshair(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """Everything on one chart. Earlier labels choose their places first.
+    """This holds everything on one chart. Earlier labels choose their places first.
 
     A label with no room left is dropped. Where a chart can be dragged, its last dot is the handle.
     """
@@ -126,7 +126,7 @@ def box(left: float, right: float, bottom: float, top: float) -> list[Point]:
 
 
 def height_on(points: Sequence[Point], x: float) -> float | None:
-    """The height of a curve that runs left to right, or None beyond its ends."""
+    """Gives the height of a curve that runs left to right, or None beyond its ends."""
     for (x0, y0), (x1, y1) in pairwise(points):
         if x0 <= x <= x1 and x0 < x1:
             return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
@@ -134,7 +134,7 @@ def height_on(points: Sequence[Point], x: float) -> float | None:
 
 
 def along(points: Sequence[Point], *xs: float) -> list[Point]:
-    """Points on a curve, as anchors for its label."""
+    """Picks points on a curve, as anchors for its label."""
     return [(x, y) for x in xs if (y := height_on(points, x)) is not None] or list(points[-1:])
 
 
@@ -148,7 +148,7 @@ def add_curve(chart: Chart, name: str, line: Line, write: Callable[[float], str]
 
 
 def share_crosshair(title: str, formats: Formats) -> Crosshair:
-    """A crosshair for an axis from 0% to 100%, which rests at each half percent."""
+    """Makes a crosshair for an axis from 0% to 100%, which rests at each half percent."""
     return Crosshair(lambda share: f"{title} {formats.percent(share, short=True)}", _SHARE_STOPS)
 
 
@@ -172,7 +172,7 @@ def fitted_axis(
     least_span: float = 0.01,
     headroom: float = 0.0,
 ) -> Axis:
-    """Round ticks around the values and zero. `headroom` is a share kept free for labels."""
+    """Fits round ticks to the values and zero. `headroom` is a share kept free for labels."""
     low, high = min(values := [0.0, *values]), max(values)
     high = max(high, low + least_span)
     high += (high - low) * headroom

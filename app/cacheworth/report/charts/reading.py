@@ -12,7 +12,7 @@ _MOST_SPOKEN_DATES = 14
 
 
 class Reading(NamedTuple):
-    """What a chart says at one place."""
+    """A reading is what a chart says at one place."""
 
     at: Point
     """The crosshair meets here."""
@@ -66,7 +66,7 @@ def _from_curves(chart: Chart, crosshair: Crosshair, pointer: Point) -> Reading:
 
 
 def _gaps(area: Area, pointer: Point) -> list[float]:
-    """How far the pointer is outside the area's bounds, across and down."""
+    """Measures how far the pointer is outside the area's bounds, across and down."""
     return [
         max(min(edges) - place, place - max(edges), 0)
         for edges, place in zip(zip(*area.points, strict=True), pointer, strict=True)
@@ -74,12 +74,12 @@ def _gaps(area: Area, pointer: Point) -> list[float]:
 
 
 def spoken_labels(chart: Chart) -> str:
-    """The chart's labels alone, which cost almost nothing in the middle of a drag."""
+    """Gives the chart's labels alone, which cost almost nothing in the middle of a drag."""
     return ". ".join(label.text for label in chart.labels)
 
 
 def spoken_figures(chart: Chart) -> str:
-    """The labels, then each bar and dot, then each curve at the ticks or at some of its dates."""
+    """Lists the labels, each bar and dot, and then each curve at some ticks or dates."""
     marks: list[Area | Dot] = [*chart.areas, *chart.dots]
     notes = list(dict.fromkeys(mark.note for mark in marks if mark.note))
     sentences = [spoken_labels(chart)]

@@ -11,7 +11,7 @@ MOST_BARS = 6
 
 _GROUPS = {True: ("ENGINEERING", Tone.ACCENT), False: ("CONTRACT OR PRODUCT", Tone.OTHER)}
 _NAME_CHARACTERS, _NOTE_CHARACTERS = 15, 40
-# The share of the axis kept free on each side, for the bars' labels.
+# This share of the axis is kept free on each side, for the bars' labels.
 _LABEL_ROOM = 0.2
 
 
@@ -68,7 +68,7 @@ def tornado_chart(sensitivity: Sensitivity, formats: Formats) -> Chart:
     labels.append(Label(f"Now {formats.money(net)}", [(net, -1.5)], sides=("n",), bold=True))
     x = _money_axis([net, *(end for swing in swings for end in swing[1:])], formats)
     if x.low < 0 < x.high:
-        # As a line of the chart, zero is kept clear of the labels.
+        # Zero is added as a line, so that the labels keep clear of it.
         lines.append(Line([(0, bottom), (0, -1.35)], Tone.BAD, "dotted"))
     y = Axis(bottom, -0.5, tuple(names))
     return Chart(TITLE, _subtitle(sensitivity, swings), x, y, areas, lines, labels=labels)

@@ -1,4 +1,4 @@
-"""pyqtgraph's axes in our look: quiet ticks, faint grids and level titles."""
+"""Gives pyqtgraph's axes our look: quiet ticks, faint grids and level titles."""
 
 __lazy_modules__ = ["cacheworth.report.logs"]
 
@@ -27,7 +27,7 @@ _TICK_GAP = 7
 
 
 def margins_for(chart: Chart, look: Look) -> QMarginsF:
-    """The room that ticks and titles need. An axis would learn it only by being painted."""
+    """Measures the room for ticks and titles, which an axis would learn only by being painted."""
     x, y, scale = chart.x, chart.y, look.scale
     names = max((look.tick_width(text) + _TICK_GAP * scale for _, text in y.ticks), default=0)
     ends = ["28 May"] * 2 if x.dates else [text for _, text in x.ticks] or [""]
@@ -39,7 +39,7 @@ def margins_for(chart: Chart, look: Look) -> QMarginsF:
 
 
 class ChartAxis(pg.AxisItem):
-    """An axis that is painted into the view's background, which Qt keeps between frames."""
+    """This axis is painted into the view's background, which Qt keeps between frames."""
 
     def __init__(self, side: str, view_box: pg.ViewBox) -> None:
         self._plot_bounds = QRectF()
@@ -115,7 +115,7 @@ class ChartAxis(pg.AxisItem):
 
 
 class DateAxis(ChartAxis, pg.DateAxisItem):
-    """An axis of UTC times, whose ticks follow the zoom and are written as the reports are."""
+    """This axis shows UTC times. Its ticks follow the zoom, and are written as in the reports."""
 
     def __init__(self, view_box: pg.ViewBox) -> None:
         super().__init__("bottom", view_box)

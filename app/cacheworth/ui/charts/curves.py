@@ -52,7 +52,7 @@ class Curve(pg.PlotCurveItem):
 
 
 class Curves:
-    """The curves of one view box."""
+    """This keeps the curves of one view box."""
 
     def __init__(self, view_box: pg.ViewBox) -> None:
         self._view_box = view_box

@@ -1,4 +1,4 @@
-"""The crosshair, and the box beside it that gives the values there."""
+"""Draws the crosshair, and the box beside it that gives the values there."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF

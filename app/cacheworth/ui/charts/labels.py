@@ -12,7 +12,7 @@ _REACHES = (1, 2.6, 4.5)
 
 
 class Box(NamedTuple):
-    """A rectangle in pixels. It is quicker to compare than Qt's."""
+    """A box is a rectangle in pixels. It is quicker to compare than Qt's."""
 
     left: float
     top: float

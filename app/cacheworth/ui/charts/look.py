@@ -1,4 +1,4 @@
-"""The sizes and colours that every part of a plot shares."""
+"""Every part of a plot shares these sizes and colours."""
 
 from functools import cache
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Look(NamedTuple):
     """This sizes type and strokes. 1 suits a chart about 400 pixels high."""
     colours: theme.Colours
     density: float = 1
-    """Device dots for each pixel. A curve's pen needs it, since its width is in device dots."""
+    """A pixel is this many device dots wide, and a curve's pen is measured in those."""
 
     @property
     def tick_pixels(self) -> int:

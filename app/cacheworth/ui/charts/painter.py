@@ -42,7 +42,7 @@ class MarkPainter:
         return min(max(x, -far), far), min(max(y, -far), far)
 
     def pinned(self, point: Point) -> Point:
-        """The point's pixel, or the nearest one inside the plot."""
+        """Gives the point's pixel, or the nearest one inside the plot."""
         (x, y), (left, top, right, bottom) = self.pixel(point), self._edges
         return min(max(x, left), right), min(max(y, top), bottom)
 
@@ -118,7 +118,7 @@ class MarkPainter:
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def placed_labels(self) -> list[tuple[Label, Box, bool]]:
-        """Each label that has room, with its box and whether a curve runs through that."""
+        """Gives each label that has room, its box, and whether a curve runs through that."""
         return self._placed_labels
 
     @cached_property

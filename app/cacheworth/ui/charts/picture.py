@@ -31,7 +31,7 @@ def paint_chart(
 
 
 def chart_picture(chart: Chart, caption: str) -> QImage:
-    """Always on white, whatever the window's theme."""
+    """A picture is always on white, whatever the window's theme."""
     image = QImage(_WIDTH, _HEIGHT, QImage.Format.Format_RGB32)
     image.fill(theme.LIGHT.card)
     with QPainter(image) as painter:

@@ -1,4 +1,4 @@
-"""A chart description as a pyqtgraph plot. The window, pictures and PDFs all draw through it."""
+"""Turns a chart's description into a pyqtgraph plot, for the window, pictures and PDFs."""
 
 from collections.abc import Callable
 
@@ -54,7 +54,7 @@ class _ViewBox(pg.ViewBox):
 
 
 class ChartPlot(pg.GraphicsView):
-    """A view box with its axes and curves.
+    """A plot holds a view box with its axes and curves.
 
     It is assembled here because `PlotItem` builds a settings form for every plot, and lays its
     axes out only after they have been painted once, which is too late for an export.

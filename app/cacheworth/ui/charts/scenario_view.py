@@ -1,4 +1,4 @@
-"""One of a scenario's charts, following the document."""
+"""Shows one of the open scenario's charts, and keeps it in step with the document."""
 
 from cacheworth.model.inputs import Input
 from cacheworth.report.charts.marks import Chart
@@ -12,6 +12,8 @@ DRAGGED_INPUTS = {"Break-even": Input.HIT_RATE, "Ceiling": Input.PREFIX_SHARE}
 
 
 class ScenarioChart(View):
+    """Dragging its dot moves the input that is on its x axis."""
+
     def __init__(self, document: Document, title: str) -> None:
         super().__init__(document)
         self.view = ChartView()

@@ -1,4 +1,4 @@
-"""The widget that shows a chart, and answers the pointer and the keyboard."""
+"""This widget shows a chart, and answers the pointer and the keyboard."""
 
 from dataclasses import replace
 
@@ -89,13 +89,13 @@ class ChartView(ChartPlot):
         return bool(super().event(event))
 
     def label_boxes(self) -> list[Box]:
-        """Where the labels land at this size."""
+        """Says where the labels land at this size."""
         marks = self.chart_painter()
         return [box for _, box, _ in marks.placed_labels()] if marks else []
 
     @property
     def reading(self) -> Reading | None:
-        """What the crosshair shows now."""
+        """Gives what the crosshair shows now."""
         return self._hover.reading if self._hover else None
 
     def _read(self, pointer: QPointF | None) -> None:

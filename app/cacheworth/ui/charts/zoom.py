@@ -1,4 +1,4 @@
-"""The keys, the hint and the way back for a timeline that pyqtgraph zooms and pans."""
+"""Adds keys, a hint and a way back to a timeline that pyqtgraph zooms and pans."""
 
 from PySide6.QtCore import Qt
 

@@ -1,1 +1,1 @@
-"""Small widgets that every page is built from."""
+"""Every page is built from these small widgets."""

@@ -1,4 +1,4 @@
-"""Buttons, tabs, tick boxes and drop-down lists. A handler's `InputError` shows beside them."""
+"""Makes buttons, tabs, tick boxes and drop-down lists, which show a handler's `InputError`."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Shows a `Table` on Qt's table view. It sorts, filters and copies, and never cuts a figure."""
+"""Shows a `Table` on Qt's table view. It sorts and copies, and never cuts a figure."""
 
 from dataclasses import replace
 from functools import partial
@@ -37,7 +37,7 @@ _LEAST_SCROLLED_LINES = 3
 class TableView(QTableView):
     """It is as tall as its rows, unless it `scrolls` under its headings.
 
-    Its signals and `pick` count rows as the `Table` does, however they are sorted or filtered.
+    Its signals and `pick` count rows as the `Table` does, however they are sorted.
     """
 
     picked = Signal(int, int)
@@ -94,7 +94,7 @@ class TableView(QTableView):
         return self._model.table
 
     def shown_table(self) -> Table:
-        """The table as it is sorted and filtered now."""
+        """Gives the table as it is sorted now."""
         return Table(self.table.header, self._model.lines, text_columns=self.table.text_columns)
 
     def show_table(self, table: Table) -> None:
@@ -106,11 +106,6 @@ class TableView(QTableView):
         if count != self._least_lines:
             self._least_lines = count
             self.updateGeometry()
-
-    def set_filter(self, text: str) -> None:
-        """Leaves the rows that hold every word of the text, and the totals."""
-        self._model.wanted = text
-        self._arrange(self.table)
 
     def sort_by(self, column: int) -> None:
         """Figures start from the largest and names from A. A third call restores the order."""

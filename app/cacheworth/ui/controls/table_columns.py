@@ -16,7 +16,7 @@ _MEASURED_CELLS = 30
 
 
 class Columns(NamedTuple):
-    """Each column's width with its gap, and the size of type at which they fit."""
+    """This holds each column's width with its gap, and the size of type at which they fit."""
 
     widths: list[float]
     pixels: int

@@ -1,4 +1,4 @@
-"""A table's headings, with an arrow on the one that it is sorted by."""
+"""Draws a table's headings, with an arrow on the one that it is sorted by."""
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter

@@ -1,4 +1,4 @@
-"""Hands a `Table` to Qt, sorted and filtered."""
+"""Hands a `Table` to Qt, in the order in which it is sorted."""
 
 from dataclasses import replace
 
@@ -21,9 +21,8 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self.table = Table([], [])
         self.sorting: Sorting | None = None
-        self.wanted = ""
         self.rows: list[int] = []
-        """The row that is on each line."""
+        """This gives the row that is on each line."""
         self.lines: list[list[Words]] = []
         self._columns = 0
         self._formats = local_formats()
@@ -33,7 +32,7 @@ class TableModel(QAbstractTableModel):
         columns = len(table.header or (table.rows[0] if table.rows else ()))
         if columns != self._columns:
             self.sorting = None
-        rows = shown_rows(table, self.sorting, self.wanted, self._formats)
+        rows = shown_rows(table, self.sorting, self._formats)
         lines, was = [table.rows[row] for row in rows], self.lines
         same_frame = replace(self.table, rows=table.rows) == table and columns == self._columns
         if rows != self.rows or not same_frame:

@@ -1,4 +1,4 @@
-"""Text that is never read as markup, and that never resizes the layout as it changes."""
+"""This text is never read as markup, and never resizes the layout as it changes."""
 
 import html
 
@@ -37,7 +37,7 @@ def draw_words(
     right: bool = False,
     shrink: bool = True,
 ) -> None:
-    """One line, centred on the area's height. To fit, it first shrinks and then is elided."""
+    """Draws one line, centred on the area's height. To fit, it shrinks and then is elided."""
     left, room, middle = area.left(), area.width(), area.center().y()
     width = width_of(words, pixels, bold)
     if shrink and width > room + 0.5:
@@ -59,7 +59,7 @@ def draw_words(
 
 
 class Text(QLabel):
-    """One line. Made with words, it asks for their width; made empty, it takes what is left."""
+    """This is one line. It asks for the width of its first words, or else takes what is left."""
 
     def __init__(
         self,
@@ -119,14 +119,14 @@ class Text(QLabel):
 
 
 def caption(text: str) -> Text:
-    """The small capitals that head a group."""
+    """Makes the small capitals that head a group."""
     return Text(text.upper(), 11, Tone.MUTED, bold=True)
 
 
 def paragraph(
     text: str = "", pixels: int = theme.BODY, tone: Tone = Tone.INK, *, bold: bool = False
 ) -> QLabel:
-    """Wrapping text, in one of the style sheet's sizes: 12, 13, 14, 15 or 17."""
+    """Makes text that wraps, in one of the style sheet's sizes: 12, 13, 14, 15 or 17."""
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)
