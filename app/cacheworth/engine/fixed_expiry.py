@@ -11,12 +11,14 @@ from cacheworth.engine.arrivals import (
     DAY_MINUTES,
     Floats,
     Pauses,
+    Tenants,
     active_cells,
     round_the_clock,
 )
 
 _STEPS_IN_A_LIFETIME = 48
 _LIFETIMES_IN_A_LONG_DAY = 6
+_WAIT_POINTS = 64
 _SETTLING_DAYS, _COUNTED_DAYS = 2, 12
 # The table of a day's writes runs over these numbers of requests in a lifetime.
 _LOADS = np.geomspace(1e-3, 1e4, 57)
@@ -89,3 +91,33 @@ def cold_share(requests_per_minute: Floats, active_minutes: float, minutes: floa
     # The table holds the ratio to the steady share, which levels off at both of its ends.
     ratios = _cold_by_load(active_minutes, minutes) * (1 + _LOADS)
     return steady * np.interp(np.log(load.clip(1e-300)), np.log(_LOADS), ratios)
+
+
+def _slowdown(load: float, tenants: Tenants) -> float:
+    """Gives the share of its writes that an opening keeps when tenants have longer entries.
+
+    The tenant who wrote the opening loses its own entry at the same moment. Any other may still
+    have one, and does not ask for the opening until that expires too. Times are in lifetimes.
+    """
+    waits = np.geomspace(1e-3 / load, 20 / load + 2, _WAIT_POINTS)
+    loads = load * tenants.share_of_each[:, None]
+    # These are the logs of the chance that a tenant has written nothing by the end of each wait.
+    silent = np.log1p(loads * (1 - waits).clip(0)) - np.log1p(loads) - loads * (waits - 1).clip(0)
+    all_silent = (tenants.share_of_band / tenants.share_of_each) @ silent
+    unwritten = tenants.share_of_band @ np.exp(all_silent - silent - loads * waits)
+    delay = float(np.trapezoid(unwritten - np.exp(-load * waits), waits))
+    return (1 + load) / (1 + load + load * delay)
+
+
+def opening_cold_share(
+    requests_per_minute: float, tenants: Tenants, active_minutes: float, minutes: float
+) -> float:
+    """Gives the share of requests that write everyone's opening, and their tenant's entry too."""
+    alone = float(cold_share(np.array([requests_per_minute]), active_minutes, minutes)[0])
+    # The first request after a long night finds every entry cold, so nothing delays its write.
+    a_day, starts_cold = (
+        requests_per_minute * active_minutes,
+        minutes <= DAY_MINUTES - active_minutes,
+    )
+    mornings = min(-math.expm1(-a_day) / a_day, alone) if starts_cold else 0.0
+    return mornings + (alone - mornings) * _slowdown(requests_per_minute * minutes, tenants)

@@ -78,10 +78,8 @@ def _fixed_chances(
     if layout.tenant_tokens == layout.everyone_tokens:
         tenants = _ONE_TENANT
     tenant_cold = fixed_expiry.cold_share(asking * tenants.share_of_each, busy, minutes)
-    all_writes = asking * float(tenant_cold @ tenants.share_of_band)
-    others_writes = (all_writes - asking * tenants.share_of_each * tenant_cold).clip(0)
-    both_cold = tenant_cold * fixed_expiry.cold_share(others_writes, busy, minutes)
-    cold = _Cold(*(float(share @ tenants.share_of_band) for share in (both_cold, tenant_cold)))
+    everyone_cold = fixed_expiry.opening_cold_share(asking, tenants, busy, minutes)
+    cold = _Cold(everyone_cold, float(tenant_cold @ tenants.share_of_band))
     return _Chances(cold, cold, own_cold)
 
 

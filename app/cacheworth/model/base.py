@@ -22,6 +22,7 @@ _KINDS = {
     "string": "text",
     "bool": "true or false",
     "date": "a date, such as 2027-01-31",
+    "pattern": "a regular expression",
     "tuple": "a list",
     "model": "a table",
     "dict": "a table",
