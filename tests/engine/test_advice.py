@@ -4,7 +4,7 @@ from pytest import approx
 from cacheworth.engine.appraisal import Appraisal
 from cacheworth.engine.edits.proposals import drop_work, set_work, switch_off
 from cacheworth.engine.edits.scenarios import combine
-from tests.plans import workload
+from tests.plans import contract, workload
 from tests.proposal_plans import A_FULL_HIT_RATE, PREFIX_A_MONTH, company, example, scenario
 
 TWO = [workload(), workload(name="V")]
@@ -84,3 +84,51 @@ def test_an_option_that_might_also_be_worth_doing_is_a_contender():
     fix, hour = scenario("Fix", 1, hit_rate=1), scenario("Hour", 9_000, workload="V", lifetime="1h")
     appraisal = Appraisal.of(company(fix, hour, workloads=TWO))
     assert (appraisal.recommended.name, appraisal.contender.name) == ("Fix", "Hour")
+
+
+def test_a_rival_has_work_and_changes_the_same_workload():
+    others = scenario("Rival", hit_rate=0.8), scenario("Apart", workload="V", hit_rate=1)
+    what_if = scenario("What if", "what-if", hit_rate=1)
+    appraisal = Appraisal.of(company(scenario(hit_rate=0.9), *others, what_if, workloads=TWO))
+    assert names(appraisal.rivals(appraisal.option("S"))) == ["Rival"]
+
+
+def test_a_move_that_leaves_a_cache_losing_does_not_mend_it():
+    terms = [contract(), contract(name="D", input_price=1)]
+    plan = company(scenario(contract="D"), workloads=[workload(h=0.04)], contracts=terms)
+    appraisal = Appraisal.of(plan)
+    assert (appraisal.recommended.name, appraisal.mender("W")) == ("S", None)
+
+
+def test_free_work_that_gains_nothing_is_not_recommended():
+    assert Appraisal.of(company(scenario(cost=0, requests_per_day=1))).recommended is None
+
+
+@pytest.mark.parametrize("change", [{"hit_rate": 0.3}, {"writes": "nothing", "output_tokens": 351}])
+def test_a_scenario_that_does_more_than_switch_off_must_repay(change):
+    plan = company(scenario(cost=1e6, **change), workloads=[workload(h=0.04)])
+    assert Appraisal.of(plan).recommended is None
+
+
+@pytest.mark.parametrize(
+    ("work", "terms"),
+    [
+        (workload(), contract(minimum_prefix_tokens=None)),
+        (workload(batch=True), contract()),
+        (workload(provisional=True), contract()),
+    ],
+)
+def test_advice_that_rests_on_an_unknown_is_provisional(work, terms):
+    plan = company(scenario(cost=1, hit_rate=1), workloads=[work], contracts=[terms])
+    assert Appraisal.of(plan).provisional
+
+
+def test_the_company_s_saving_is_the_sum_of_its_workloads():
+    today = Appraisal.of(company(workloads=[*TWO, workload(name="U", included=False)])).today
+    assert today.saving_per_day * 30 == approx(2 * (0.71 * A_FULL_HIT_RATE - PREFIX_A_MONTH / 4))
+
+
+def test_switching_off_is_advised_though_it_gains_nothing():
+    options = scenario("Off", 0, writes="nothing"), scenario("Dear", 1e6, hit_rate=1)
+    appraisal = Appraisal.of(company(*options, workloads=[workload(h=0.04)]))
+    assert list(map(appraisal.advises, appraisal.options)) == [True, False]

@@ -160,3 +160,23 @@ def test_another_tokenizer_scales_every_count():
     assert recounted.bill.total == approx(plain.bill.total * 1.3)
     moved = recounted.resolved.moved(Input.PREFIX_SHARE, 0.5).moved(Input.OUTPUT_SHARE, 0.4)
     assert (moved.prefix_share, moved.output_share) == approx((0.5, 0.4))
+
+
+@pytest.mark.parametrize(("ordinary", "known"), [(20_000, False), (20_001, True)])
+def test_totals_with_next_to_nothing_ordinary_claim_no_ceiling(ordinary, known):
+    day = Buckets(ordinary=ordinary, write={"5m": 480_000}, read=500_000)
+    assert cost_in(from_totals(workload(), day, None)).resolved.ceiling_known is known
+
+
+@pytest.mark.parametrize(
+    ("writes", "tokens"), [("prefix", (4720, 551, 1349, 350)), ("nothing", (6620, 0, 0, 350))]
+)
+def test_a_day_s_tokens_by_bucket(writes, tokens):
+    day = cost_in(workload(writes=writes)).buckets_per_day
+    assert (day.ordinary, day.written, day.read, day.output) == approx([n * 42_000 for n in tokens])
+
+
+@pytest.mark.parametrize(("prefix_known", "origin"), [(True, "measured"), (False, "assumed")])
+def test_a_hit_rate_is_measured_only_against_a_known_prefix(prefix_known, origin):
+    work = workload(measured_from="a log", prefix_known=prefix_known)
+    assert cost_in(work).resolved.rate.origin == origin

@@ -203,3 +203,62 @@ def test_combined_scenarios_keep_their_notes():
     noted = FIVE.but(scenarios=[each.but(notes=f"{each.name}.") for each in FIVE.scenarios])
     combined = scenarios.combine(noted, ["Fix two prompts", "Premium agent"]).scenarios[-1]
     assert combined.notes == "Fix two prompts.\n\nPremium agent."
+
+
+@pytest.mark.parametrize(
+    "work", [workload(h="traffic", requests_per_day=200), workload(measured_from="a log")]
+)
+def test_a_derived_hit_rate_is_linked_again_after_any_number_of_moves(work):
+    plan = start = plan_of(work)
+    assert not inputs.is_detached(shown(plan, TODAY), Input.HIT_RATE)
+    for rate in (0.2, 0.3):
+        plan = inputs.move(plan, TODAY, Input.HIT_RATE, rate)
+        assert inputs.is_detached(shown(plan, TODAY), Input.HIT_RATE)
+    linked = inputs.link(plan, TODAY, Input.HIT_RATE)
+    assert shown(linked, TODAY).rate == shown(start, TODAY).rate
+
+
+def test_an_assumed_hit_rate_has_nothing_to_be_linked_to():
+    plan = inputs.move(plan_of(), TODAY, Input.HIT_RATE, 0.2)
+    assert not inputs.is_detached(shown(plan, TODAY), Input.HIT_RATE)
+
+
+def test_an_override_cannot_keep_what_is_not_an_input_from_today():
+    assert (
+        inputs.set_fields(plan_of(), OPEN, override=True, notes="Hello").workloads[0].notes
+        == "Hello"
+    )
+
+
+def test_correcting_who_shares_a_part_keeps_today_s_measured_rate():
+    plan = plan_of(workload(measured_from="a log", traffic={"tenants": 2000}))
+    corrected = parts.edit_part(plan, TODAY, "Prefix", shared_by="tenant")
+    assert corrected.workloads[0].hit_rate == 0.71
+
+
+@pytest.mark.parametrize(("opens_first", "opens"), [("S", "S"), ("Today", None)])
+def test_renaming_today_keeps_what_opens_first(opens_first, opens):
+    renamed = scenarios.rename_today(plan_of().but(opens_first=opens_first), "Now")
+    assert Focus.opening(renamed).scenario == opens
+
+
+@pytest.mark.parametrize(("offered", "kept"), [(TWO_LIFETIMES, "1h"), (TWO_LIFETIMES[:1], "5m")])
+def test_a_scenario_keeps_its_lifetime_if_today_s_new_contract_offers_it(offered, kept):
+    terms = contract(lifetimes=TWO_LIFETIMES), contract(name="D", lifetimes=offered)
+    plan = inputs.set_fields(plan_of(workload(), *terms, lifetime="1h"), TODAY, contract="D")
+    assert shown(plan, OPEN).lifetime.name == kept
+
+
+def test_a_lifetime_that_becomes_true_today_brings_the_contract_that_offers_it():
+    other = contract(name="D", lifetimes=TWO_LIFETIMES)
+    plan = plan_of(workload(), contract(), other, contract="D", lifetime="1h")
+    today = shown(inputs.make_true_today(plan, OPEN, "lifetime"), TODAY)
+    assert (today.contract.name, today.lifetime.name) == ("D", "1h")
+
+
+def test_a_cache_that_is_switched_on_today_asks_for_its_rate_until_it_is_off_again():
+    start = plan_of(workload(h=0, writes="nothing"), contract(lifetimes=TWO_LIFETIMES))
+    on = inputs.set_writes(start, TODAY, "prefix")
+    assert shown(on, TODAY).rate.origin == "unknown"
+    assert shown(inputs.set_fields(on, TODAY, batch=True), TODAY).rate.origin == "unknown"
+    assert inputs.set_writes(on, TODAY, "nothing").workloads[0].hit_rate == 0

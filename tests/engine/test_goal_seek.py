@@ -4,7 +4,7 @@ from cacheworth.engine.cost import cost_of
 from cacheworth.engine.curves import break_even_by_terms, prefix_curve
 from cacheworth.engine.goal_seek import seek
 from cacheworth.model.inputs import Input
-from tests.plans import contract, conversation, cost_in, workload
+from tests.plans import contract, conversation, cost_in, lifetime, workload
 
 INPUT_SHARE = 19.86 / 24.06
 
@@ -40,3 +40,10 @@ def test_break_even_for_other_terms():
     assert prefix_only(0.95, 2.5) == approx(1.5 / 2.45)
     whole = break_even_by_terms(cost_in(workload(writes="prompt")).resolved)
     assert whole(0.9, 1.25) == approx(0.25 / (1900 / 6620 * 1.15))
+
+
+def test_break_even_for_other_terms_with_a_storage_fee():
+    fee, prefix = 1900 / 1e6 * 24 * 100, 1900 * 42_000 * 3 / 1e6
+    stored = cost_in(workload(writes="prompt"), contract(lifetimes=[lifetime(storage=100)]))
+    expected = (0.1 * 6620 / 1900 + fee / prefix) / (1.1 - 0.2)
+    assert break_even_by_terms(stored.resolved)(0.8, 1.1) == approx(expected)

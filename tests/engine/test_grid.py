@@ -5,7 +5,7 @@ from cacheworth.engine.appraisal import Appraisal
 from cacheworth.engine.edits.scenarios import add_mixed
 from cacheworth.engine.grid import Unpriced, price_grid
 from cacheworth.errors import InputError
-from tests.plans import contract, workload
+from tests.plans import contract, lifetime, workload
 from tests.proposal_plans import HALF, company, example, large_plan
 
 
@@ -67,3 +67,15 @@ def test_a_cell_writes_only_what_its_contract_allows():
 def test_too_many_cells_are_refused():
     with pytest.raises(InputError, match="at most 20,000 pairs"):
         price_grid(large_plan(201, 100, 0))
+
+
+def test_a_day_s_totals_are_priced_unless_a_contract_charges_for_storage():
+    stored = contract(name="Stored", lifetimes=[lifetime(storage=1)])
+    totals = workload(requests_per_day=None, pooled=True)
+    (row,) = price_grid(company(workloads=[totals], contracts=[contract(), stored])).rows
+    assert list(row.bills) == ["C"]
+
+
+def test_two_contracts_draw_level_at_one_hit_rate():
+    grid = price_grid(company(contracts=[contract(), contract(0.5, 1, name="Y")]))
+    assert grid.overtaking == ("Y", "W", approx(0.25 / 0.65), 0.71)

@@ -117,3 +117,13 @@ def test_a_typed_rate_outlives_new_sizes_and_a_minimum_that_it_still_meets():
 def test_a_longer_prefix_does_not_mend_a_cache_that_never_hits():
     for change in ({}, {"lifetime": "1h"}):
         assert rate(workload(h=0, traffic={}), parts=simple_parts(3000, 4720), **change).rate == 0
+
+
+def test_a_rate_for_a_prompt_with_no_breakpoint_is_kept_when_one_is_placed():
+    work = workload(**TENANTS | {"breakpoints": []}, h=0.5, traffic={"tenants": 2000})
+    assert rate(work, breakpoints=["Policy"]).rate == 0.5
+
+
+def test_pings_convert_a_rate_as_a_longer_lifetime_does():
+    assert rate(workload(h=0.3), keep_alive_minutes=10).bounds == approx((0.3, 1 - 0.7**3))
+    assert rate(workload(h=0.3), keep_alive_minutes=4.99)[::2] == (0.3, None)

@@ -71,3 +71,15 @@ def test_unknown_cost_and_what_ifs_have_no_net_or_payback():
 def test_work_that_costs_a_hair_under_the_year_s_gain_pays_back_at_its_end():
     cash = Cash.of([0] * 11 + [1000], Work(one_off_cost=1000 - 1e-13))
     assert cash.payback_months == approx(12)
+
+
+@pytest.mark.parametrize(
+    ("gains", "month"), [([100] * 12, None), ([-100] * 12, None), ([100] * 3 + [-1] * 9, 3)]
+)
+def test_cash_falls_only_after_it_has_risen(gains, month):
+    assert Cash.of(gains, Work(one_off_cost=10)).falls_from_month == month
+
+
+def test_work_that_ships_after_the_first_year_only_costs_in_it():
+    option = option_of(cost=3_000, work={"weeks_to_ship": 60})
+    assert (option.first_year_net, option.payback_months) == approx((-3_000, 14 + 3_000 / GAIN))

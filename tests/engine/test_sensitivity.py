@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from cacheworth.engine.appraisal import Appraisal
-from cacheworth.engine.drivers import CashInput
+from cacheworth.engine.drivers import CashInput, suggested_range
 from cacheworth.engine.edits.proposals import set_range, set_range_end
 from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.engine.extremes import band
@@ -13,6 +13,7 @@ from cacheworth.model.inputs import Input
 from tests.plans import contract, workload
 from tests.proposal_plans import (
     A_FULL_HIT_RATE,
+    PREFIX_A_MONTH,
     company,
     driver_of,
     ranges,
@@ -128,3 +129,56 @@ def test_the_band_spans_the_savings_at_the_ends_of_a_range():
     found = band(Evaluation.of(plan, Focus("S", "W")))
     assert (round(found.lowest[1] * 30_315.6), round(found.highest[1], 3)) == (2_334, 0.213)
     assert band(Evaluation.of(plan, Focus(None, "W"))) is None
+
+
+def test_the_band_runs_from_the_worst_terms_to_the_best():
+    typed = ranges(read_discount=(0.5, 0.9), write_multiplier=(1, 2))
+    found = band(Evaluation.of(company(workloads=[workload(ranges=typed)])))
+    assert [30_315.6 * saving / PREFIX_A_MONTH for saving in found.at(0.5)] == approx([-0.25, 0.45])
+
+
+@pytest.mark.parametrize("prefix", [700, 1024, 1900])
+def test_the_spread_finds_each_side_of_the_minimum(prefix):
+    """Y caches from 1,024 tokens and Today from the first, so Y is worst just under that."""
+    terms = [contract(0.5, 1), contract(0.9, 1, name="Y", minimum_prefix_tokens=1024)]
+    work = workload(prefix, 6620 - prefix, h=1, ranges=ranges(prefix_share=(0.1, 0.3)))
+    plan = company(scenario(contract="Y"), workloads=[work], contracts=terms)
+    spread, token = sensitivity_of(plan).spread, 42_000 * 3 / 1e6
+    expected = -0.5 * 1024 * token, 0.4 * 0.3 * 6620 * token
+    assert (spread.least_gain, spread.most_gain) == approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("which", "value", "ends"),
+    [
+        (Input.PREFIX_SHARE, 0.2, (0.15, 0.25)),
+        (Input.PREFIX_SHARE, 0.8, (0.75, 0.85)),
+        (Input.HIT_RATE, 0.9, (0.75, 1)),
+        (Input.WRITE_MULTIPLIER, 1.1, (1, 1.35)),
+        (Input.REQUESTS_PER_DAY, 100, (75, 125)),
+        (CashInput.ONE_OFF, 100, (75, 150)),
+        (CashInput.GROWTH, 0, (-0.02, 0.02)),
+        (CashInput.GROWTH, -0.1, (-0.15, -0.05)),
+    ],
+)
+def test_a_suggested_range_stays_inside_its_input_s_limits(which, value, ends):
+    assert suggested_range(which, value) == approx(ends)
+
+
+def test_a_passed_over_option_flips_where_it_overtakes_the_advised_one():
+    plan = company(scenario("Bold", 5_000, hit_rate=0.95), scenario("Safe", 1_000, hit_rate=0.8))
+    sensitivity = sensitivity_of(plan, "Safe")
+    flip = sensitivity.flip(driver_of(sensitivity, Input.HIT_RATE))
+    assert (flip.value, flip.rival.name) == (approx(0.95 - 4_000 / YEAR), "Bold")
+
+
+def test_an_option_that_is_also_worth_doing_need_only_beat_the_rivals_behind_it():
+    both = [{"workload": name, "hit_rate": 0.9} for name in "WV"]
+    options = scenario("Best", 0, hit_rate=1), scenario("Also", 1_000, workload="V", hit_rate=0.8)
+    wide = scenario("Wide", 12_000) | {"changes": both}
+    plan = company(*options, wide, workloads=[workload(), workload(name="V")])
+    sensitivity = sensitivity_of(plan, "Also")
+    assert sensitivity.flip(driver_of(sensitivity, CashInput.ONE_OFF)) == (
+        approx(0.09 * YEAR),
+        None,
+    )

@@ -10,7 +10,7 @@ from pytest import approx
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.engine.hit_rates import warmth_of
 from cacheworth.model.plan import Plan
-from tests.engine.simulation import random_case, simulated_bill
+from tests.engine.simulation import random_case, simulated_bill, tenant_weights
 from tests.plans import contract, conversation, cost_in, lifetime, parts, workload
 
 WORKLOADS = int(os.environ.get("CACHEWORTH_SIMULATED_WORKLOADS", "16"))
@@ -75,3 +75,72 @@ def test_pings_lengthen_the_lifetime_and_each_costs_a_read():
     cost, idle = cost_in(work), math.exp(-42_000 / 1000 / 1440 * 5)
     assert cost.resolved.hit_rate == approx(1 - idle**3)
     assert cost.bill.keep_alive == approx((idle + idle**2) * 5000 * 42_000 * 0.3 / 1e6)
+
+
+def simulated_and_estimated(renews, minutes=60, traffic=(), **fields):
+    """Gives both bills as shares of the no-cache bill, for a prompt that tenants share."""
+    work, terms = random_case(0)
+    prompt = parts(
+        ("Rules", 9000, "everyone"), ("Policy", 300, "tenant"), ("History", 200, "conversation")
+    )
+    work |= prompt | {"breakpoints": ["Rules", "Policy"], "writes": "prefix", "turns": 1}
+    work |= {"output_tokens": 0, "keep_alive_minutes": 0} | fields
+    work["traffic"] = {"tenants": 2, "busiest_tenth_share": 0, "active_hours": 24}
+    work["traffic"] |= {"pause_median_minutes": 2, "pause_p90_minutes": 2} | dict(traffic)
+    terms |= {"minimum_prefix_tokens": 0, "lifetimes": [lifetime(2, "L", minutes, renews)]}
+    cost = Evaluation.of(Plan.checked(name="P", workloads=[work], contracts=[terms])).cost
+    bills = simulated_bill(work, terms, 6000), cost.bill.total
+    return [bill / cost.uncached.total for bill in bills]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "hours", "requests_per_day"),
+    [(60, 24, 48), (60, 1, 8), (60, 4, 20), (60, 10, 40), (720, 23, 8)],
+)
+def test_a_tenant_with_a_warm_entry_does_not_rewrite_the_opening(minutes, hours, requests_per_day):
+    simulated, estimated = simulated_and_estimated(
+        False, minutes, requests_per_day=requests_per_day, traffic={"active_hours": hours}
+    )
+    assert estimated == approx(simulated, abs=0.01)
+
+
+def test_turns_after_a_long_pause_find_what_other_conversations_kept_warm():
+    traffic = {"active_hours": 2, "pause_median_minutes": 60, "pause_p90_minutes": 120}
+    simulated, estimated = simulated_and_estimated(
+        True, 30, turns=4, requests_per_day=40, traffic=traffic
+    )
+    assert estimated == approx(simulated, abs=0.025)
+
+
+def test_tenants_of_uneven_sizes_follow_the_sum_over_each_of_them():
+    weights = tenant_weights(5000, 0.6)
+    total = sum(weights)
+    shares = [weight / total for weight in weights]
+    warm = sum(share * (1 - math.exp(-42_000 * share / 1440 * 5)) for share in shares)
+    work = workload(**TENANTS, h="traffic", traffic={"tenants": 5000, "busiest_tenth_share": 0.6})
+    assert cost_in(work).resolved.hit_rate == approx(warm, abs=5e-4)
+
+
+@pytest.mark.parametrize(("pause", "hits"), [(2.5, 4), (2.51, 3)])
+def test_an_entry_that_no_read_renews_lasts_exactly_one_lifetime(pause, hits):
+    own = parts(("File", 5000, "conversation"), ("Ask", 100, "request"), breakpoints=["File"])
+    work = workload(**own, turns=6, h="traffic", traffic={"pause_median_minutes": pause})
+    cost = cost_in(work, contract(lifetimes=[lifetime(renews=False)]))
+    assert cost.resolved.hit_rate == approx(hits / 5)
+
+
+def test_every_ping_follows_a_conversation_s_last_turn():
+    traffic = {"pause_median_minutes": 7}
+    work = workload(**conversation(2, 2000, 500), h="traffic", traffic=traffic)
+    cost = cost_in(work, keep_alive_minutes=10)
+    assert (cost.resolved.hit_rate, cost.resolved.pinged_tokens) == approx((1, (2000 + 5000) / 2))
+    short_start = cost_in(
+        work, contract(minimum_prefix_tokens=2500), keep_alive_minutes=10, turns=3
+    )
+    assert short_start.bill.keep_alive == approx((2500 + 6000) / 3 * 42_000 * 0.3 / 1e6)
+
+
+def test_no_ping_is_sent_where_a_read_does_not_renew():
+    work = workload(**TENANTS, h="traffic", traffic={"tenants": 1000})
+    terms = contract(lifetimes=[lifetime(renews=False)])
+    assert cost_in(work, terms, keep_alive_minutes=60).bill == cost_in(work, terms).bill
