@@ -15,12 +15,13 @@ from cacheworth.cli.main import COMMANDS, main
 CACHEWORTH = [sys.executable, "-m", "cacheworth"]
 
 
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="Python 3.14 has no lazy imports")
 def test_calc_loads_no_heavy_library_and_no_other_command():
     code = "import sys; from cacheworth.cli.main import main; main(['calc']); print(*sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8")
     loaded = set(output.splitlines()[-1].split())
     assert loaded & {f"cacheworth.cli.{name}" for name in COMMANDS} == {"cacheworth.cli.calc"}
-    assert not loaded & {"PySide6", "pyqtgraph", "genai_prices", "msgspec", "xlsxwriter"}
+    assert not loaded & {"PySide6", "numpy", "genai_prices", "msgspec", "xlsxwriter"}
 
 
 def test_a_closed_pipe_ends_quietly():
