@@ -139,3 +139,9 @@ def test_a_range_is_shown_once_guesses_move_a_figure_by_over_a_twentieth(certain
 def test_an_assumed_lifetime_is_owned_up_to():
     log = log_at([0, 60], GPT, ordinary=[P, 0], read=[0, P])
     assert log.diagnosis(LISTED).lacks == {Lack.LIFETIME: 2}
+
+
+def test_parallel_turns_that_hit_still_do_under_a_shorter_lifetime():
+    written, read = [P, 300, 301], [0, P, P + 300]
+    log = log_at([0, 30, 30.5], write_1h=written, read=read, output=400, conversation=0)
+    assert reads_under(log, "5m") == sum(read)

@@ -182,7 +182,9 @@ def _gains_and_lapses(
         soon = layer.too_soon(requests, cold)
         # A hit that outlived its own lifetime was kept warm by others, so a longer one keeps it.
         shortened = moved & ((seconds < requests.seconds[writers]) | ~renews)
-        lapses = layer.hit & shortened & (cold | soon) & (earlier != NONE)
+        # One that came hard on another's heels, and hit anyway, read from an earlier writer.
+        lapses = layer.hit & shortened & (earlier != NONE)
+        lapses &= cold | (soon & ~layer.came_too_soon)
     uncached = links.uncached[layer.members]
     timing = (layer.cause == Cause.EXPIRED) | (layer.cause == Cause.CONCURRENT)
     gains = (timing & (moved | uncached)) | (layer.cause == mended)
