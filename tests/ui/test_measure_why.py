@@ -55,7 +55,7 @@ def test_filters_and_grouping_reach_every_tab(user, tmp_path):
     click_cell(user, "Lifetimes", 1, 0)
     assert "The bill a month for fine" in user.sees()
     after(user, "Bill")
-    click_cell(user, "Bill by group", 0, 0)
+    click_cell(user, "Bill by group", 1, 0)
     assert "Buckets of slow" in settled(user)
     user.choose("Group by", "Model")
     assert "for claude-sonnet-4-6" in after(user, "Why")

@@ -145,3 +145,65 @@ def test_parallel_turns_that_hit_still_do_under_a_shorter_lifetime():
     written, read = [P, 300, 301], [0, P, P + 300]
     log = log_at([0, 30, 30.5], write_1h=written, read=read, output=400, conversation=0)
     assert reads_under(log, "5m") == sum(read)
+
+
+@pytest.mark.parametrize(("gap", "cause"), [(300, "changed"), (300.5, "expired")])
+def test_a_history_that_was_read_before_is_warm_for_exactly_its_lifetime(gap, cause):
+    turns = {"write_5m": [P, 400, P + 900], "read": [0, P, 0], "conversation": 0}
+    assert lost_tokens(log_at([0, 30, 30 + gap], **turns)) == {cause: [P + 400]}
+
+
+def test_an_uncached_token_costs_the_ordinary_price_less_a_read():
+    lost = log_at([0, 60], ordinary=P).diagnosis(LISTED).lost
+    assert lost[Cause.NOT_ENABLED].likely == approx(P * 2.7e-6)
+
+
+@pytest.mark.parametrize(("beyond", "compacted"), [(128, {}), (129, {"compaction": [129]})])
+def test_a_sliver_beside_another_loss_is_ignored(beyond, compacted):
+    written, read = [4500, 600, 700, 30_000, 4000 + beyond], [0, 4000, 4000, 4700, 0]
+    log = log_at([0, 10, 20, 30, 900], write_5m=written, read=read, conversation=[0, 1, 2, 2, 2])
+    assert lost_tokens(log) == {"expired": [4000], **compacted}
+
+
+@pytest.mark.parametrize("service", [0, 1])
+def test_an_uncached_side_call_does_not_break_a_conversation(service):
+    turns = {"write_5m": [P, 400, 0, P + 900], "read": [0, P, 0, 0], "ordinary": [0, 0, 2 * P, 0]}
+    log = log_at(
+        [0, 10, 20, 900], SONNET, OPUS, service=[0, 0, service, 0], conversation=0, **turns
+    )
+    assert lost_tokens(log) == {"expired": [P + 400]}
+
+
+@pytest.mark.parametrize(("gap", "lost"), [(300, 3), (301, 2)])
+def test_rare_prefixes_of_similar_length_stay_apart_unless_rewritten_while_warm(gap, lost):
+    log = log_at([0, gap, 2000, 4000], write_5m=P + np.array([0, 0, 5, 5]))
+    assert sum(map(len, lost_tokens(log).values())) == lost
+
+
+def test_a_stated_wait_of_zero_is_taken_as_unknown():
+    log = log_at([0, 1], write_5m=P, first_token_seconds=0, request_seconds=0)
+    assert lost_tokens(log) == {"concurrent": [P]}
+
+
+def test_a_prefix_that_breaks_into_ever_new_lengths_is_still_found():
+    written = [P, *[0] * 30, *(P + 200 + 100 * np.arange(30))]
+    log = log_at(np.arange(61) * 30, write_5m=written, read=[0, *[P] * 30, *[0] * 30])
+    assert lost_tokens(log) == {"changed": [P] * 30}
+
+
+def test_each_tenants_opening_has_its_own_clock_in_its_conversations():
+    # Two tenants alternate. Each first turn builds on its tenant's opening, 200 seconds apart.
+    opening = np.array([4000, 9000] * 4)
+    read = opening * (np.arange(8) > 1)
+    log = log_at(np.arange(8) * 200, write_1h=opening - read + 200 + 70 * np.arange(8), read=read)
+    # The shorter opening may be common to both, so only what lies beyond it must lapse. The
+    # first read of the longer one has no known writer, and stays.
+    assert reads_under(log, "5m") == 5 * 4000 + 9000
+
+
+def test_prompts_too_short_to_matter_lack_no_minimum():
+    assert (
+        not log_at([0, 60], GPT._replace(model="deepseek-chat", provider="deepseek"), ordinary=90)
+        .diagnosis(LISTED)
+        .lacks
+    )

@@ -126,5 +126,5 @@ def test_a_few_silences_of_one_length_are_still_gaps():
 
 
 def test_a_month_with_no_weekly_rhythm_is_its_own_length():
-    times = np.append(all_day(range(31)), all_day([2]) + 1)
+    times = np.append(all_day(range(31)), np.tile(all_day([2]), 80))
     assert rate(times).volume.days == approx(31, rel=0.002)

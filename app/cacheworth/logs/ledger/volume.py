@@ -137,30 +137,27 @@ def _is_working_week(priced: Priced, start: float, seconds: float) -> bool:
     return bool(np.count_nonzero(_at_weekend(times[outside])) <= _EDGE_SHARE * len(times))
 
 
-def _differ(rate: float, other: float) -> bool:
-    """Tells a weekly rhythm from the noise of a few busy days, which must not be projected."""
-    return min(rate, other) < _QUIET * max(rate, other)
-
-
 def _days_by_whole_weeks(starts: Amounts, sizes: Column, seconds: float) -> float:
     """Completes the last week with what the earlier ones show for the same hours."""
-    weeks, last_part = divmod(seconds, WEEK)
-    whole, missing = (
-        float(sizes.sum()),
-        float(sizes[(starts - starts[0]) % WEEK >= last_part].sum()),
+    weeks, last_part = int(seconds // WEEK), seconds % WEEK
+    week, into_week = np.divmod(starts - starts[0], WEEK)
+    shown, missing = (
+        np.bincount(week.astype(np.intp), sizes * part, weeks)[:weeks]
+        for part in (into_week < last_part, into_week >= last_part)
     )
-    if not _differ(
-        missing * last_part * (weeks + 1), (whole - missing) * (WEEK - last_part) * weeks
-    ):
+    # Only a rhythm that every week has is projected. A few busy days are not one.
+    rates = shown * (WEEK - last_part), missing * last_part
+    if not any((low < _QUIET * high).all() for low, high in (rates, rates[::-1])):
         return seconds / DAY
-    return 7 * (weeks + 1) / (1 + missing / weeks / whole)
+    return float(7 * (weeks + 1) / (1 + missing.mean() / sizes.sum()))
 
 
 def _days_by_weekends(starts: Amounts, sizes: Column, working: float, weekend: float) -> float:
     """Weighs weekdays and weekends as a whole week does, where the log shows enough of both."""
     weekend_share = float(sizes[_at_weekend(starts)].sum()) / float(sizes.sum())
     shows_both = min(working, weekend) >= _NEARLY * DAY
-    if not (shows_both and _differ(weekend_share * working, (1 - weekend_share) * weekend)):
+    low, high = sorted((weekend_share * working, (1 - weekend_share) * weekend))
+    if not (shows_both and low < _QUIET * high):
         return (working + weekend) / DAY
     share_a_week = (1 - weekend_share) * 5 * DAY / working + weekend_share * 2 * DAY / weekend
     return 7 / share_a_week

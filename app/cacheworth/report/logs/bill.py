@@ -159,7 +159,7 @@ def _totals_row(name: str, totals: Totals, formats: Formats, *, unpriced: bool) 
 
 
 def group_table(grouped: GroupTotals, summary: Summary, formats: Formats) -> Table:
-    """Has a row for each group and, where there are several, one for them all."""
+    """Has a row for each group. Where there are several, a row for them all comes first."""
     all_unpriced = summary.unpriced == summary.totals.records - summary.totals.priced
     rows = [
         _totals_row(name, totals, formats, unpriced=all_unpriced or name in summary.unpriced_models)
@@ -170,7 +170,7 @@ def group_table(grouped: GroupTotals, summary: Summary, formats: Formats) -> Tab
     if len(rows) == 1:
         return Table(header, rows)
     total = _totals_row("In all", summary.totals, formats, unpriced=all_unpriced)
-    return Table(header, [*rows, total], total_rows=(len(rows),))
+    return Table(header, [total, *rows], total_rows=(0,))
 
 
 def against_billed(summary: Summary, formats: Formats, invoice: float | None = None) -> str:

@@ -107,7 +107,8 @@ def headline(diagnosis: Diagnosis, formats: Formats) -> Words:
     return "Nothing in this log is worth fixing."
 
 
-def detail(diagnosis: Diagnosis, formats: Formats) -> str:
+def detail(diagnosis: Diagnosis, formats: Formats, bill_answer: Words = "") -> str:
+    """`bill_answer` stands in where the log can give no diagnosis."""
     if fix := _first_fix(diagnosis):
         if fix.began is None:
             return _HOW[fix.fix]
@@ -116,7 +117,7 @@ def detail(diagnosis: Diagnosis, formats: Formats) -> str:
         rate = f"That is the log’s average: since it began on {began}, the rate is {since}."
         return f"{rate} {_HOW[fix.fix]}"
     if _blocker(diagnosis):
-        return "The Bill tab shows what it can say."
+        return plain(bill_answer)
     return lost_in_all(diagnosis, formats)
 
 

@@ -30,7 +30,7 @@ class BillPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._groups: list[str] = []
+        self._groups: list[str | None] = []
         self._group: str | None = None
         self._tabs = Tabs("Chart over time", list(TIMELINE_CHARTS), lambda _: self.refresh())
         self._chart, self._title = ChartOrReason(), Text(bold=True)
@@ -58,7 +58,7 @@ class BillPanel(Panel):
         self.setLayout(self._cards)
 
     def _pick(self, place: int) -> None:
-        self._group = self._groups[place] if place < len(self._groups) else None
+        self._group = self._groups[place]
         self.session.changed.emit()
 
     def refresh(self) -> Shown | None:
@@ -68,11 +68,11 @@ class BillPanel(Panel):
         if summary is None or grouped is None:
             return None
         formats = bill.in_currency(session.formats, summary.pricing.currency)
-        self._groups = list(grouped.groups)
-        group = self._group if self._group in grouped.groups else None
+        self._groups = [None, *grouped.groups] if len(grouped.groups) > 1 else [None]
+        group = self._group if self._group in self._groups else None
         self._by_group.show_table(bill.group_table(grouped, summary, formats))
         share_height(self._cards, self._groups_card, self._by_group.table, 10)
-        self._by_group.pick(len(self._groups) if group is None else self._groups.index(group))
+        self._by_group.pick(self._groups.index(group))
         totals = summary.totals if group is None else grouped.groups[group]
         self._title.show_words("Buckets" if group is None else f"Buckets of {group}")
         self._buckets.show_table(bill.bucket_table(totals, formats))
@@ -84,7 +84,10 @@ class BillPanel(Panel):
         if timeline and timeline.periods:
             chart = TIMELINE_CHARTS[self._tabs.current](timeline, formats)
         waiting = not log.knows(LoadedLog.timeline, *period)
-        self._chart.show_chart(chart, "" if waiting else "These records have no times.")
+        reason = "" if waiting else "These records have no times."
+        if self._tabs.current == "Saving" and not totals.tokens.read + totals.tokens.write:
+            chart, reason = None, "Nothing was cached, so nothing was saved or lost."
+        self._chart.show_chart(chart, reason)
         return Shown(
             bill.headline(summary, formats),
             bill.detail(summary.totals, formats),

@@ -6,7 +6,7 @@ from cacheworth.logs.ledger.causes import Cause
 from cacheworth.logs.ledger.diagnosis import Diagnosis, Evidence
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.report.charts.log_losses import loss_chart
-from cacheworth.report.logs import evidence, why
+from cacheworth.report.logs import bill, evidence, why
 from cacheworth.report.logs.amounts import Amounts
 from cacheworth.report.text import Tone
 from cacheworth.ui import theme
@@ -141,9 +141,10 @@ class WhyPanel(Panel):
                 evidence.detail(opened),
                 lambda: evidence.as_text(opened, diagnosis.by, amounts),
             )
+        summary = session.summary()
         return Shown(
             why.headline(diagnosis, formats),
-            why.detail(diagnosis, formats),
+            why.detail(diagnosis, formats, bill.headline(summary, formats) if summary else ""),
             lambda: session.with_bill(why.as_text(diagnosis, formats)),
             caveats=why.lacks(diagnosis, formats),
         )
