@@ -66,7 +66,7 @@ def test_the_sample_answers_every_question_and_fits(user):
         "1h lifetime is cheapest for support",
         "Today costs",
         "accepted task",
-        "alerts",
+        "fired for “drafts” and “docs-qa”",
         "Write 5m",
     )
     for tab, answer in zip(TABS, answers, strict=True):

@@ -188,7 +188,8 @@ def test_a_stated_wait_of_zero_is_taken_as_unknown():
 def test_a_prefix_that_breaks_into_ever_new_lengths_is_still_found():
     written = [P, *[0] * 30, *(P + 200 + 100 * np.arange(30))]
     log = log_at(np.arange(61) * 30, write_5m=written, read=[0, *[P] * 30, *[0] * 30])
-    assert lost_tokens(log) == {"changed": [P] * 30}
+    # The first of the new lengths counts as a first use.
+    assert lost_tokens(log) == {"changed": [P] * 29}
 
 
 def test_each_tenants_opening_has_its_own_clock_in_its_conversations():
@@ -196,9 +197,8 @@ def test_each_tenants_opening_has_its_own_clock_in_its_conversations():
     opening = np.array([4000, 9000] * 4)
     read = opening * (np.arange(8) > 1)
     log = log_at(np.arange(8) * 200, write_1h=opening - read + 200 + 70 * np.arange(8), read=read)
-    # The shorter opening may be common to both, so only what lies beyond it must lapse. The
-    # first read of the longer one has no known writer, and stays.
-    assert reads_under(log, "5m") == 5 * 4000 + 9000
+    # Each tenant returns after 400 seconds. Only its first read, which has no known writer, stays.
+    assert reads_under(log, "5m") == 4000 + 9000
 
 
 def test_prompts_too_short_to_matter_lack_no_minimum():
