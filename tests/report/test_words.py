@@ -1,16 +1,12 @@
-import re
-
 import pytest
 
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.report import verdict
 from cacheworth.report.formats import Formats
-from cacheworth.report.lessons import prepare
 from cacheworth.report.notices import notices
 from cacheworth.report.summary import summary
 from cacheworth.report.text import plain
 from cacheworth.report.workings import workings
-from cacheworth.storage.lessons import load_steps
 from tests.plans import TWO_LIFETIMES, contract, cost_in, plan_of, workload
 
 FORMATS = Formats()
@@ -57,28 +53,6 @@ def test_unknown_terms_are_said():
     )
     assert "batch price is unknown" in found
     assert "minimum prefix is unknown" in found
-
-
-def test_lessons_hold_no_figure_of_their_own():
-    for step in load_steps():
-        texts = step.title, step.introduction, step.question, step.task, step.answer, *step.choices
-        assert not re.search(r"\d", " ".join(texts))
-
-
-def test_the_lessons_answers_are_the_worked_examples():
-    steps = [prepare(step, FORMATS).step for step in load_steps()]
-    answers = [step.choices[step.right - 1] for step in steps]
-    assert answers[1:] == [
-        "$21.32",
-        "$106",
-        "In the same place",
-        "$5,534 a month",
-        "13.4%",
-        "34.75%",
-        "15.25% higher",
-    ]
-    assert "17.4%" in steps[5].introduction
-    assert all(figure in steps[7].answer for figure in ("$4.61", "$6.00", "23.17%"))
 
 
 def test_a_today_that_costs_nothing_gives_no_percentage():

@@ -34,3 +34,8 @@ def first_and_later(resolved: ResolvedWorkload) -> tuple[TurnSplit, TurnSplit]:
     """A conversation gives its first and middle turns, warm. One turn is shown cold, then warm."""
     turns = resolved.workload.turns
     return _split(resolved, 0, warm=turns > 1), _split(resolved, turns // 2, warm=True)
+
+
+def every_turn(resolved: ResolvedWorkload) -> list[TurnSplit]:
+    """Splits each turn of a conversation in which nothing expires."""
+    return [_split(resolved, turn, warm=True) for turn in range(resolved.workload.turns)]

@@ -1,41 +1,39 @@
-"""The Learn page's steps, which are data in `resources/lessons.toml`."""
+"""Reads the lesson's words from `resources/lessons.toml`, which explains its own templates."""
 
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from typing import Literal
 
 from cacheworth.bundled import bundled
 from cacheworth.model.base import Frozen
-from cacheworth.model.inputs import Input
 
 
-class State(Frozen):
-    scenario: str
-    inputs: Mapping[Input, float] = {}
+class Choice(Frozen):
+    """A learner can guess this. `why` says what is wrong with it, where it is wrong."""
+
+    text: str
+    why: str = ""
 
 
-class Step(Frozen):
-    """Its texts are templates: `{end.saving}` is a figure of the state named `end`."""
+class Script(Frozen):
+    """A script holds the words of one step, with a place left for each figure."""
 
+    name: str
     title: str
-    plan: str
-    chart: str
-    control: Input | Literal["order", "scenario"]
-    states: dict[str, State]
-    uncached_bill: float | None = None
-    """Scales the volume, so that a month with no cache costs this round sum."""
-    compared: bool = False
-    """Whether the plan's reference is shown."""
+    topic: str
+    """It stands for the question on the page to take away."""
+    example: str
     introduction: str
     question: str
-    choices: tuple[str, str, str]
-    right: Literal[1, 2, 3]
+    choices: tuple[Choice, Choice, Choice]
+    dial: str
     task: str
     answer: str
+    when: Mapping[str, str] = {}
+    rule: str = ""
 
 
 @cache
-def load_steps() -> tuple[Step, ...]:
+def load_scripts() -> tuple[Script, ...]:
     text = (bundled("resources") / "lessons.toml").read_text(encoding="utf-8")
-    return tuple(Step.model_validate(step) for step in tomllib.loads(text)["steps"])
+    return tuple(Script.model_validate(step) for step in tomllib.loads(text)["steps"])

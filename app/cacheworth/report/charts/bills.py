@@ -1,4 +1,4 @@
-"""Charts bills by bucket, and the tokens of one request, as stacked bars."""
+"""Charts bills by bucket, as stacked bars."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,12 +11,13 @@ from cacheworth.report.verdict import NO_CACHE
 
 Piece = tuple[str, float, Tone]
 
+BAR_HEIGHT = 0.34
 _LEAST_ROWS = 3
 # An axis holds still during a drag, so a bar needs somewhere to go.
 _ROOM_TO_GROW = 1.15
 
 
-def _stacked(
+def stacked_chart(
     title: str,
     subtitle: str,
     rows: Sequence[tuple[str, list[Piece]]],
@@ -29,7 +30,7 @@ def _stacked(
         title, subtitle, Axis(0, max(totals) * _ROOM_TO_GROW), Axis(-len(rows) - spare, 0)
     )
     for index, ((name, pieces), total) in enumerate(zip(rows, totals, strict=True)):
-        top, bottom, left = -index - 0.28, -index - 0.62, 0.0
+        top, bottom, left = -index - 0.28, -index - 0.28 - BAR_HEIGHT, 0.0
         chart.labels.append(Label(f"{name}: {write(total)}", [(0, top)], sides=("ne",), bold=True))
         for words, size, tone in pieces:
             if size > total * 1e-9:
@@ -43,40 +44,27 @@ def _stacked(
     return chart
 
 
-def bills_chart(
-    evaluation: Evaluation, formats: Formats, *, without_this: bool = False, with_today: bool = True
-) -> Chart:
-    def pieces(bill: Bill) -> list[Piece]:
-        return [
-            ("Reads", bill.read, Tone.GOOD),
-            ("Writes", bill.write, Tone.BAD),
-            ("Input", bill.ordinary, Tone.MUTED),
-            ("Output", bill.output, Tone.OTHER),
-            ("Other", bill.storage + bill.keep_alive + bill.other, Tone.CAUTION),
-        ]
+def bill_pieces(bill: Bill) -> list[Piece]:
+    return [
+        ("Reads", bill.read, Tone.GOOD),
+        ("Writes", bill.write, Tone.BAD),
+        ("Input", bill.ordinary, Tone.MUTED),
+        ("Output", bill.output, Tone.OTHER),
+        ("Other", bill.storage + bill.keep_alive + bill.other, Tone.CAUTION),
+    ]
 
+
+def bills_chart(evaluation: Evaluation, formats: Formats) -> Chart:
     this, today = evaluation.cost, evaluation.today
-    rows = [(NO_CACHE, pieces(this.uncached))]
+    rows = [(NO_CACHE, bill_pieces(this.uncached))]
     if evaluation.scenario:
-        before = (evaluation.plan.today, pieces(today.bill))
+        before = (evaluation.plan.today, bill_pieces(today.bill))
         if today.resolved.caching:
             rows.append(before)
         elif today.bill == this.uncached:
             rows = [before]
         else:
-            rows = [before, (f"{evaluation.name}, no cache", pieces(this.uncached))]
-    if this.resolved.caching and not without_this:
-        rows.append((evaluation.name, pieces(this.bill)))
-    return _stacked("Bills", f"For a {formats.period.word}", rows, formats.for_period, formats)
-
-
-def request_chart(evaluation: Evaluation, formats: Formats) -> Chart:
-    resolved = evaluation.resolved
-    prefix = round(resolved.prefix_tokens)
-    sent = [
-        ("Prefix, can be reused:", prefix, Tone.GOOD),
-        ("Full price:", resolved.input_tokens - prefix, Tone.MUTED),
-    ]
-    returned = [("Full price:", resolved.output_tokens, Tone.OTHER)]
-    rows = [("The prompt", sent), ("The answer", returned)]
-    return _stacked("One request", "In tokens", rows, formats.count, formats)
+            rows = [before, (f"{evaluation.name}, no cache", bill_pieces(this.uncached))]
+    if this.resolved.caching:
+        rows.append((evaluation.name, bill_pieces(this.bill)))
+    return stacked_chart("Bills", f"For a {formats.period.word}", rows, formats.for_period, formats)

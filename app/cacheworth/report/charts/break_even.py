@@ -34,9 +34,9 @@ def saving_phrase(saving: float, formats: Formats) -> str:
     return f"{'saves' if saving > 0 else 'loses'} {formats.percent(abs(saving))}"
 
 
-def break_even_chart(evaluation: Evaluation, formats: Formats, *, with_today: bool = True) -> Chart:
+def break_even_chart(evaluation: Evaluation, formats: Formats) -> Chart:
     cost = evaluation.cost
-    today = evaluation.today if evaluation.focus.scenario and with_today else None
+    today = evaluation.today if evaluation.focus.scenario else None
     savings = [cost.floor, cost.ceiling, today.saving if today else 0]
     if ranged := band(evaluation):
         savings += [*ranged.at(0), *ranged.at(1)]

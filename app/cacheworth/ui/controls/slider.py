@@ -34,7 +34,7 @@ class Slider(QSlider):
         self._mark: float | None = None
         self._grab_offset, self._surface = 0.0, Surface(self)
         self.setAccessibleName(name)
-        self.setRange(round(low * _STEPS_PER_UNIT), round(high * _STEPS_PER_UNIT))
+        self.show_range(low, high)
         self.setSingleStep(round(key_step * _STEPS_PER_UNIT))
         self.setPageStep(10 * self.singleStep())
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -43,6 +43,11 @@ class Slider(QSlider):
         self.sliderPressed.connect(lambda: self.held.emit(True))
         self.sliderReleased.connect(lambda: self.held.emit(False))
         sized(self, height=22)
+
+    def show_range(self, low: float, high: float) -> None:
+        self.blockSignals(True)
+        self.setRange(round(low * _STEPS_PER_UNIT), round(high * _STEPS_PER_UNIT))
+        self.blockSignals(False)
 
     def show_value(self, value: float, mark: float | None = None) -> None:
         """`mark` is a tick on the track, such as break-even."""

@@ -126,7 +126,7 @@ def caption(text: str) -> Text:
 def paragraph(
     text: str = "", pixels: int = theme.BODY, tone: Tone = Tone.INK, *, bold: bool = False
 ) -> QLabel:
-    """Makes text that wraps, in one of the style sheet's sizes: 12, 13, 14, 15 or 17."""
+    """Makes text that wraps, in one of the style sheet's sizes: 12, 13, 14, 15, 17 or 19."""
     label = QLabel()
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setText(text)

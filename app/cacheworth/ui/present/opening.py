@@ -1,13 +1,18 @@
 """Presents the lesson from the Learn page, and the plan's meeting from any other."""
 
+# A meeting does not wait for the lesson to load.
+__lazy_modules__ = ["cacheworth.ui.pages.learn.lesson", "cacheworth.ui.pages.learn.page"]
+
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.report.text import Tone
 from cacheworth.ui.controls.text import Text
+from cacheworth.ui.pages.learn.lesson import KEYS as LESSON_KEYS
+from cacheworth.ui.pages.learn.lesson import LessonView
+from cacheworth.ui.pages.learn.page import LearnPage
 from cacheworth.ui.pages.page import Page
 from cacheworth.ui.present.meeting import KEYS, MeetingShow
 from cacheworth.ui.present.stage import Stage
@@ -44,22 +49,7 @@ def _meeting(window: QWidget, page: Page, save: Callable[[], object]) -> Stage:
 
 
 def _lesson(window: QWidget, page: Page) -> Stage:
-    from cacheworth.ui.pages.learn.lesson import LessonView
-    from cacheworth.ui.pages.learn.page import LearnPage
-
     assert isinstance(page, LearnPage)
-    tutor = page.tutor
-
-    def step(direction: int) -> None:
-        tutor.forward() if direction > 0 else tutor.back()
-
-    stage = Stage(
-        window,
-        LessonView(tutor),
-        step,
-        _LESSON_ZOOM,
-        Text("The keys 1, 2 and 3 guess", 11, Tone.MUTED),
-    )
-    for number in (1, 2, 3):
-        QShortcut(QKeySequence(str(number)), stage, partial(tutor.take_guess, number))
-    return stage
+    small_print = Text("Example rates are not a price quote", 11, Tone.MUTED)
+    view = LessonView(page.tutor)
+    return Stage(window, view, page.tutor.walk, _LESSON_ZOOM, small_print, keys=LESSON_KEYS)

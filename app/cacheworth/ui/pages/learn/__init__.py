@@ -1,1 +1,1 @@
-"""Learn: the arithmetic in a few short steps."""
+"""Learn teaches the arithmetic in a few short steps, on an example or on the open plan."""

@@ -1,65 +1,65 @@
-"""The lesson's chart, with the one control that a step frees."""
+"""The board shows a step's chart, above the one dial that the step frees."""
 
-from functools import partial
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
-from cacheworth.engine.evaluation import Focus
-from cacheworth.model.inputs import SLIDERS
-from cacheworth.report import verdict
+from cacheworth.report.text import Span, Tone
 from cacheworth.ui.charts.view import ChartView
-from cacheworth.ui.controls.buttons import Tabs
-from cacheworth.ui.controls.input_slider import InputSlider
-from cacheworth.ui.controls.layout import STRETCH, card, column, row, rule, sized
-from cacheworth.ui.controls.stack import LazyStack
+from cacheworth.ui.controls.layout import card, column, holding, row, rule
+from cacheworth.ui.controls.parts_bar import PartsBar
+from cacheworth.ui.controls.slider import Slider
 from cacheworth.ui.controls.text import Text
-from cacheworth.ui.document import Document
-from cacheworth.ui.pages.learn.tutor import Stage, Tutor
-from cacheworth.ui.view import View
+from cacheworth.ui.pages.learn.tutor import Phase, Tutor
 
 
-class ScenarioControl(View):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        names = [document.plan.today, *(each.name for each in document.plan.scenarios)]
-        self._tabs = Tabs(
-            "Lesson scenario",
-            names,
-            lambda name: document.select(Focus.of(document.plan, name)),
-            "segment",
-        )
-        self.setLayout(row(STRETCH, self._tabs, STRETCH))
+class Board(QWidget):
+    """A move of the dial redraws only this, which keeps a frame short."""
 
-    def refresh(self) -> None:
-        if self.document.evaluation.name in self._tabs.buttons:
-            self._tabs.show_current(self.document.evaluation.name)
-
-
-class Board(View):
     def __init__(self, tutor: Tutor) -> None:
-        document = tutor.document
-        super().__init__(document)
-        self._tutor = tutor
-        self._verdict = Text(pixels=17, bold=True)
-        self._chart = ChartView(zoom=1.15)
-        self._controls = LazyStack(
-            {
-                **{one.value: partial(InputSlider, document, one, bare=True) for one in SLIDERS},
-                "order": partial(ScenarioControl, document),
-                "scenario": partial(ScenarioControl, document),
-            }
-        )
-        parts = (self._verdict, (self._chart, 1), rule(), sized(self._controls, height=70))
+        super().__init__()
+        self._tutor, self._drawn = tutor, -1
+        self._reading = Text(pixels=17, bold=True)
+        self._prompt = PartsBar()
+        self._chart = ChartView(zoom=1.2)
+        self._setting = Text(pixels=17)
+        self.slider = Slider("Dial", 0, 1, 1)
+        # After a drag, the arrow keys still step through the lesson.
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.moved.connect(lambda stop: tutor.turn_dial(round(stop)))
+        self._dial = holding(column(rule(), row((self._setting, 1)), self.slider, gap=6))
+        parts = (self._reading, self._prompt, (self._chart, 1), self._dial)
         self.setLayout(column(card(*parts, margins=(18, 14, 18, 12))))
+        tutor.turned.connect(self._show_stop)
 
-    def refresh(self) -> None:
-        document, step = self.document, self._tutor.lesson.step
-        guessing = self._tutor.stage is Stage.GUESS
-        chart = self._tutor.lesson.chart(document.evaluation, document.formats, guessing=guessing)
-        self._chart.show_chart(chart, hold_axes=document.held)
-        # The verdict would give the answer away, and a step on tokens has no use for it.
-        title = f"{chart.title}, {chart.subtitle.lower()}"
-        quiet = guessing or step.chart == "One request"
-        self._verdict.show_words(
-            title if quiet else verdict.headline(document.evaluation.cost, document.formats)
-        )
-        self._controls.turn_to(step.control)
-        self._controls.setEnabled(not guessing)
+    def show_step(self) -> None:
+        if step := self._tutor.step:
+            self.slider.setAccessibleName(step.dial_name)
+            self.slider.show_range(0, len(step.experiment.dial.stops) - 1)
+            self._dial.setVisible(self._tutor.phase is not Phase.GUESS)
+            self._drawn = -1
+            self._draw()
+
+    def _show_stop(self) -> None:
+        if self.isVisible():
+            self._draw()
+
+    def _draw(self) -> None:
+        step, stop = self._tutor.step, self._tutor.stop
+        if step is None:
+            return
+        experiment, dial = step.experiment, step.experiment.dial
+        self.slider.show_value(stop, dial.asked)
+        if stop == self._drawn:
+            return
+        self._drawn, value = stop, dial.stops[stop]
+        guessing = self._tutor.phase is Phase.GUESS
+        exhibit = experiment.puzzle if guessing else experiment.draw(value)
+        self._reading.show_words(exhibit.reading)
+        self._prompt.setVisible(exhibit.prompt is not None)
+        if exhibit.prompt:
+            self._prompt.show_picture(exhibit.prompt)
+        self._chart.show_chart(exhibit.chart)
+        setting = Span(dial.write(value), Tone.ACCENT, bold=True)
+        self._setting.show_words([Span(f"{step.dial_name}: ", bold=True), setting])
+        # A screen reader would otherwise give only the number of the stop.
+        self.slider.setAccessibleDescription(f"{setting.text}. {self._reading.text()}")
