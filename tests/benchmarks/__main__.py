@@ -24,6 +24,7 @@ def main():
         # Each part has a process of its own, so that a first visit is really the first.
         for part, *options in (
             ["frames"],
+            ["lesson"],
             ["set_ups"],
             ["clicks"],
             ["proposals"],
