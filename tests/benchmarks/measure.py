@@ -13,7 +13,7 @@ from cacheworth.model.inputs import Input
 from tests.benchmarks import frames, timing
 from tests.ui.user import User
 
-CLICKS = ("Today", "Replay", "Before and after", "Alerts", "Records", "Bill", "Use as Today")
+CLICKS = ("Today", "Replay", "Before and after", "Alerts", "Records", "Bill", "Why", "Use as Today")
 
 
 def _until_answered(log):

@@ -79,6 +79,11 @@ def test_passed_over_files_are_listed(command, log):
     assert skipped["cause"] in command("usage", log.parent)[1]
 
 
+def test_a_refused_file_is_listed_once(command, log):
+    (log.parent / "broken.jsonl.gz").write_bytes(b"\x1f\x8b" + bytes(20))
+    assert command("usage", log.parent)[1].count("broken.jsonl.gz") == 1
+
+
 def test_an_export_is_reconciled_with_its_requests(command, tmp_path):
     write_lines(
         tmp_path / "log.jsonl",

@@ -56,7 +56,13 @@ def problem_table(summary: Summary, formats: Formats, most: int) -> Table:
     rows += [[place(file), printable(cause)] for file, cause in summary.skipped_files[:most]]
     if (more := len(summary.skipped_files) - most) > 0:
         rows.append([f"{formats.count(more)} more files", "passed over"])
-    rows += [[place(file, line), printable(cause)] for file, line, cause in summary.problems[:most]]
+    # A refused file is also a problem, and is listed only once.
+    passed_over = {skipped.file for skipped in summary.skipped_files}
+    rows += [
+        [place(file, line), printable(cause)]
+        for file, line, cause in summary.problems[:most]
+        if line or file not in passed_over
+    ]
     if (more := summary.rejected - min(len(summary.problems), most)) > 0:
         rows.append([f"{formats.count(more)} more", "rejected"])
     return Table([], rows, text_columns=2)

@@ -214,12 +214,16 @@ def lacks(diagnosis: Diagnosis, formats: Formats) -> list[str]:
     ]
 
 
-def notes(diagnosis: Diagnosis, formats: Formats) -> list[str]:
-    found = [Amounts(diagnosis.rate, formats).basis(), *lacks(diagnosis, formats)]
+def overlap(diagnosis: Diagnosis) -> str:
+    """Warns against adding up the fixes, where some group has several."""
     groups = [fix.group for fix in diagnosis.fixes]
-    if len(set(groups)) < len(groups):
-        found.append(f"One {diagnosis.by}’s fixes overlap, so their savings do not add up.")
-    return found
+    several = len(set(groups)) < len(groups)
+    return f"One {diagnosis.by}’s fixes overlap, so their savings do not add up." * several
+
+
+def notes(diagnosis: Diagnosis, formats: Formats) -> list[str]:
+    basis = Amounts(diagnosis.rate, formats).basis()
+    return [note for note in (basis, *lacks(diagnosis, formats), overlap(diagnosis)) if note]
 
 
 def as_text(diagnosis: Diagnosis, formats: Formats) -> str:

@@ -56,9 +56,12 @@ class WhyPanel(Panel):
         self._title, self._lost_title = Text(bold=True), Text(bold=True)
         self._extent = Text(pixels=theme.SMALL, tone=Tone.MUTED)
         self._basis = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
+        self._overlap = Text(pixels=theme.SMALL, tone=Tone.MUTED, right=True)
         self._open = button("Show requests", self._toggle, "link")
 
-        fixes_title = row(Text("Fixes, best first", bold=True), STRETCH, margins=NOTE_MARGINS)
+        fixes_title = row(
+            Text("Fixes, best first", bold=True), (self._overlap, 1), margins=NOTE_MARGINS
+        )
         self._fixes_card = card(
             fixes_title, (self._fixes, 1), (self._no_fixes, 1), gap=0, margins=TABLE_MARGINS
         )
@@ -118,6 +121,7 @@ class WhyPanel(Panel):
             self._start_on(diagnosis)
         self._no_fixes.setText("\n".join(why.lacks(diagnosis, formats)) or why.NO_FIXES)
         self._lost_title.show_words(f"Lost {amounts.period}, by cause")
+        self._overlap.show_words(why.overlap(diagnosis))
         self._basis.show_words(amounts.basis())
 
         current = session.log.knows(LoadedLog.diagnosis, *asked)
