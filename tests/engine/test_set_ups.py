@@ -143,7 +143,9 @@ def test_padding_a_short_prefix_to_the_minimum():
     padding = advise_padding(cost)
     assert padding.saving_per_day == pytest.approx((800 - 102.4) * 3 * 42_000 / 1e6)
     assert padding.pays_from_hit_rate == pytest.approx((1.25 - 800 / 1024) / 1.15)
-    assert "Padding it by 224 tokens would save $2,637 a month" in notices(cost, Formats())[1]
+    assert (
+        "Padding the prefix by 224 tokens would save $2,637 a month" in notices(cost, Formats())[1]
+    )
     assert advise_padding(cost_in(workload(1024), contract(minimum_prefix_tokens=1024))) is None
 
 

@@ -268,3 +268,12 @@ def test_too_many_turns_are_refused():
     talks = [workload(name=f"W{n}", **conversation(1000, 10, 1)) for n in range(51)]
     with pytest.raises(InputError, match="at most 50,000 requests and turns; this has 51,000"):
         opened(company(workloads=talks))
+
+
+def test_a_recorded_decision_heads_the_workbook():
+    decision = {"choice": "Mixed", "date": "2027-01-05", "owner": "Platform team"}
+    appraisal = Appraisal.of(example("five-features").but(decision=decision))
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook_bytes(appraisal, Formats())))["Proposal"]
+    assert sheet["A3"].value == (
+        "Decided on 2027-01-05: go ahead with “Mixed”. The owner is Platform team."
+    )

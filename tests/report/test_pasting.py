@@ -111,3 +111,10 @@ def test_a_row_may_name_a_contract_a_model_or_its_prices(three_workloads):
     added = company_costs(plan, None)[-3:]
     assert [cost.bill.total for cost in added] == pytest.approx([350, 450, 280])
     assert [workload.name for workload in plan.workloads[-3:]] == ["Agent 2", "B", "C"]
+
+
+@pytest.mark.parametrize("word", ["off", "None", "no cache"])
+def test_a_word_in_place_of_a_hit_rate_switches_the_cache_off(word):
+    uncached = 42_000 * (3 * 6620 + 12 * 350) / 1e6
+    found = bills(CLEAN.replace("71%", word))
+    assert found == pytest.approx({"QA": uncached, "Support": SUPPORT_BILL})

@@ -1,6 +1,7 @@
 """A newcomer with no log describes their own company."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from cacheworth.engine.edits.workloads import starter_plan
@@ -109,3 +110,52 @@ def test_an_invoice_s_totals_are_typed_into_today(user):
     user.menu("Workload", "Type an invoice’s totals…")
     user.type("Output", "0")
     assert user.document.evaluation.today.bill.output == 0
+
+
+def sized_at_4000(open_window):
+    def describe(form):
+        form.click("Add")
+        assert "Give its requests a day" in form.sees()
+        form.choose("Size it by", "Monthly bill")
+        field = form.type("Monthly bill", "4000")
+        assert "Give its requests a day" not in form.sees()
+        # The first Enter took the figure, and the second adds the workload.
+        form.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    user = open_window(starter_plan())
+    user.answering(lambda: user.menu("Workload", "Add…"), describe)
+    user.focus()
+    return user
+
+
+def test_a_typed_bill_outlives_the_picking_of_a_model(open_window):
+    user = sized_at_4000(open_window)
+    user.click("Pick a model…")
+    user.type("Search models", "claude-sonnet-5-5")
+    today = user.document.evaluation.today
+    prices = today.resolved.contract
+    a_request = (3000 * prices.input_price + 200 * prices.output_price) / 1e6
+    assert prices.model and "the bill is $4,000 a month" in user.sees()
+    assert today.resolved.requests_per_day == pytest.approx(4000 / 30 / a_request)
+
+
+def test_a_typed_volume_ends_the_hold_of_the_bill(open_window):
+    user = sized_at_4000(open_window)
+    user.type("Requests a day", "500")
+    user.click("Pick a model…")
+    user.type("Search models", "claude-sonnet-5-5")
+    assert user.document.evaluation.today.resolved.requests_per_day == 500
+
+
+def test_propose_leads_a_newcomer_to_a_scenario_and_flags_made_up_prices(open_window):
+    user = sized_at_4000(open_window)
+    user.click("Propose")
+    assert "are made up: no model has been picked" in user.sees()
+    user.answering(lambda: user.click("Add a scenario…"), named("Cache it"))
+    assert "Make its change on Explore" in user.sees()
+
+
+def test_the_headline_names_its_workload_when_there_are_several(open_window):
+    assert (
+        "Document QA: Caching loses" in open_window(load_plan(example_path("five-features"))).sees()
+    )

@@ -1,27 +1,30 @@
-"""On every page and dialog: text fits, labels are apart, and controls have names."""
+"""On every page and dialog: text fits, labels are apart, and every control has a spoken name."""
 
 from itertools import combinations
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QApplication,
-    QComboBox,
-    QLabel,
-    QLineEdit,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.text import Text
 from tests.ui.tour import tour
 
-CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QSlider, QAbstractItemView)
 # A line may shrink this much to fit before it is cut.
 SHRINK = 0.85
+
+
+def unspoken(widget):
+    """Asks Qt what it would tell a screen reader, for all that Tab or a click can work."""
+    spoken = QAccessible.queryAccessibleInterface(widget)
+    name = spoken.text(QAccessible.Text.Name)
+    tabbed_to = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+    if (tabbed_to or isinstance(widget, QAbstractButton)) and not any(map(str.isalnum, name)):
+        yield f"no name: {type(widget).__name__} in {type(widget.parent()).__name__}"
+    drawn = isinstance(widget, ChartView) and widget.chart and widget.chart.labels
+    if drawn and not (name and any(map(str.isdigit, spoken.text(QAccessible.Text.Description)))):
+        yield f"no figures to read: {name}"
 
 
 def faults_of(widget):
@@ -31,13 +34,9 @@ def faults_of(widget):
     elif isinstance(widget, QLabel) and widget.wordWrap():
         if widget.heightForWidth(widget.width()) > widget.height():
             yield f"cut: {widget.text()}"
-    elif isinstance(widget, ChartView):
-        if any(a.overlaps(b) for a, b in combinations(widget.label_boxes(), 2)):
-            yield f"labels collide: {widget.accessibleName()}"
-    elif isinstance(widget, CONTROLS) and widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
-        words = widget.text() if isinstance(widget, QAbstractButton) else ""
-        if not (widget.accessibleName() or words):
-            yield f"no name: {type(widget).__name__}"
+    boxes = widget.label_boxes() if isinstance(widget, ChartView) else []
+    if any(a.overlaps(b) for a, b in combinations(boxes, 2)):
+        yield f"labels collide: {widget.accessibleName()}"
     layout = widget.layout()
     if layout and not widget.isWindow() and layout.minimumSize().height() > widget.height() + 1:
         yield f"squeezed: {type(widget).__name__}"
@@ -53,8 +52,8 @@ def test_every_page_and_dialog(open_window, document_qa, size):
         stops.append(name)
         assert window.width() <= size[0] and window.height() <= size[1]
         for widget in filter(QWidget.isVisible, window.findChildren(QWidget)):
-            faults.extend(f"{name}: {fault}" for fault in faults_of(widget))
+            faults.extend(f"{name}: {fault}" for fault in (*faults_of(widget), *unspoken(widget)))
 
     tour(open_window(document_qa, size), look)
     assert faults == []
-    assert len(stops) > 25
+    assert len(stops) > 45

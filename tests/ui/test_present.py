@@ -6,15 +6,18 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSlider
 
+from cacheworth.engine.appraisal import Appraisal
 from cacheworth.engine.edits.workloads import starter_plan
 from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.export.memo.compose import compose_memo
+from cacheworth.report.charts.risks import find_risks
 from cacheworth.report.formats import Formats
 from cacheworth.report.meeting.slides import STEPS, Meeting
 from cacheworth.report.text import plain
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.present.stage import Stage
+from tests.benchmarks.timing import company
 from tests.ui.user import User
 
 FIVE = load_plan(example_path("five-features"))
@@ -127,3 +130,83 @@ def test_the_walk_exports_as_16_by_9_slides(command, tmp_path):
     )
     assert "960 x 540" in info and text.count("\f") == len(STEPS)
     assert all(figure in text for figure in ("$113,065", "$138,058", "−$76,637", "2.9 months"))
+
+
+def test_a_what_if_moves_the_rival_that_assumes_the_same(open_window):
+    room = presenting(open_window(FIVE), 4)
+    room.choose("Workload", "Support")
+    type_in(room, "50")
+    # Both lose 35 points of hits on 8,000 tokens, at $3.45 a million: $104,328 in a year.
+    assert "Do “Mixed”" in room.sees() and "$33,730" in room.sees() and "−$37,774" in room.sees()
+    assert "This also moves “Fix two prompts”" in room.sees()
+
+
+def test_a_what_if_on_a_workload_that_the_scenario_leaves_alone_moves_today(open_window):
+    room = presenting(open_window(FIVE), 4)
+    room.choose("Workload", "Coding agent")
+    type_in(room, "50")
+    assert "First year: $138,058, was $138,058" in room.sees()
+
+
+def test_rows_and_arrow_keys_follow_the_options_once_they_are_ranked(open_window):
+    user = open_window(FIVE)
+    room = presenting(user, 4)
+    type_in(room, "50")
+    room.press("K")
+    table = room.find("Figures")
+    assert plain(table.table.rows[-1][3]) == "a what-if"
+    for row, name in enumerate((None, "Mixed", "Fix two prompts", "Move all to Y")):
+        room.press("Down")
+        assert (user.document.focus.scenario, table.currentIndex().row()) == (name, row)
+    room.drag(table, table.visualRect(table.model().index(1, 0)).center())
+    assert user.document.focus.scenario == "Mixed"
+
+
+def test_the_overlay_key_works_from_any_step_and_colours_stay(open_window):
+    room = presenting(open_window(FIVE), 5)
+    room.press("O")
+
+    def colour(title):
+        labels = room.find(f"{title} chart", ChartView).chart.labels
+        return next(label.tone for label in labels if label.text.startswith("Fix two"))
+
+    on_break_even = colour("Break-even")
+    room.press("Right")
+    assert colour("Ceiling") is on_break_even
+
+
+def test_after_recording_the_keys_step_again_and_a_save_is_confirmed(open_window, tmp_path):
+    user = open_window(FIVE)
+    user.window.files.open(shutil.copy(example_path("five-features"), tmp_path / "plan.toml"))
+    room = presenting(user, 7)
+    room.type("Owner", "Platform team")
+    room.press("Ctrl+S")
+    assert "Saved plan.toml" in room.sees()
+    room.press("Left")
+    assert "Mixed: first-year net, on suggested ranges" in room.find("What matters chart").chart.x
+    room.press("Esc")
+    user.click("Propose")
+    assert "go ahead with “Mixed”. The owner is Platform team." in user.sees()
+
+
+def test_a_large_plan_s_risks_arrive_without_holding_the_window(open_window):
+    plan = company(workloads=10, scenarios=2)
+    user = open_window(plan)
+    appraisal = Appraisal.of(plan)
+    expected = find_risks(appraisal, appraisal.options[-1], Formats())
+    room = presenting(user, 6)
+    assert "Working out what matters most…" in room.sees()
+    room.qtbot.waitUntil(lambda: "Working out" not in room.sees(), timeout=60_000)
+    assert room.find("What matters chart").chart.areas == expected.chart.areas
+    room.press("Esc")
+    user.click("Propose")
+    user.click("What matters")
+    assert "Working out what matters most…" in user.sees()
+    user.qtbot.waitUntil(lambda: expected.sentence in user.sees(), timeout=60_000)
+
+
+def test_a_what_if_on_a_cache_that_is_off_says_why_nothing_moves(open_window):
+    room = presenting(open_window(FIVE))
+    room.choose("Workload", "Tagging")
+    type_in(room, "50")
+    assert "The bill stays $113,065 a month, because this cache is off." in room.sees()

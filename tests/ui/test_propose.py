@@ -110,7 +110,7 @@ def test_a_typed_range_gives_a_spread_and_what_matters_gives_the_flip(propose):
 def test_picking_cells_makes_a_mixed_scenario(propose):
     user = propose("three-workloads")
     user.click("Contracts")
-    assert not missing(user, "$53,373|$54,743|$83,092 (35.8%)|$69,243|while losing two rows")
+    assert not missing(user, "$53,373|$54,743|$83,092 (35.8%)|$69,243|dearer for two workloads")
     assert not user.find("Make a scenario", QAbstractButton).isEnabled()
     table = click_cell(user, "Workloads by contracts", 1, 3)
     # The arrow keys pass over the agent's row without picking it.
@@ -145,6 +145,8 @@ def test_a_plan_with_no_scenario_has_every_tab(propose):
         ("Memo as PDF…", "a.pdf", b"%PDF"),
         ("Memo as Markdown…", "a.md", b"# Prompt caching proposal"),
         ("Workbook…", "a.xlsx", b"PK"),
+        ("Slides as PDF…", "a.pdf", b"%PDF"),
+        ("Cumulative cash chart as PNG…", "a.png", b"\x89PNG"),
     ],
 )
 def test_an_export_is_written_while_the_window_answers(propose, tmp_path, entry, name, start):

@@ -1,5 +1,7 @@
 """Visits every page, tab and dialog, for the screenshots and for the checks on the look."""
 
+from cacheworth.engine.edits.workloads import starter_plan
+from cacheworth.report.meeting.slides import STEPS
 from cacheworth.storage.plans import example_path, load_plan
 from cacheworth.ui.pages.explore.details.panel import DetailsPanel
 from cacheworth.ui.present.stage import Stage
@@ -23,14 +25,16 @@ def tour(user, look):
         user.answering(opening, visit)
         user.focus()
 
-    def presented(name, *keys):
+    def presented(stops):
+        """Each stop's name leads to the keys, or the functions of the room, that reach it."""
         window.present()
         room = User(user.qtbot, window.findChildren(Stage)[-1])
         room.window.showNormal()
         room.window.resize(window.size())
-        for key in keys:
-            room.press(key) if isinstance(key, str) else key(room)
-        look(name, room.window)
+        for name, keys in stops.items():
+            for key in keys:
+                room.press(key) if isinstance(key, str) else key(room)
+            look(name, room.window)
         room.window.close()
         user.focus()
 
@@ -40,7 +44,31 @@ def tour(user, look):
     at("explore")
     for tab in ("Contracts", "Discount to bill", "Workings"):
         at(tab.lower().replace(" ", "-"), tab)
-    presented("present", lambda room: room.slide("Prefix share", 0.4, 0.45))
+    presented({"present": ["PgDown", "PgDown", lambda room: room.slide("Prefix share", 0.4, 0.45)]})
+    open_example("five-features")
+    walk = {f"present-{step.lower()}": ["PgDown"] * (step != "Today") for step in STEPS}
+    presented(
+        walk
+        | {
+            "present-decided": [lambda room: room.type("Owner", "Platform team")],
+            "present-what-if": [
+                *("PgUp", "PgUp", "PgUp", "W", "W"),
+                lambda room: room.type("Hit rate value", "50"),
+            ],
+            "present-kept": [lambda room: room.click("Keep (K)")],
+            "present-overlay": [lambda room: room.click("Break-even"), "O"],
+            "present-overlay-ceiling": ["PgDown"],
+        }
+    )
+    at("propose-decided", "Propose")
+    at("what-matters", "What matters", "Ranges")
+    at("propose-workloads", "Workloads")
+    at("propose-contracts", "Contracts")
+    for words in ("Options", "Cumulative cash", "The work"):
+        user.click(words)
+    window.files.adopt(starter_plan(), None)
+    at("propose-empty")
+    user.click("Explore")
     open_example("document-qa")
     user.click("Ceiling")
     user.choose("Lifetime", "1h")
@@ -107,4 +135,4 @@ def tour(user, look):
     at("learn-summary", "Summary")
     user.choose("Learn on", "My plan: Agent")
     at("learn-own-plan", "8", "All of it", "Show the answer")
-    presented("present-lesson", *["PgDown"] * 3)
+    presented({"present-lesson": ["PgDown"] * 3})

@@ -72,7 +72,7 @@ class Driver:
 
         def move(cost: WorkloadCost, planned_cost: WorkloadCost) -> ResolvedWorkload:
             resolved = cost.resolved
-            if not _agree(planned_cost.resolved, basis, which):
+            if not agree(planned_cost.resolved, basis, which):
                 return resolved
             if which is not Input.OUTPUT_SHARE:
                 return resolved.moved(which, value)
@@ -87,7 +87,7 @@ class Driver:
         return replace(gain, today=cost_of(today), changed=cost_of(changed))
 
 
-def _agree(one: ResolvedWorkload, other: ResolvedWorkload, which: Input) -> bool:
+def agree(one: ResolvedWorkload, other: ResolvedWorkload, which: Input) -> bool:
     """Two versions of a workload make the same assumption about this input."""
     if which is Input.OUTPUT_SHARE:
         return one.workload.output_tokens == other.workload.output_tokens
@@ -132,7 +132,7 @@ def range_for(which: Input, ranges: tuple[Range, ...]) -> Range | None:
 
 def _workload_driver(which: Input, gain: WorkloadGain, own_ranges: tuple[Range, ...]) -> Driver:
     today, changed = gain.today.resolved, gain.changed.resolved
-    value, follows = changed.value(which), _agree(today, changed, which)
+    value, follows = changed.value(which), agree(today, changed, which)
     span = range_for(which, own_ranges)
     # A scenario's own range for its hit rate or prefix says nothing about Today's.
     moves_today = follows and not (span and which in _PROMPT_INPUTS)

@@ -96,7 +96,7 @@ def with_fields(workload: Workload, fields: dict[str, Any], contract: Contract) 
         if names != set(workload.part_names):
             follows["order"] = None
     if "requests_per_day" in fields:
-        follows["provisional"] = False
+        follows |= {"provisional": False, "sized_by_bill": False}
     if workload.measured_from:
         typed = (
             f for f in ("output_tokens", "requests_per_day") if differs(f, getattr(workload, f))

@@ -120,6 +120,8 @@ class Workload(Frozen):
     """Without alert limits of its own, a workload has the plan's."""
     provisional: bool = False
     """The volume is an estimate that the user has not yet confirmed."""
+    sized_by_bill: bool = False
+    """The user knows the bill and not the volume, so other prices for Today change the volume."""
     caveats: Annotated[tuple[Notes, ...], Field(max_length=50)] = ()
     """The memo repeats each of these."""
     notes: Notes = ""

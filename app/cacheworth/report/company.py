@@ -3,8 +3,15 @@
 from cacheworth.engine.cost import WorkloadCost, change_between, remembered_cost
 from cacheworth.engine.evaluation import Evaluation, resolve
 from cacheworth.report.formats import UNKNOWN, Formats
-from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened
+from cacheworth.report.text import Span, Table, Tone, Words, change_words, shortened, spans
 from cacheworth.report.verdict import is_estimate, missing_input
+
+
+def about_the_workload(evaluation: Evaluation, words: Words) -> Words:
+    """Names the open workload first, so that its bill is not taken for the company's."""
+    if len(evaluation.plan.workloads) == 1:
+        return words
+    return [Span(f"{shortened(evaluation.focus.workload)}: "), *spans(words)]
 
 
 def company_words(evaluation: Evaluation, formats: Formats) -> Words:

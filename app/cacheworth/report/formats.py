@@ -108,7 +108,7 @@ class Formats:
         """Writes a rate or a typed amount with the digits that it has: $0.075, $3.00, $12,000."""
         size = abs(amount)
         places = max(min(_places_for_digits(size, 5), 12), 2)
-        whole = size >= 100 and size == round(size)
+        whole = not size or (size >= 100 and size == round(size))
         return self._with_currency(amount, self.number(size, places, at_least=0 if whole else 2))
 
     def compact_money(self, amount: float) -> str:

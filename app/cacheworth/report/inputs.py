@@ -25,6 +25,8 @@ def meaning(cost: WorkloadCost, which: Input, formats: Formats) -> str:
     if which is Input.PREFIX_SHARE:
         return f"{tokens(resolved.prefix_tokens)} of {tokens(resolved.input_tokens)} input tokens"
     if which is Input.HIT_RATE:
+        if not resolved.caching:
+            return "of the prefix, if caching were on"
         if resolved.rate.origin is Origin.UNKNOWN:
             return "of the prefix; type it, or describe the traffic"
         if resolved.rate.bounds:

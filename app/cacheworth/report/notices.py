@@ -80,7 +80,7 @@ def padding_advice(cost: WorkloadCost, formats: Formats) -> str:
     """It is empty unless the prefix is under the minimum, and padding could mend that."""
     if (padding := advise_padding(cost)) is None:
         return ""
-    lead = f"Padding it by {formats.plural(padding.tokens, 'token')}"
+    lead = f"Padding the prefix by {formats.plural(padding.tokens, 'token')}"
     lead += "" if cost.resolved.caching else ", with caching on,"
     money = formats.a_period(abs(padding.saving_per_day))
     effect = f"save {money}" if padding.saving_per_day > 0 else f"cost {money} more"

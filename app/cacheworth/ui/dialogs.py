@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from cacheworth.errors import InputError
 from cacheworth.report.text import Tone
@@ -47,6 +55,11 @@ class Dialog(QDialog):
             column(heading, (body, 1), self._fault, choices, gap=14, margins=(22, 18, 22, 18))
         )
         rescale(sized(self, width))
+        # A refusal is about what was typed then, so it goes with the next edit.
+        for field in self.findChildren(QLineEdit):
+            field.textChanged.connect(self._fault.hide)
+        for box in self.findChildren(QPlainTextEdit):
+            box.textChanged.connect(self._fault.hide)
 
     def event(self, event: QEvent) -> bool:
         # A form grows and shrinks as its rows come and go, and no line of it may be cut.

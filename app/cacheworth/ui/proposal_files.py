@@ -1,9 +1,10 @@
-"""Writes a memo, slides or a workbook with no window, as the window's background process must."""
+"""Writes a memo, slides, a workbook or a picture with no window, as a background process must."""
 
 __lazy_modules__ = [
     "cacheworth.export.memo.markdown",
     "cacheworth.export.workbook.book",
     "cacheworth.ui.application",
+    "cacheworth.ui.charts.picture",
     "cacheworth.ui.memo.pdf",
     "cacheworth.ui.present.slides_pdf",
 ]
@@ -13,8 +14,10 @@ from pathlib import Path
 from cacheworth.export.memo.markdown import save_markdown
 from cacheworth.export.workbook.book import save_workbook
 from cacheworth.model.plan import Plan
+from cacheworth.report.charts.marks import Chart
 from cacheworth.report.formats import Formats
 from cacheworth.ui.application import application
+from cacheworth.ui.charts.picture import save_picture
 from cacheworth.ui.memo.pdf import save_pdf
 from cacheworth.ui.present.slides_pdf import save_slides
 
@@ -27,3 +30,8 @@ def write_proposal(kind: str, plan: Plan, formats: Formats, path: Path) -> None:
         save_markdown(plan, formats, path)
     else:
         save_workbook(plan, formats, path)
+
+
+def write_picture(chart: Chart, caption: str, path: Path) -> None:
+    application(offscreen=True)
+    save_picture(chart, caption, path)

@@ -1,9 +1,10 @@
-"""Copies and exports what the window shows. A memo or a workbook is written in the background."""
+"""Copies and exports what the window shows. Every file is written in the background."""
 
 # The machinery for processes is not needed to open the window.
 __lazy_modules__ = ["cacheworth.ui.background", "cacheworth.ui.proposal_files"]
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +14,14 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.errors import InputError
 from cacheworth.report.charts.marks import Chart
 from cacheworth.ui.background import Background
-from cacheworth.ui.charts.picture import chart_picture, save_picture
+from cacheworth.ui.charts.picture import chart_picture
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.dialogs import ask_save_path, file_name_for, tell
 from cacheworth.ui.document import Document
 from cacheworth.ui.menus import Command, Entry
 from cacheworth.ui.pages.page import Page
 from cacheworth.ui.plan_files import PlanFiles
-from cacheworth.ui.proposal_files import write_proposal
+from cacheworth.ui.proposal_files import write_picture, write_proposal
 
 
 class Sharing:
@@ -68,17 +69,20 @@ class Sharing:
 
     def save_chart(self, chart: Chart) -> None:
         if path := self._ask_path(chart.title, ".png", "Pictures"):
-            save_picture(chart, self._page().caption(), path)
-            self._document.announced.emit(f"Exported {path.name}")
+            # Only hovering needs these functions, and they cannot be sent to another process.
+            still = replace(chart, crosshair=None, traces=[])
+            self._write(partial(write_picture, still, self._page().caption(), path), path)
 
     def save_proposal(self, suffix: str, kind: str) -> None:
         document = self._document
         name = f"{document.plan.name} {'slides' if kind == 'Slides' else 'proposal'}"
         if path := self._ask_path(name, suffix, kind):
-            self._background = self._background or Background(self._window)
-            job = partial(write_proposal, kind, document.plan, document.formats, path)
-            self._background.run(job, partial(self._finished, path), partial(self._finished, path))
-            document.announced.emit(f"Writing {path.name}…")
+            self._write(partial(write_proposal, kind, document.plan, document.formats, path), path)
+
+    def _write(self, job: Callable[[], None], path: Path) -> None:
+        self._background = self._background or Background(self._window)
+        self._background.run(job, partial(self._finished, path), partial(self._finished, path))
+        self._document.announced.emit(f"Writing {path.name}…")
 
     def _finished(self, path: Path, error: InputError | None) -> None:
         # An idle process would hold on to Qt and a whole workbook's memory.

@@ -88,7 +88,18 @@ def set_monthly_bill(plan: Plan, workload_name: str, bill: float) -> Plan:
     for _ in range(60):
         middle = (low * high) ** 0.5
         low, high = (middle, high) if priced(middle) < wanted else (low, middle)
-    return set_fields(plan, Focus(None, workload_name), requests_per_day=high)
+    plan = set_fields(plan, Focus(None, workload_name), requests_per_day=high)
+    return set_fields(plan, Focus(None, workload_name), sized_by_bill=True)
+
+
+def keeping_bills(before: Plan, after: Plan) -> Plan:
+    """Sizes each workload that was given by its bill again, after Today's prices were corrected."""
+    for name in (workload.name for workload in before.workloads if workload.sized_by_bill):
+        was, now = (cost_of(resolve(plan, name)).bill.total for plan in (before, after))
+        # No volume gives a bill at prices of nothing.
+        if was and now and was != now:
+            after = set_monthly_bill(after, name, was * Period.MONTH.days)
+    return after
 
 
 def from_totals(workload: Workload, day: Buckets, requests_per_day: float | None) -> Workload:

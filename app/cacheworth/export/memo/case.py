@@ -21,16 +21,10 @@ def _is_pursued(appraisal: Appraisal, option: Option) -> bool:
     return appraisal.advises(option) or bool(decision and decision.choice == option.name)
 
 
-def _work_words(option: Option, formats: Formats) -> str:
-    summary = option.work.summary.strip() if option.work else ""
-    ending = "." if summary and summary[-1] not in ".!?" else ""
-    return f"{summary}{ending} {verdict.work_sentence(option, formats)}".strip()
-
-
 def request(appraisal: Appraisal, option: Option | None, formats: Formats) -> Section:
     if option is None:
         return Section("", [])
-    words = [Span(f"{option.name}. ", bold=True), Span(_work_words(option, formats))]
+    words = [Span(f"{option.name}. ", bold=True), Span(verdict.work_words(option, formats))]
     blocks: list[Block] = [Paragraph(words)]
     if not appraisal.advises(option):
         why = verdict.why_passed_over(appraisal, option, formats)
@@ -55,7 +49,7 @@ def also_do(appraisal: Appraisal, formats: Formats) -> Section:
     items = [each.words for each in advice if each.kind == "switch off"]
     others = (each for each in advice if each.kind == "also")
     for each, option in zip(others, appraisal.also_worth_doing, strict=True):
-        items.append([*spans(each.words), Span(f" {_work_words(option, formats)}")])
+        items.append([*spans(each.words), Span(f" {verdict.work_words(option, formats)}")])
     title = "What else is worth doing" if appraisal.advised else "What to do now"
     return Section(title, [Bullets(items)] if items else [])
 

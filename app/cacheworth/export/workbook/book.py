@@ -87,6 +87,8 @@ class _Writer:
         first, appraisal, plan = self._first, self._appraisal, self._appraisal.plan
         first.put(0, 0, f"Prompt caching proposal: {plan.name}", look="title")
         first.put(1, 0, _HOW, look="note")
+        if plan.decision:
+            first.put(2, 0, " ".join(verdict.decision_sentences(plan)).strip())
         labels = ("Highest first-year net", "Loss to stop a month", "Traffic growth a month")
         for place, label in enumerate(labels, 3):
             first.put(place, 0, label)

@@ -24,6 +24,7 @@ from cacheworth.report.charts.marks import (
     height_on,
 )
 from cacheworth.report.formats import Formats
+from cacheworth.report.proposal.caveats import rests_on_estimates
 from cacheworth.report.proposal.verdict import duration, up_to
 from cacheworth.report.text import Tone, shortened
 
@@ -123,7 +124,8 @@ def _add_stressed(
     year = (MONTHS_A_YEAR, option.known_net)
     chart.lines.append(Line(points, Tone.ACCENT))
     chart.traces.append(Trace(name, partial(height_on, points), formats.money, Tone.ACCENT))
-    text = f"{name}: {up_to(option)}{formats.money(option.known_net)}"
+    start = up_to(option) or "about " * rests_on_estimates(option)
+    text = f"{name}: {start}{formats.money(option.known_net)}"
     text += " after a year" if chart.x.high > MONTHS_A_YEAR else ""
     chart.labels.append(Label(text, [year], Tone.ACCENT, ("nw", "sw", "se", "ne"), bold=True))
     if (months := option.payback_months) and option.work and option.work.one_off_cost:

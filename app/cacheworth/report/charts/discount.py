@@ -54,7 +54,7 @@ def discount_chart(evaluation: Evaluation, formats: Formats) -> Chart:
             whole = cost.uncached.input if index == 1 else cost.uncached.total
             note += f"\n{formats.a_period(abs(share) * whole)}"
         chart.areas.append(Area(box(0, share, bottom, top), tone, "solid", note))
-        chart.labels.append(Label(text, [(x.low, top)], tone, ("ne",), bold=True))
+        chart.labels.append(Label(text, [(0, top), (x.low, top)], tone, ("ne",), bold=True))
         chart.labels.append(Label(reason, [(x.high, top)], Tone.MUTED, ("nw",)))
         before = share
     return chart

@@ -12,6 +12,7 @@ from cacheworth.report.charts.marks import (
     Dot,
     Label,
     Line,
+    LineStyle,
     Point,
     Trace,
     along,
@@ -28,11 +29,13 @@ OVERLAID_TITLES = ("Break-even", "Ceiling")
 
 _LABEL_SPOTS = (0.9, 0.78, 0.66, 0.54)
 _LOOKS = [look for look in SERIES_LOOKS if look[0] is not Tone.ACCENT]
+# Today has a look of its own, so that each scenario keeps its colour from one chart to the next.
+_TODAY_LOOK: tuple[Tone, LineStyle] = (Tone.INK, "thin")
 
 
 def _others(evaluation: Evaluation, *, with_today: bool) -> list[tuple[str, WorkloadCost]]:
     plan, (open_name, workload) = evaluation.plan, evaluation.focus
-    others = [(plan.today, evaluation.today)] if open_name and with_today else []
+    others = [(plan.today, evaluation.today)] if with_today else []
     for scenario in plan.scenarios:
         change = scenario.change_to(workload)
         if change and change.fields and scenario.name != open_name:
@@ -56,10 +59,12 @@ def with_other_scenarios(chart: Chart, evaluation: Evaluation, formats: Formats)
     if not chart.dots:
         return chart
     # Break-even marks Today by itself.
-    others = _others(evaluation, with_today=chart.title != "Break-even")
+    with_today = chart.title != "Break-even" and evaluation.focus.scenario is not None
+    others = _others(evaluation, with_today=with_today)
+    looks = [_TODAY_LOOK, *_LOOKS] if with_today else _LOOKS
     drawn = [_curve(chart.title, evaluation.cost)[0], *(line.points for line in chart.lines)]
     lines, dots, labels, traces = [], [], [], []
-    for (name, cost), (tone, style) in zip(others, _LOOKS, strict=False):
+    for (name, cost), (tone, style) in zip(others, looks, strict=False):
         points, at = _curve(chart.title, cost)
         if points and points not in drawn:
             drawn.append(points)

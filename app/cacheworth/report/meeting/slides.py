@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 from cacheworth.engine.appraisal import Appraisal, Option
 from cacheworth.engine.evaluation import Evaluation
-from cacheworth.engine.sensitivity import Sensitivity
 from cacheworth.report import verdict
 from cacheworth.report.charts.bills import bills_chart
 from cacheworth.report.charts.cash import cash_chart
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.charts.overlay import with_other_scenarios
+from cacheworth.report.charts.risks import Risks, find_risks
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
-from cacheworth.report.charts.tornado import tornado_chart
+from cacheworth.report.company import about_the_workload
 from cacheworth.report.formats import Formats
-from cacheworth.report.proposal import tables, uncertainty
+from cacheworth.report.notices import small_print
+from cacheworth.report.proposal import tables
 from cacheworth.report.proposal import verdict as proposal
-from cacheworth.report.text import Span, Table, Tone, Words, plain, shortened, spans
+from cacheworth.report.proposal.summary import proposal_doubts, rates_note
+from cacheworth.report.text import Span, Table, Tone, Words, plain, quoted, shortened, spans
+
+ABOUT_ONE_WORKLOAD = ("Discount", "Break-even", "Ceiling")
 
 
 class Slide(NamedTuple):
@@ -37,6 +41,7 @@ class Meeting:
     formats: Formats
     overlaid: bool = False
     """Break-even and Ceiling also show the other scenarios."""
+    risks: Callable[[Appraisal, Option, Formats], Risks] = find_risks
 
     @cached_property
     def appraisal(self) -> Appraisal:
@@ -48,11 +53,12 @@ class Meeting:
         scenario = self.evaluation.focus.scenario
         return self.appraisal.option(scenario) if scenario else self.appraisal.subject
 
-    @property
-    def workload(self) -> str:
-        """Starts a sentence about the open workload, unless the company has no other."""
-        several = len(self.evaluation.plan.workloads) > 1
-        return f"{shortened(self.evaluation.focus.workload)}: " if several else ""
+    def small_print(self, step: str) -> Words:
+        """A step about the company rests on the prices of every workload."""
+        if step in ABOUT_ONE_WORKLOAD:
+            return small_print(self.evaluation.cost, self.formats)
+        doubts = [Span(f"{doubt}  ·  ", Tone.CAUTION) for doubt in proposal_doubts(self.appraisal)]
+        return [*doubts, Span(rates_note(self.appraisal))]
 
     def chart(self, title: str) -> Chart:
         chart = SCENARIO_CHARTS[title](self.evaluation, self.formats)
@@ -96,27 +102,27 @@ def _today(meeting: Meeting) -> Slide:
     return Slide(headline, detail, bills_chart(Evaluation.of(plan, focus), formats))
 
 
-def _about_the_workload(meeting: Meeting, words: Words) -> Words:
-    return [Span(meeting.workload), *spans(words)]
-
-
 def _discount(meeting: Meeting) -> Slide:
     cost, formats = meeting.evaluation.cost, meeting.formats
     chart = SCENARIO_CHARTS["Discount to bill"](meeting.evaluation, formats)
     detail = "The discount is only on the prefix, and only when it hits."
     detail += " A miss pays extra." if cost.resolved.write_multiplier > 1 else ""
     if not cost.resolved.caching or verdict.missing_input(cost):
-        return Slide(_about_the_workload(meeting, verdict.headline(cost, formats)), detail, chart)
+        return Slide(
+            about_the_workload(meeting.evaluation, verdict.headline(cost, formats)), detail, chart
+        )
     advertised = formats.percent(cost.resolved.read_discount, short=True)
     real = f"{formats.percent(abs(cost.saving))} {'off' if cost.saving >= 0 else 'added to'}"
     about = "about " if verdict.is_estimate(cost) else ""
     words = [Span(f"{advertised} off a read is {about}"), Span(real, Tone.of_saving(cost.saving))]
-    return Slide(_about_the_workload(meeting, [*words, Span(" the bill.")]), detail, chart)
+    return Slide(
+        about_the_workload(meeting.evaluation, [*words, Span(" the bill.")]), detail, chart
+    )
 
 
 def _break_even(meeting: Meeting) -> Slide:
     cost, formats = meeting.evaluation.cost, meeting.formats
-    headline = _about_the_workload(meeting, verdict.headline(cost, formats))
+    headline = about_the_workload(meeting.evaluation, verdict.headline(cost, formats))
     return Slide(headline, verdict.bounds(cost, formats), meeting.chart("Break-even"))
 
 
@@ -124,18 +130,22 @@ def _ceiling(meeting: Meeting) -> Slide:
     cost, formats, chart = meeting.evaluation.cost, meeting.formats, meeting.chart("Ceiling")
     resolved = cost.resolved
     if not resolved.ceiling_known or resolved.needs_minimum or cost.ceiling <= 0:
-        headline = _about_the_workload(meeting, verdict.headline(cost, formats))
+        headline = about_the_workload(meeting.evaluation, verdict.headline(cost, formats))
         return Slide(headline, verdict.bounds(cost, formats), chart)
     most = Span(formats.a_period(cost.ceiling * cost.uncached.total), Tone.GOOD)
     words = [Span("A perfect cache would save "), most, Span(f", {formats.percent(cost.ceiling)}.")]
     share = formats.percent(resolved.prefix_share)
-    detail = f"The prefix is {share} of the input. No hit rate can save more than this."
-    return Slide(_about_the_workload(meeting, words), detail, chart)
+    detail = f"The prefix is {share} of the input. On this contract, no hit rate saves more."
+    return Slide(about_the_workload(meeting.evaluation, words), detail, chart)
 
 
 def _options(meeting: Meeting) -> Slide:
     appraisal, formats = meeting.appraisal, meeting.formats
-    table = _columns(tables.options_table(appraisal, formats, split=False), 0, 1, 3, 5, 6)
+    table = tables.options_table(appraisal, formats, split=False)
+    for row in table.rows:
+        # A what-if has no payback, and its cell for the work says why.
+        row[5] = row[5] or row[4]
+    table = _columns(table, 0, 1, 3, 5, 6)
     return Slide(proposal.headline(appraisal, formats), proposal.GAIN_MEANS, table)
 
 
@@ -168,19 +178,19 @@ def _payback(meeting: Meeting) -> Slide:
         headline = [Span("Provisionally, ", Tone.CAUTION), *spans(headline)]
     detail = proposal.work_sentence(option, formats)
     if option.cost_known:
-        detail += f" The first year nets {plain(net)}."
+        verb = "nets" if option.known_net >= 0 else "loses"
+        detail += f" The first year {verb} {formats.money(abs(option.known_net))}."
     return Slide(headline, detail, cash_chart(appraisal, formats, option))
 
 
 def _risks(meeting: Meeting) -> Slide:
     if (option := meeting.option) is None:
         return _no_option(meeting)
-    sensitivity = Sensitivity(meeting.appraisal, option)
-    most, flips, rest = uncertainty.flip_sentence(sensitivity, meeting.formats).partition(
-        " The decision flips"
-    )
-    chart = tornado_chart(sensitivity, meeting.formats)
-    return Slide(most, (flips + rest).strip() or chart.subtitle, chart)
+    chart, sentence = meeting.risks(meeting.appraisal, option, meeting.formats)
+    most, flips, rest = sentence.partition(" The decision flips")
+    # A slide has no subtitle, so the axis says whose money this is.
+    chart = replace(chart, x=chart.x._replace(title=chart.subtitle))
+    return Slide(most, (flips + rest).strip(), chart)
 
 
 def _decision(meeting: Meeting) -> Slide:
@@ -189,9 +199,11 @@ def _decision(meeting: Meeting) -> Slide:
     lines = [advice.words for advice in proposal.advice(appraisal, formats)]
     option = appraisal.subject
     if option and option.work and (appraisal.advises(option) or appraisal.plan.decision):
-        work = (option.work.summary.strip(), proposal.work_sentence(option, formats))
+        work = proposal.work_words(option, formats)
+        if option.gains and not option.work.summary.strip():
+            work = f"It changes {quoted([gain.name for gain in option.gains])}. {work}"
         stays = appraisal.plan.decision and appraisal.plan.decision.choice != option.name
-        lines[:0] = [] if stays else [" ".join(filter(None, work))]
+        lines[:0] = [] if stays else [work]
     if (decision := appraisal.plan.decision) is None:
         return Slide(advised, proposal.detail(appraisal, formats), lines)
     decided, owner = proposal.decision_sentences(appraisal.plan)

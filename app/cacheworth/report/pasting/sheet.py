@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -19,6 +20,7 @@ _WORDS = (Meaning.NAME, Meaning.MODEL, Meaning.CACHING)
 _SHARES = (Meaning.HIT_RATE, Meaning.PREFIX_SHARE)
 _AMOUNTS = (Meaning.BILL, Meaning.INPUT_PRICE, Meaning.OUTPUT_PRICE)
 _BLANK = re.compile(r"[-–—:?]*|n/?a|#n/a|tbd|unknown|null", re.IGNORECASE)
+_NO_CACHE = re.compile(r"(cache )?off|no(ne| cache|t cached)?|disabled", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum|total\b.*|average", re.IGNORECASE)
 _TWO_WAYS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
@@ -77,7 +79,7 @@ def _headed_table(text: str) -> tuple[list[Heading], list[list[str]]]:
     """The headings are the row, and the separator, that name the most things that we know."""
     best: tuple[int, list[Heading], int, str] = (0, [], 0, "\t")
 
-    def split(separator: str) -> csv.Reader:
+    def split(separator: str) -> Iterator[list[str]]:
         return csv.reader(
             io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
         )
@@ -134,6 +136,9 @@ def read_sheet(text: str, formats: Formats) -> Sheet:
     for line in lines:
         cells = {key: " ".join(line[at].split()) for key, at in columns.items() if at < len(line)}
         row = {key: cell for key, cell in cells.items() if not _BLANK.fullmatch(cell)}
+        if _NO_CACHE.fullmatch(row.get(Meaning.HIT_RATE, "")):
+            del row[Meaning.HIT_RATE]
+            row.setdefault(Meaning.CACHING, "no")
         first_cell = next((cell.strip(" *") for cell in line if cell.strip()), "")
         # A note under the table fills one cell, and a repeated header has no figure.
         has_figures = any(_digits(cell) for key, cell in row.items() if key not in _WORDS)

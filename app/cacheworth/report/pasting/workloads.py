@@ -26,7 +26,7 @@ class Pasted(NamedTuple):
     """The plan ends with the new workloads. The user reads the notes before accepting them."""
 
     plan: Plan
-    count: int
+    added: int
     notes: list[str]
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from cacheworth.engine.appraisal import Appraisal, Option, rate_is_open
 from cacheworth.engine.cost import WorkloadCost
+from cacheworth.engine.edits.workloads import PLACEHOLDER_RATES
+from cacheworth.engine.hit_rates import Origin
 from cacheworth.report.formats import Formats
 from cacheworth.report.text import quoted
 from cacheworth.report.verdict import is_estimate
@@ -109,6 +111,11 @@ def _option_cautions(option: Option, formats: Formats) -> list[str]:
                 if cost.resolved.caching
                 and cost.resolved.hit_rate > cost.resolved.most_hit_rate + 1e-9
             ),
+            "The hit rate of {} counts only expiry. Routing and eviction may lose more.": (
+                cost
+                for cost in changed
+                if cost.resolved.caching and cost.resolved.rate.origin is Origin.TRAFFIC
+            ),
             "The volume of {} changes, so its gain is against Today at the new volume.": (
                 gain.changed
                 for gain in option.gains
@@ -128,6 +135,8 @@ def cautions(appraisal: Appraisal, option: Option | None, formats: Formats) -> l
     found = option_unknowns(appraisal, option, formats) if option else []
     found += _unknowns(appraisal.today_costs, [])
     found += _option_cautions(option, formats) if option else []
+    placeholders = (cost for cost in costs if cost.resolved.contract.notes == PLACEHOLDER_RATES)
+    found += _about({"The prices of {} are made up: no model has been picked.": placeholders})
     found += _about({"The figures for {} are estimates.": filter(is_estimate, costs)})
     if left_out := [each.name for each in appraisal.plan.workloads if not each.included]:
         found.append(f"No total includes {quoted(left_out)}.")

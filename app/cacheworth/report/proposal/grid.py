@@ -82,7 +82,7 @@ def ranking(grid: Grid, formats: Formats) -> str:
     text = f"{name} wins {scope}, by {formats.a_period(bills[1] - bills[0])}"
     if lost := sum(winners[0] not in cheapest(row.bills) for row in grid.included):
         count = _COUNTS[lost] if lost < len(_COUNTS) else formats.count(lost)
-        text += f", while losing {count} {'row' if lost == 1 else 'rows'}"
+        text += f", though it is dearer for {count} workload{'' if lost == 1 else 's'}"
     return f"{text}."
 
 

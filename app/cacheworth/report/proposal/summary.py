@@ -16,10 +16,14 @@ def rates_note(appraisal: Appraisal) -> str:
     return "; ".join(sources[:2] + more if more else sources)
 
 
-def proposal_caption(appraisal: Appraisal) -> str:
+def proposal_doubts(appraisal: Appraisal) -> list[str]:
     provisional = "Provisional" * appraisal.provisional
     estimates = "Includes estimates" * any(map(rests_on_estimates, appraisal.options))
-    parts = (appraisal.plan.name, provisional, estimates, rates_note(appraisal))
+    return list(filter(None, (provisional, estimates)))
+
+
+def proposal_caption(appraisal: Appraisal) -> str:
+    parts = (appraisal.plan.name, *proposal_doubts(appraisal), rates_note(appraisal))
     return "  ·  ".join(filter(None, parts))
 
 
@@ -43,8 +47,7 @@ def proposal_summary(appraisal: Appraisal, formats: Formats, option: Option | No
     notes = cautions(appraisal, option, formats)
     if option:
         sensitivity = Sensitivity(appraisal, option)
-        summary = option.work.summary if option.work else ""
-        work = " ".join(filter(None, (summary, verdict.work_sentence(option, formats))))
+        work = verdict.work_words(option, formats)
         workloads = tables.workloads_table(appraisal, option, formats).as_text()
         flip = uncertainty.flip_sentence(sensitivity, formats)
         paragraphs.append([f"{option.name}: {work}", workloads])

@@ -126,6 +126,8 @@ def detail(appraisal: Appraisal, formats: Formats) -> str:
         return f"{text} Add a scenario on Explore, or pick contracts here, to weigh a change."
     if nearest.work is None:
         return f"{text} A scenario with no work is a what-if, and is never recommended."
+    if not nearest.gains:
+        return f"{text} {_named(nearest.name)} has work, but it changes nothing that is counted."
     net = f"nets {formats.money(nearest.known_net)} in the first year"
     if (months := nearest.payback_months) is not None:
         net += f" and takes {duration(months, formats)} to pay back"
@@ -169,6 +171,13 @@ def work_sentence(option: Option, formats: Formats) -> str:
     if work.owner.strip():
         sentences.append(f"The owner is {work.owner.strip().rstrip('.')}.")
     return " ".join(sentences)
+
+
+def work_words(option: Option, formats: Formats) -> str:
+    """Says what the work is, and then what it costs."""
+    summary = option.work.summary.strip() if option.work else ""
+    ending = "." if summary and summary[-1] not in ".!?" else ""
+    return f"{summary}{ending} {work_sentence(option, formats)}".strip()
 
 
 def _switch_off_advice(appraisal: Appraisal, cost: WorkloadCost, formats: Formats) -> Advice:

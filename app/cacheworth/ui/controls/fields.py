@@ -61,6 +61,8 @@ class TextField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # With nothing new to take, Enter goes on to a dialog's default button.
+            event.setAccepted(self.isModified())
             self.commit()
             self.selectAll()
         elif event.key() == Qt.Key.Key_Escape and self.isModified():

@@ -3,6 +3,10 @@
 import datetime
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
 from cacheworth.engine.appraisal import Appraisal
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Decision
@@ -30,8 +34,6 @@ class DecisionForm(View):
         self._record_button = button("Record the decision", self._record, "primary")
         self._withdraw = button("Withdraw it", self._remove, "link")
         self._save = button("Save the plan", save)
-        for field in (self.owner, self._date, self._notes):
-            field.returnPressed.connect(lambda field=field: attempt(field, self._record))
 
         def label(text: str) -> Text:
             return Text(text, tone=Tone.MUTED)
@@ -46,6 +48,14 @@ class DecisionForm(View):
         self.setLayout(
             column(fields, row(STRETCH, self._withdraw, self._save, self._record_button))
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The key must stop here, or the stage would send the focus back to the owner.
+        field = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(field, QLineEdit):
+            attempt(field, self._record)
+        else:
+            super().keyPressEvent(event)
 
     def _names(self) -> list[str]:
         plan = self.document.plan

@@ -16,9 +16,8 @@ from cacheworth.report.charts.overlay import OVERLAID_TITLES
 from cacheworth.report.charts.scenario import SCENARIO_CHARTS
 from cacheworth.report.formats import Formats
 from cacheworth.report.meeting.slides import STEPS, Meeting
-from cacheworth.report.meeting.what_if import effect, question
-from cacheworth.report.notices import small_print
-from cacheworth.report.text import Span, Tone, spans
+from cacheworth.report.meeting.what_if import also_moved, effect, question
+from cacheworth.report.text import Span, Table, Tone, plain, spans
 from cacheworth.report.verdict import today_name
 from cacheworth.ui import theme
 from cacheworth.ui.charts.scenario_view import DRAGGED_INPUTS
@@ -31,12 +30,15 @@ from cacheworth.ui.document import Document
 from cacheworth.ui.present.decision import DecisionForm
 from cacheworth.ui.present.exhibit import Exhibit
 from cacheworth.ui.present.room import Room
+from cacheworth.ui.risk_finder import RiskFinder
 from cacheworth.ui.view import View
 
 KEYS = "← → step  ·  ↑ ↓ scenario  ·  W workload  ·  O overlay"
 
 _NAMES = list(STEPS)
 _INVITATION = "What if? Move a slider, or just type a hit rate and press Enter."
+_HOW_TO_DECIDE = "Press Enter, type the owner, and press Enter again to record the decision."
+_DECIDED = "Ctrl+S saves the plan. Escape leaves, and Export then gives the memo and the slides."
 # These steps take too long for a frame, so they wait for the end of a drag.
 _SLOW_STEPS = ("Risks", "Decision")
 
@@ -54,6 +56,8 @@ class MeetingShow(View):
         super().__init__(room)
         room.setParent(self)
         self.small_print = Text(pixels=11, tone=Tone.MUTED)
+        real.announced.connect(self._announce)
+        self.risk_finder = RiskFinder(self, self.refresh)
         self._steps = Tabs("Step", _NAMES, self._turn_to)
         self._headline, self._form = Headline(), DecisionForm(real, save)
         self._exhibit = Exhibit(self._form)
@@ -103,9 +107,32 @@ class MeetingShow(View):
     def _scenario_names(self) -> list[str | None]:
         return [None, *(scenario.name for scenario in self.room.plan.scenarios)]
 
+    def _table_names(self) -> list[str | None]:
+        """Names the scenario in each row of Options, which puts the best first when it has many."""
+        return [None, *(plain(cells[0]) for cells in self._exhibit.table.table.rows[1:])]
+
+    def _announce(self, text: str) -> None:
+        if text:
+            self.small_print.show_words(Span(text, Tone.ACCENT, bold=True))
+
+    def _move_through_scenarios(self, direction: int) -> None:
+        on_options = self._steps.current == "Options"
+        names = self._table_names() if on_options else self._scenario_names()
+        self._open(names[(names.index(self.room.focus.scenario) + direction) % len(names)])
+
+    def _toggle_overlay(self) -> None:
+        """Only two charts can be overlaid, so from any other step the key turns to the first."""
+        if self._steps.current in OVERLAID_TITLES:
+            self._overlay.click()
+        else:
+            self._overlay.setChecked(True)
+            self._turn_to(OVERLAID_TITLES[0])
+
     def _open_scenario(self, place: int) -> None:
-        names = self._scenario_names()
-        self.room.select(self.room.focus._replace(scenario=names[place % len(names)]))
+        self._open(self._scenario_names()[place])
+
+    def _open(self, scenario: str | None) -> None:
+        self.room.select(self.room.focus._replace(scenario=scenario))
         self.window().setFocus()
 
     def _open_workload(self, place: int) -> None:
@@ -116,7 +143,7 @@ class MeetingShow(View):
     def _pick_row(self, row: int, column: int) -> None:
         plan = self.room.plan
         if self._steps.current != "Today":
-            self._open_scenario(row)
+            self._open(self._table_names()[row])
         elif row:
             included = [workload for workload in plan.workloads if workload.included]
             self._open_workload(plan.workloads.index(included[row - 1]))
@@ -126,12 +153,12 @@ class MeetingShow(View):
         self.room.drop() if self.room.what_if.moves else self.window().close()
 
     def take_key(self, event: QKeyEvent) -> bool:
-        key, scenario = Qt.Key, self._scenario.currentIndex()
+        key = Qt.Key
         actions: dict[int, Callable[[], object]] = {
-            key.Key_Up: partial(self._open_scenario, scenario - 1),
-            key.Key_Down: partial(self._open_scenario, scenario + 1),
+            key.Key_Up: partial(self._move_through_scenarios, -1),
+            key.Key_Down: partial(self._move_through_scenarios, 1),
             key.Key_W: partial(self._open_workload, self._workload.currentIndex() + 1),
-            key.Key_O: self._overlay.click,
+            key.Key_O: self._toggle_overlay,
             key.Key_K: self.room.keep,
             key.Key_D: self.room.drop,
         }
@@ -148,7 +175,9 @@ class MeetingShow(View):
 
     def _show_slide(self, name: str) -> None:
         room = self.room
-        slide = STEPS[name](Meeting(room.evaluation, room.formats, self._overlay.isChecked()))
+        overlaid = self._overlay.isChecked()
+        meeting = Meeting(room.evaluation, room.formats, overlaid, self.risk_finder.risks)
+        slide = STEPS[name](meeting)
         exhibit = slide.exhibit
         if room.what_if.moves and name in OVERLAID_TITLES and isinstance(exhibit, Chart):
             exhibit = with_ghost(
@@ -157,6 +186,12 @@ class MeetingShow(View):
         self._headline.show_words(slide.headline, slide.detail)
         self._exhibit.chart.draggable = name in DRAGGED_INPUTS
         self._exhibit.show_exhibit(exhibit, held=room.held)
+        if isinstance(exhibit, Table):
+            place = self._table_names().index(room.focus.scenario) if name == "Options" else -1
+            self._exhibit.table.pick(place)
+        others = also_moved(room.what_if)
+        start = [Span(f"{others}  ·  ", Tone.ACCENT)] if others else []
+        self.small_print.show_words([*start, *spans(meeting.small_print(name))])
 
     def refresh(self) -> None:
         room, name = self.room, self._steps.current
@@ -168,7 +203,6 @@ class MeetingShow(View):
         self._scenario.show_options(options, scenarios.index(focus.scenario))
         self._workload.show_options(workloads, workloads.index(focus.workload))
         self._workload.setVisible(len(workloads) > 1)
-        self._exhibit.table.pick(-1 if name == "Today" else scenarios.index(focus.scenario))
         trying = bool(room.what_if.moves)
         self._answers.setVisible(trying)
         self._overlay.setVisible(name in OVERLAID_TITLES and len(scenarios) > 1 and not trying)
@@ -176,5 +210,6 @@ class MeetingShow(View):
             asked = Span(f"{question(room.what_if, formats)}?  ", Tone.ACCENT, bold=True)
             self._what_if.show_words([asked, *spans(effect(room.before, room.evaluation, formats))])
         else:
-            self._what_if.show_words(Span(_INVITATION, Tone.MUTED))
-        self.small_print.show_words(small_print(room.evaluation.cost, formats))
+            closing = _DECIDED if plan.decision else _HOW_TO_DECIDE
+            hint = closing if name == "Decision" else _INVITATION
+            self._what_if.show_words(Span(hint, Tone.MUTED))

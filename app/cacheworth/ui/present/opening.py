@@ -39,6 +39,7 @@ def _meeting(window: QWidget, page: Page, save: Callable[[], object]) -> Stage:
         take_key=show.take_key,
         leave=show.leave,
     )
+    stage.closed.connect(show.risk_finder.cancel)
     for keys, action in (
         ("Ctrl+Z", show.room.undo),
         ("Ctrl+Shift+Z", show.room.redo),

@@ -13,7 +13,7 @@ from cacheworth.engine.evaluation import Evaluation, Focus
 from cacheworth.model.plan import Plan
 from cacheworth.report.charts.marks import Chart
 from cacheworth.report.formats import Formats
-from cacheworth.report.meeting.slides import STEPS, Meeting, Slide
+from cacheworth.report.meeting.slides import ABOUT_ONE_WORKLOAD, STEPS, Meeting, Slide
 from cacheworth.report.proposal.summary import proposal_caption
 from cacheworth.report.text import Table, Tone, Words, plain
 from cacheworth.ui import theme
@@ -26,7 +26,6 @@ _PAGE = QPageSize(QSizeF(960, 540), QPageSize.Unit.Point, "16:9")
 _WIDTH, _LEFT, _ROOM = 1280, 56, 1168
 _EXHIBIT = QRectF(_LEFT, 172, _ROOM, 496)
 _CHART_SCALE = 1.5
-_ABOUT_ONE_SCENARIO = ("Discount", "Break-even", "Ceiling", "Risks")
 _ROW_HEIGHT, _ROWS_A_SLIDE, _SENTENCES_A_SLIDE = 44, 10, 5
 
 
@@ -92,12 +91,16 @@ def save_slides(plan: Plan, formats: Formats, path: Path, scenario: str | None =
     appraisal = Appraisal.of(plan)
     option = appraisal.option(scenario) if scenario else appraisal.subject
     evaluation = Evaluation.of(plan, Focus.of(plan, option.name if option else None))
-    meeting = Meeting(evaluation, formats, overlaid=True)
-    slides = [(step, part) for step, make in STEPS.items() for part in _split(make(meeting))]
+    # On Ceiling, the other scenarios' curves would bury the one that the headline is about.
+    slides = [
+        (step, part)
+        for step, make in STEPS.items()
+        for part in _split(make(Meeting(evaluation, formats, overlaid=step == "Break-even")))
+    ]
     with pdf_pages(path, plan.name, _PAGE, _WIDTH) as (painter, next_page):
         for number, (step, slide) in enumerate(slides, 1):
             if number > 1:
                 next_page()
-            about = f"{step}  ·  {evaluation.name}" if step in _ABOUT_ONE_SCENARIO else step
+            about = f"{step}  ·  {evaluation.name}" if step in ABOUT_ONE_WORKLOAD else step
             foot = f"{number} of {len(slides)}  ·  {proposal_caption(appraisal)}"
             _paint_slide(painter, about, slide, foot)

@@ -115,7 +115,7 @@ class WorkloadActions:
 
         text = (
             f"Type what “{name}” costs a month today. Its requests a day are then set to give "
-            "that bill, at its present sizes, prices and hit rate."
+            "that bill at its present sizes and hit rate, even if you correct its prices later."
         )
         body = column(paragraph(text), field)
         dialog = Dialog(self._window, "Size it by its bill", body, [CANCEL, "OK"], on_default=apply)

@@ -5,7 +5,8 @@ __lazy_modules__ = ["cacheworth.catalogue.switching"]
 from collections.abc import Callable
 
 from cacheworth.catalogue.switching import on_model
-from cacheworth.engine.edits.inputs import set_writes
+from cacheworth.engine.edits.inputs import set_fields, set_writes
+from cacheworth.engine.edits.workloads import keeping_bills
 from cacheworth.model.inputs import Input
 from cacheworth.report.inputs import WRITES_WORDS
 from cacheworth.report.text import Tone
@@ -79,7 +80,8 @@ class InputsPanel(View):
         if contract.model and document.focus.scenario:
             document.apply(on_model(document.plan, document.focus, contract), "Contract")
         else:
-            document.set_fields("Contract", contract=contract.name)
+            plan = set_fields(document.plan, document.focus, contract=contract.name)
+            document.apply(keeping_bills(document.plan, plan), "Contract")
 
     def _choose_lifetime(self, index: int) -> None:
         lifetimes = self.document.evaluation.resolved.contract.lifetimes

@@ -8,7 +8,7 @@ __lazy_modules__ = [
 from functools import partial
 
 from cacheworth.report import verdict
-from cacheworth.report.company import company_words
+from cacheworth.report.company import about_the_workload, company_words
 from cacheworth.report.inputs import CALENDAR, picture_caption, rates_line
 from cacheworth.report.notices import small_print
 from cacheworth.report.summary import summary
@@ -70,7 +70,8 @@ class ExplorePage(Page):
 
     def refresh(self) -> None:
         cost, formats = self.document.evaluation.cost, self.document.formats
-        self.headline.show_words(verdict.headline(cost, formats), verdict.bounds(cost, formats))
+        answer = about_the_workload(self.document.evaluation, verdict.headline(cost, formats))
+        self.headline.show_words(answer, verdict.bounds(cost, formats))
 
     def footnote(self) -> Words:
         cost = self.document.evaluation.cost

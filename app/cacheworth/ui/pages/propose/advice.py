@@ -105,10 +105,15 @@ class AdvicePanel(Panel):
         if sensitivity and option:
             if not appraisal.advises(option):
                 why = verdict.why_passed_over(appraisal, option, formats)
+                if not option.gains:
+                    why = "It changes nothing that is counted. Make its change on Explore."
+                elif option.work is None:
+                    why += " Type its one-off cost to weigh it."
                 items.insert(0, Item(f"“{option.name}” is not recommended. {why}"))
             items.append(Item(verdict.invoice_payback_sentence(option, formats)))
             items.append(Item(plain(uncertainty.range_words(sensitivity, formats))))
             notes += uncertainty.outside_ranges(sensitivity, formats)
+        items.insert(0, Item(" ".join(filter(None, verdict.decision_sentences(appraisal.plan)))))
         items = [item for item in (*items, *(Item(note, True) for note in notes)) if item.text]
         for line, item in zip(self._rows.show_count(len(items)), items, strict=True):
             line.show_item(item)

@@ -30,6 +30,7 @@ class ProposePage(Page):
         self._appraiser = appraiser = Appraiser(document)
         self.headline = Headline()
         self._tables = TablesPanel(appraiser, partial(self.turn_requested.emit, "Explore"))
+        self._charts = ChartsPanel(appraiser)
         tabs, inputs = tabbed(
             "Inputs",
             {"The work": lambda: WorkPanel(appraiser), "Ranges": lambda: RangesPanel(appraiser)},
@@ -37,7 +38,7 @@ class ProposePage(Page):
         details = holding(
             row(
                 sized(card(tabs, (inputs, 1), gap=6, margins=(15, 6, 15, 6)), _SIDE_WIDTH),
-                (ChartsPanel(appraiser), 1),
+                (self._charts, 1),
                 sized(AdvicePanel(appraiser), _SIDE_WIDTH),
                 gap=GAP,
             )
@@ -59,6 +60,7 @@ class ProposePage(Page):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._tables.stop_pricing()
+        self._charts.risk_finder.cancel()
 
     def footnote(self) -> Words:
         return "  ·  ".join(filter(None, (rates_note(self._appraiser.appraisal), CALENDAR)))

@@ -6,6 +6,7 @@ from cacheworth.engine.edits.proposals import drop_work, set_work
 from cacheworth.report.formats import UNKNOWN
 from cacheworth.report.text import Tone
 from cacheworth.report.typed import Unit
+from cacheworth.ui import scenario_actions
 from cacheworth.ui.controls.buttons import button
 from cacheworth.ui.controls.fields import NotesField, NumberField, TextField
 from cacheworth.ui.controls.layout import STRETCH, column, holding, row, rule, scrolling, sized
@@ -13,6 +14,7 @@ from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.propose.panel import Appraiser, Panel
 
 _FIELD_WIDTH, _SUMMARY_HEIGHT = 104, 46
+_NO_SCENARIO = "A scenario is a change to weigh against Today. The plan has none yet."
 _GROWTH = "Traffic growth a month"
 # Each field of the work has a label, a unit, and the value that emptying it gives.
 _NUMBERS = {
@@ -30,6 +32,7 @@ class WorkPanel(Panel):
         self._name = Text("", tone=Tone.ACCENT, bold=True)
         self._drop = button("Make it a what-if", self._drop_work, "link")
         summary = NotesField("What the work is", partial(self._set, "summary", "The work"))
+        summary.setPlaceholderText("What the work is")
         self._summary = sized(summary, height=_SUMMARY_HEIGHT)
         self._owner = sized(TextField("Owner", partial(self._set, "owner", "Owner")), 190)
         self._numbers = {
@@ -48,7 +51,8 @@ class WorkPanel(Panel):
         fields = (*self._numbers.values(), self._owner, self._growth)
         *lines, growth = (row(Text(f.accessibleName(), bold=True), STRETCH, f) for f in fields)
         self._form = holding(column(row((self._name, 1), self._drop), self._summary, *lines, gap=4))
-        self._empty = paragraph("The plan has no scenario yet. The Scenario menu adds one.")
+        add = button("Add a scenario…", partial(scenario_actions.add, self, self.document))
+        self._empty = holding(column(paragraph(_NO_SCENARIO), row(add, STRETCH)))
         whole = holding(column(self._form, self._empty, rule(), growth, STRETCH, gap=5))
         self.setLayout(column(scrolling(whole)))
 
@@ -81,9 +85,6 @@ class WorkPanel(Panel):
         work = sensitivity.option.work
         self._name.show_words(sensitivity.option.name)
         self._drop.setVisible(work is not None)
-        self._summary.setPlaceholderText(
-            "What the work is" if work else "A what-if: it has no work yet"
-        )
         self._summary.show_text(work.summary if work else "")
         self._owner.show_text(work.owner if work else "")
         for name, field in self._numbers.items():

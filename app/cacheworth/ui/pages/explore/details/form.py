@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QBoxLayout
 
 from cacheworth.engine.edits.contracts import replace_contract
+from cacheworth.engine.edits.workloads import keeping_bills
 from cacheworth.model.contract import Contract
 from cacheworth.model.workload import Workload
 from cacheworth.report.formats import UNKNOWN
@@ -34,7 +35,10 @@ class Form(View):
     def put_contract(self, new: Contract) -> None:
         document = self.document
         plan = replace_contract(document.plan, self.contract.name, new)
-        document.apply(plan, "Contract")
+        resized = keeping_bills(document.plan, plan)
+        document.apply(resized, "Contract")
+        if resized is not plan:
+            document.announced.emit("The monthly bill that you typed stays, so the volume changed")
 
     def field(
         self,

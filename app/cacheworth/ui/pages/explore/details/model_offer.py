@@ -9,6 +9,7 @@ from cacheworth.catalogue import MINIMUM, Figure, Listing
 from cacheworth.catalogue.switching import on_model
 from cacheworth.engine.edits.contracts import adopt_contract
 from cacheworth.engine.edits.inputs import set_fields
+from cacheworth.engine.edits.workloads import keeping_bills
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
 from cacheworth.model.plan import Plan
@@ -116,7 +117,7 @@ class ModelOffer(View):
         fields = {"lifetime": contract.lifetime_in_use.name}
         if self.document.evaluation.resolved.workload.writes not in contract.write_modes:
             fields["writes"] = contract.default_writes or contract.write_modes[0]
-        return set_fields(plan, focus, override=False, **fields)
+        return keeping_bills(self.document.plan, set_fields(plan, focus, override=False, **fields))
 
     def _unfilled(self) -> list[Figure]:
         return [gap for gap in self._asked() if gap.key not in (MINIMUM.key, *self._typed)]
@@ -150,6 +151,9 @@ class ModelOffer(View):
         bill = ("an estimated " if is_estimate(cost) else "") + formats.a_period(cost.bill.total)
         change = formats.change(-cost.saving)
         effect = f"This workload would cost {bill}; against no cache, {change}."
+        if cost.resolved.workload.sized_by_bill and self.document.focus.scenario is None:
+            requests = formats.count(cost.resolved.requests_per_day)
+            effect = f"Its bill stays {bill}, which is {requests} requests a day on this model."
         return " ".join([effect, *notices(cost, formats)[:2]])
 
     def refresh(self) -> None:
