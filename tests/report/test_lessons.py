@@ -193,6 +193,11 @@ RUNNING = "order dashboard longer_answers"
             {"lifetimes": [lifetime(minutes=None, renews=None)]},
             f"prefix ceiling miss break_even {RUNNING}",
         ),
+        (
+            {"batch": True},
+            {"batch": {"input": 0.5, "read": 1, "output": 0.5}},
+            f"prefix miss break_even expiry {RUNNING}",
+        ),
         (conversation(turns=200), {}, f"{PRICES} {RUNNING} conversation"),
     ],
 )
@@ -215,6 +220,11 @@ def test_figures_and_directions_follow_the_plan():
     # The input falls from 30 to 3 + 27 × (0.9 × 0.5 + 0.1 × 2), and the output grows from 3 to 6.
     assert steps["longer_answers"].right.text == "19.5% lower"
     assert "€" in plain(steps["miss"].answer) and "$" in plain(steps["invoice"].answer)
+
+
+def test_a_prompt_that_starts_with_a_timestamp_is_not_said_to_be_reused():
+    steps = on(load_plan(example_path("document-qa")).but(opens_first=None))
+    assert steps["prefix"].source.endswith("allows no reuse.") and steps["invoice"].own
 
 
 def test_the_takeaway_marks_examples_and_estimates():

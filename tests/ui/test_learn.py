@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QSlider, QWidget
 from cacheworth.storage.plans import example_path, load_plan
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.present.stage import Stage
-from tests.plans import plan_of, workload
+from tests.plans import contract, lifetime, plan_of, workload
 from tests.ui.test_look import faults_of
 from tests.ui.user import User
 
@@ -15,6 +15,22 @@ CLICKS = 30
 def presenting(user):
     user.press("F5")
     return User(user.qtbot, user.window.findChild(Stage))
+
+
+def faults_in_a_whole_lesson(room):
+    room.window.showNormal()
+    room.window.resize(1280, 720)
+    faults = []
+    for click in range(CLICKS):
+        room.press("PgDown" if click % 3 else "A")
+        room.sees()
+        for widget in filter(QWidget.isVisible, room.window.findChildren(QWidget)):
+            faults.extend(faults_of(widget))
+            if isinstance(widget, ChartView) and len(widget.label_boxes()) < len(
+                widget.chart.labels
+            ):
+                faults.append(f"a label is dropped after {click + 1} clicks")
+    return faults
 
 
 def test_a_guess_is_answered_with_a_reason_that_fits_it(user):
@@ -74,24 +90,22 @@ def test_a_clicker_presents_it_whole_and_the_plan_is_untouched(open_window, exam
     user.click("Learn")
     user.choose("Learn on", subject)
     room = presenting(user)
-    room.window.showNormal()
-    room.window.resize(1280, 720)
-    faults = []
-    for click in range(CLICKS):
-        room.press("PgDown" if click % 3 else "A")
-        room.sees()
-        for widget in filter(QWidget.isVisible, room.window.findChildren(QWidget)):
-            faults.extend(faults_of(widget))
-            if isinstance(widget, ChartView) and len(widget.label_boxes()) < len(
-                widget.chart.labels
-            ):
-                faults.append(f"a label is dropped after {click + 1} clicks")
-    assert not faults and "of 10 right." in room.sees()
+    assert not faults_in_a_whole_lesson(room)
+    assert "of 10 right." in room.sees()
     room.press("PgUp")
     assert "When answers grow" in room.sees()
     room.press("Esc")
     assert "When answers grow" in user.sees()
     assert user.document.plan == plan and not user.document.history.count()
+
+
+def test_the_longest_wording_fits_a_small_projector(open_window):
+    terms = contract(d=0.5, lifetimes=[lifetime(storage=0.001), lifetime(2, "1h", 60)])
+    work = workload(9000, h=0.9, writes="prompt", keep_alive_minutes=10, provisional=True)
+    user = open_window(plan_of(work, terms).but(currency="CHF"))
+    user.click("Learn")
+    user.choose("Learn on", "My plan: W")
+    assert not faults_in_a_whole_lesson(presenting(user))
 
 
 def test_the_lesson_follows_an_edit_of_the_plan(user):

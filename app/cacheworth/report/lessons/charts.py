@@ -23,7 +23,8 @@ from cacheworth.report.formats import Formats
 from cacheworth.report.text import Tone
 
 _LEAST_ROWS = 2.3
-_MOST_CENTRED_LABELS = 3
+# A piece's label takes about this share of the axis on a projector.
+_LABEL_SHARE = 0.27
 _BAR_HALF_HEIGHT = 0.3
 _COLUMN_HALF_WIDTH = 0.4
 _MOST_TURN_TICKS = 12
@@ -38,14 +39,15 @@ def _pieces(bill: Bill) -> list[Piece]:
 def _roomy(chart: Chart, rows: int, widest: float) -> Chart:
     """The axis holds still for a whole step. A piece's label may slide along all of it."""
 
-    labels_in_row = Counter(label.anchors[0][1] for label in chart.labels)
+    unplaced = Counter(label.anchors[0][1] for label in chart.labels)
 
     def sliding(label: Label) -> Label:
-        x, y = label.anchors[0]
-        # Many labels fit on one line only if they start from its left end.
-        x = 0 if labels_in_row[y] > _MOST_CENTRED_LABELS else x
-        anchors = [(x + widest * n / 50, y) for n in range(45)]
-        return label._replace(anchors=anchors, sides=("s",) if x else ("se",))
+        middle, y = label.anchors[0]
+        # A label starts under its piece, unless the later ones in its row would then have no room.
+        left = min(middle / widest - _LABEL_SHARE / 2, 1 - _LABEL_SHARE * unplaced[y])
+        unplaced[y] -= 1
+        anchors = [(widest * (max(left, 0) + n / 50), y) for n in range(45)]
+        return label._replace(anchors=anchors, sides=("se",))
 
     labels = [label if label.bold else sliding(label) for label in chart.labels]
     return replace(

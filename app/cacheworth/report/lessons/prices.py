@@ -1,5 +1,6 @@
 """Sets up the steps on what a cache's prices can do: the ceiling, a miss and break-even."""
 
+import math
 from dataclasses import replace
 
 from cacheworth.engine.cost import Prospect, WorkloadCost
@@ -42,7 +43,10 @@ def ceiling(subject: Subject) -> Experiment:
     perfect, formats = moved(subject.cached, Input.HIT_RATE, 1), subject.formats
     require(perfect.saving > 0, "even a perfect cache would not pay on your plan")
     bill, uncached, discount = perfect.bill, perfect.uncached, perfect.resolved.read_discount
-    require(perfect.saving < discount * 0.99, "your whole bill gets the discount")
+    require(perfect.saving < discount * 0.99, "nearly all of your bill gets the discount")
+    rates = [group.rates for group in perfect.resolved.groups]
+    uniform = all(math.isclose(rate.read, rate.ordinary * (1 - discount)) for rate in rates)
+    require(uniform, "your batch or long-prompt prices have another discount")
     written = _written_at_ordinary_price(perfect)
     storing = bill.write - written + bill.storage + bill.keep_alive
     widest = max(moved(perfect, Input.READ_DISCOUNT, 0).bill.total, uncached.total)

@@ -24,12 +24,14 @@ _LONGEST_IN_LIFETIMES = 3
 _TIMESTAMP = Part(name="Timestamp", tokens=0, shared_by="request")
 # The picture has room to name this many parts, and the chart to draw this many turns.
 _MOST_PARTS, _MOST_TURNS = 6, 24
+_NO_REUSE = "your prompt, as it is laid out, allows no reuse"
 _ONLY_TOTALS = "your totals do not describe a single request"
 
 
 def prefix(subject: Subject) -> Experiment:
     resolved, formats = subject.cached.resolved, subject.formats
     require(resolved.workload.requests_per_day, _ONLY_TOTALS)
+    require(not resolved.only_retries_hit, _NO_REUSE)
     whole, reused = round(resolved.input_tokens), round(resolved.prefix_tokens)
     require(reused, "your plan marks no text to be reused")
 
@@ -130,7 +132,7 @@ def order(subject: Subject) -> Experiment:
     require(len(others) <= _MOST_PARTS, "your prompt has too many parts to draw here")
     taken = any(part.name.casefold() == _TIMESTAMP.name.casefold() for part in others)
     require(not taken, "your prompt has a timestamp of its own")
-    require(not cost.resolved.only_retries_hit, "the order of your prompt already allows no reuse")
+    require(not cost.resolved.only_retries_hit, _NO_REUSE)
     costs = [_with_timestamp(cost, others, place) for place in range(len(others) + 1)]
     # A prompt with no timestamp starts at one more stop, past its end.
     start = parts.index(_TIMESTAMP) if _TIMESTAMP in parts else len(costs)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from cacheworth.report.lessons.takeaway import TITLE
 from cacheworth.report.text import Tone
 from cacheworth.ui.controls.buttons import button
-from cacheworth.ui.controls.layout import GAP, STRETCH, card, column, row, sized
+from cacheworth.ui.controls.layout import GAP, STRETCH, card, row, sized
 from cacheworth.ui.controls.table import TableView
 from cacheworth.ui.controls.text import Text, caption, paragraph
 from cacheworth.ui.dialogs import ask_save_path, file_name_for
@@ -29,21 +29,16 @@ class TakeawayView(QWidget):
         self._guesses = TableView("Your guesses", pixels=15, row_height=34)
         self._done = Text(tone=Tone.ACCENT, right=True)
         self.save = button("Save as PDF…", self._save, "primary")
+        numbered = (
+            row(sized(paragraph(f"{number}.", 17, Tone.ACCENT, bold=True), 20), (rule, 1), gap=6)
+            for number, rule in enumerate(self._rules, 1)
+        )
+        back, again = (
+            button("Back", partial(tutor.walk, -1)),
+            button("Start again", tutor.start_again),
+        )
         rules = card(
-            caption("The rules"),
-            *(
-                row(
-                    column(sized(Text(f"{n}.", 17, Tone.ACCENT, bold=True), 18), STRETCH), (rule, 1)
-                )
-                for n, rule in enumerate(self._rules, 1)
-            ),
-            row(
-                button("Back", partial(tutor.walk, -1)),
-                STRETCH,
-                button("Start again", tutor.start_again),
-            ),
-            gap=4,
-            margins=_MARGINS,
+            caption("The rules"), *numbered, row(back, STRETCH, again), gap=4, margins=_MARGINS
         )
         guesses = card(
             caption("Your guesses"),
