@@ -1,5 +1,7 @@
 """On every page and dialog: text fits, labels are apart, and every control has a spoken name."""
 
+import pickle
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -28,12 +30,11 @@ def unspoken(widget):
 
 
 def faults_of(widget):
-    if isinstance(widget, Text):
-        if widget.sizeHint().width() * SHRINK > widget.width():
-            yield f"cut: {widget.text()}"
-    elif isinstance(widget, QLabel) and widget.wordWrap():
-        if widget.heightForWidth(widget.width()) > widget.height():
-            yield f"cut: {widget.text()}"
+    if isinstance(widget, Text) and widget.sizeHint().width() * SHRINK > widget.width():
+        yield f"cut: {widget.text()}"
+    wraps = isinstance(widget, QLabel) and widget.wordWrap()
+    if wraps and widget.heightForWidth(widget.width()) > widget.height():
+        yield f"cut: {widget.text()}"
     boxes = widget.label_boxes() if isinstance(widget, ChartView) else []
     if any(a.overlaps(b) for a, b in combinations(boxes, 2)):
         yield f"labels collide: {widget.accessibleName()}"
@@ -51,6 +52,10 @@ def test_every_page_and_dialog(open_window, document_qa, size):
             QApplication.processEvents()
         stops.append(name)
         assert window.width() <= size[0] and window.height() <= size[1]
+        for view in window.findChildren(ChartView):
+            # An export sends a chart to another process in this form.
+            still = view.chart and replace(view.chart, crosshair=None, traces=[])
+            assert pickle.loads(pickle.dumps(still)) == still
         for widget in filter(QWidget.isVisible, window.findChildren(QWidget)):
             faults.extend(f"{name}: {fault}" for fault in (*faults_of(widget), *unspoken(widget)))
 

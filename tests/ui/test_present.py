@@ -210,3 +210,12 @@ def test_a_what_if_on_a_cache_that_is_off_says_why_nothing_moves(open_window):
     room.choose("Workload", "Tagging")
     type_in(room, "50")
     assert "The bill stays $113,065 a month, because this cache is off." in room.sees()
+
+
+def test_advice_to_stay_gives_its_reasons_and_needs_a_scenario():
+    def decision(plan):
+        return STEPS["Decision"](Meeting(Evaluation.of(plan), Formats()))
+
+    dearer = decision(FIVE.but(scenarios=[FIVE.scenario("Premium agent")]))
+    assert "“Premium agent”: It costs $8,262 a month more" in plain(dearer.exhibit[-1])
+    assert "no scenario to weigh yet" in decision(starter_plan()).headline

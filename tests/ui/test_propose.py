@@ -136,7 +136,7 @@ def test_a_plan_with_no_scenario_has_every_tab(propose):
     user = propose(company())
     for tab in ("Workloads", "What matters", "Ranges", "Contracts", "Options"):
         user.click(tab)
-        assert "Stay as it is" in user.sees()
+        assert "no scenario to weigh yet" in user.sees()
 
 
 @pytest.mark.parametrize(

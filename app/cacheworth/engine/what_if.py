@@ -56,6 +56,9 @@ class WhatIf:
             # The same answers are a different share of the bill on another contract.
             stored = {which.field: basis.stored(which, value)}
             for name in sharing:
+                # Most scenarios have already followed Today, and an edit costs far more than this.
+                if not agree(resolve(plan, workload, plan.change(name, workload)), basis, which):
+                    continue
                 if which is Input.OUTPUT_SHARE:
                     plan = set_fields(plan, Focus(name, workload), override=True, **stored)
                 else:

@@ -55,7 +55,7 @@ def advice_of(plan):
             company(scenario(cost="what-if", hit_rate=0.85)),
             "“S” would gain $1,156 a month, but it has no work yet.",
         ),
-        (company(), "Stay as it is: no cache loses money, and no scenario gains."),
+        (company(), "No cache loses money, and there is no scenario to weigh yet."),
     ],
 )
 def test_the_headline(plan, headline):

@@ -197,6 +197,13 @@ def _decision(meeting: Meeting) -> Slide:
     appraisal, formats = meeting.appraisal, meeting.formats
     advised = proposal.headline(appraisal, formats)
     lines = [advice.words for advice in proposal.advice(appraisal, formats)]
+    if not appraisal.advised:
+        # The room should see why it is told to do none of the work.
+        lines += [
+            f"“{each.name}”: {proposal.why_passed_over(appraisal, each, formats)}"
+            for each in appraisal.options
+            if each.work and not appraisal.advises(each)
+        ]
     option = appraisal.subject
     if option and option.work and (appraisal.advises(option) or appraisal.plan.decision):
         work = proposal.work_words(option, formats)

@@ -88,6 +88,8 @@ def headline(appraisal: Appraisal, formats: Formats) -> Words:
         best = max(appraisal.options, key=lambda option: option.gain)
         gain = Span(formats.a_period(best.gain), Tone.GOOD)
         return [Span(f"{_named(best.name)} would gain "), gain, Span(", but it has no work yet.")]
+    elif not appraisal.options:
+        return "No cache loses money, and there is no scenario to weigh yet."
     else:
         return "Stay as it is: no cache loses money, and no scenario gains."
     first = words[0].text
@@ -123,7 +125,7 @@ def detail(appraisal: Appraisal, formats: Formats) -> str:
     if stopper := appraisal.recommended:
         return f"{text} No scenario nets a gain; {_named(stopper.name)} only stops the loss."
     if nearest is None:
-        return f"{text} Add a scenario on Explore, or pick contracts here, to weigh a change."
+        return f"{text} Add a scenario to weigh a change."
     if nearest.work is None:
         return f"{text} A scenario with no work is a what-if, and is never recommended."
     if not nearest.gains:
