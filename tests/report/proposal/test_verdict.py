@@ -95,6 +95,9 @@ def test_longer_answers_are_usage_and_not_caching(eighty_percent):
 def test_open_bounds_give_the_rate_at_which_the_advice_flips():
     (said,) = advice_of(company(scenario(cost=1_000, lifetime="1h")))
     assert "takes traffic or a log to tell" in said and "above 83.1% hits on “W”" in said
+    assert "is worth doing: it repays above" in said
+    rivals = company(scenario("Small", 13_000, hit_rate=0.85), scenario(cost=1_000, lifetime="1h"))
+    assert "is the better choice: it wins above" in advice_of(rivals)[0]
 
 
 def test_an_unknown_cost_says_when_a_rival_would_win():

@@ -51,7 +51,10 @@ def contest_sentence(appraisal: Appraisal, formats: Formats) -> str:
     """Gives the hit rate at which the advice flips, where bounds alone cannot settle it."""
     if (option := appraisal.contender) is None:
         return ""
-    text = f"It takes traffic or a log to tell whether “{option.name}” is the better choice"
+    # A scenario that shares no workload with the advised ones has nothing to beat.
+    contested = any(each.workload_names & option.workload_names for each in appraisal.advised)
+    claim, verb = ("the better choice", "wins") if contested else ("worth doing", "repays")
+    text = f"It takes traffic or a log to tell whether “{option.name}” is {claim}"
     bounds = [(gain.name, gain.changed.resolved.rate.bounds or (0, 0)) for gain in option.bounded]
     share = appraisal.contender_wins_from
     flips = [
@@ -59,7 +62,7 @@ def contest_sentence(appraisal: Appraisal, formats: Formats) -> str:
         f"{formats.percent(low)} and {formats.percent(high)}"
         for name, (low, high) in bounds[:3]
     ]
-    return f"{text}: it wins above {', and '.join(flips)}." if flips else f"{text}."
+    return f"{text}: it {verb} above {', and '.join(flips)}." if flips else f"{text}."
 
 
 def _unknown_cost(appraisal: Appraisal, option: Option, formats: Formats) -> str:
