@@ -29,7 +29,7 @@ from cacheworth.ui.pages.explore.details.ranking import RankingTab
 from cacheworth.ui.pages.explore.details.traffic import TrafficTab
 from cacheworth.ui.view import View
 
-_WARM_UP_AFTER_MS = 1500
+_WARM_UP_AFTER_MS = 300
 
 
 class DetailsPanel(View):
