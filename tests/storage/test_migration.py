@@ -108,3 +108,10 @@ def test_any_damage_ends_in_a_plan_or_a_message(name):
             assert "p.toml" in str(error)
         else:
             assert Appraisal.of(plan).today.bill >= 0
+
+
+def test_a_plan_that_proposed_nothing_gains_no_empty_proposal():
+    text = (FOLDER / "shrink.toml").read_text(encoding="utf-8").partition("[proposal]")[0]
+    plan, note = parse_plan(text.encode(), "shrink")
+    assert plan.scenarios == ()
+    assert "work" not in note

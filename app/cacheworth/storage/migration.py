@@ -140,7 +140,7 @@ def _real(changes: tuple[Change, ...] | list[Change]) -> dict[str, dict[str, Any
 
 def _with_work(
     scenarios: list[Scenario], changes: list[Change], proposal: Proposal, today_name: str
-) -> tuple[list[Scenario], str]:
+) -> tuple[list[Scenario], str | None]:
     """The old proposal becomes one scenario that carries the work. An equal one is reused."""
     work = Work.checked(
         **proposal.model_dump(exclude={"monthly_growth", "growth_range", "contract"})
@@ -152,8 +152,10 @@ def _with_work(
             kept = [c.but(ranges=c.ranges or ranges[c.workload]) for c in scenario.changes]
             reused = scenario.but(work=work, changes=kept)
             return [*scenarios[:place], reused, *scenarios[place + 1 :]], reused.name
-    name = _free("Proposal", [today_name, *(scenario.name for scenario in scenarios)])
     kept = [change for change in changes if change.fields or change.ranges]
+    if not kept and work == Work():
+        return scenarios, None
+    name = _free("Proposal", [today_name, *(scenario.name for scenario in scenarios)])
     return [*scenarios, Scenario(name=name, work=work, changes=tuple(kept))], name
 
 
@@ -194,11 +196,14 @@ def migrated(fields: dict[str, Any]) -> tuple[Plan, str]:
     lines = [
         "This plan is from an earlier Cacheworth. Its file changes only when you save.",
         f"Today is taken to be {'; '.join(bases)}.",
-        f"The work now belongs to “{proposal_name}”. Its payback and net count only what it gains "
-        "over Today, so they are lower than before wherever Today already saves by caching.",
     ]
-    if old.proposal.one_off_cost is None:
-        lines.append("The plan gave no cost for the work, so that cost is unknown.")
+    if proposal_name:
+        lines.append(
+            f"The work now belongs to “{proposal_name}”. Its payback and net count only what it "
+            "gains over Today, so they are lower than before if Today already saves by caching."
+        )
+        if old.proposal.one_off_cost is None:
+            lines.append("The plan gave no cost for the work, so that cost is unknown.")
     if moved := migration.moved():
         lines.append(f"The hit rate is estimated afresh from traffic in {_some(moved)}.")
     return plan, "\n".join(lines)
