@@ -144,3 +144,11 @@ def test_no_ping_is_sent_where_a_read_does_not_renew():
     work = workload(**TENANTS, h="traffic", traffic={"tenants": 1000})
     terms = contract(lifetimes=[lifetime(renews=False)])
     assert cost_in(work, terms, keep_alive_minutes=60).bill == cost_in(work, terms).bill
+
+
+def test_a_later_turn_rewrites_a_shared_entry_that_expires_during_its_pause():
+    traffic = {"tenants": 1, "pause_median_minutes": 1, "pause_p90_minutes": 1}
+    simulated, estimated = simulated_and_estimated(
+        False, 5, turns=4, requests_per_day=800, traffic=traffic
+    )
+    assert estimated == approx(simulated, abs=0.02)

@@ -121,3 +121,18 @@ def opening_cold_share(
     )
     mornings = min(-math.expm1(-a_day) / a_day, alone) if starts_cold else 0.0
     return mornings + (alone - mornings) * _slowdown(requests_per_minute * minutes, tenants)
+
+
+def more_askers(
+    asking_per_minute: Floats, pauses: Pauses, own_cold: tuple[float, ...], minutes: float
+) -> Floats:
+    """Gives the factor by which more turns ask for a shared entry than would miss on their own.
+
+    A conversation that only read the entry loses it whenever it expires. Its next turn then
+    rewrites the entry, if that comes before anyone else's request.
+    """
+    waits = 1 / asking_per_minute
+    capped = waits.clip(max=minutes)
+    in_short_pauses = pauses.mean_capped_at(capped) - pauses.longer_than(minutes) * capped
+    extra = (len(own_cold) - 1) * in_short_pauses / waits
+    return 1 + extra.clip(0, len(own_cold) - sum(own_cold)) / sum(own_cold)

@@ -77,9 +77,14 @@ def _fixed_chances(
     asking = starts * sum(own_cold) * active / busy
     if layout.tenant_tokens == layout.everyone_tokens:
         tenants = _ONE_TENANT
-    tenant_cold = fixed_expiry.cold_share(asking * tenants.share_of_each, busy, minutes)
-    everyone_cold = fixed_expiry.opening_cold_share(asking, tenants, busy, minutes)
-    cold = _Cold(everyone_cold, float(tenant_cold @ tenants.share_of_band))
+    by_tenant = asking * tenants.share_of_each
+    # A conversation with an entry of its own writes it, so the entry's age is known.
+    reads_shared = turns > 1 and not layout.entry_per_conversation
+    more = fixed_expiry.more_askers(by_tenant, pauses, own_cold if reads_shared else (1,), minutes)
+    tenant_cold = more * fixed_expiry.cold_share(by_tenant * more, busy, minutes)
+    on_average = float(more @ tenants.share_of_band)
+    opening_cold = fixed_expiry.opening_cold_share(asking * on_average, tenants, busy, minutes)
+    cold = _Cold(on_average * opening_cold, float(tenant_cold @ tenants.share_of_band))
     return _Chances(cold, cold, own_cold)
 
 
