@@ -262,3 +262,20 @@ def test_a_cache_that_is_switched_on_today_asks_for_its_rate_until_it_is_off_aga
     assert shown(on, TODAY).rate.origin == "unknown"
     assert shown(inputs.set_fields(on, TODAY, batch=True), TODAY).rate.origin == "unknown"
     assert inputs.set_writes(on, TODAY, "nothing").workloads[0].hit_rate == 0
+
+
+def test_typing_over_a_measured_rate_keeps_the_replays_of_other_lifetimes():
+    replayed = {"5m": 0.71, "1h": 0.9}
+    plan = plan_of(workload(measured_from="a log", replayed_hit_rates=replayed))
+    assert inputs.move(plan, TODAY, Input.HIT_RATE, 0.2).workloads[0].replayed_hit_rates == replayed
+
+
+def test_the_shipped_scenario_is_called_today(document_qa):
+    assert scenarios.make_today(document_qa, "After the fix").today == "Today"
+
+
+def test_the_focus_keeps_what_an_edit_has_left():
+    focus = Focus("Mixed", "Support")
+    assert focus.within(FIVE) == focus
+    assert focus.within(scenarios.delete_scenario(FIVE, "Mixed")) == (None, "Support")
+    assert focus.within(workloads.delete_workload(FIVE, "Support")) == ("Mixed", "Document QA")

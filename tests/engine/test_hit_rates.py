@@ -127,3 +127,9 @@ def test_a_rate_for_a_prompt_with_no_breakpoint_is_kept_when_one_is_placed():
 def test_pings_convert_a_rate_as_a_longer_lifetime_does():
     assert rate(workload(h=0.3), keep_alive_minutes=10).bounds == approx((0.3, 1 - 0.7**3))
     assert rate(workload(h=0.3), keep_alive_minutes=4.99)[::2] == (0.3, None)
+
+
+def test_a_new_layout_scales_both_ends_of_a_new_lifetime_s_bounds():
+    half = parts(("A", 1000, "everyone"), ("B", 1000, "request"), breakpoints=["A"])
+    found = rate(workload(**half, h=0.1), lifetime="1h", breakpoints=["A", "B"])
+    assert found.bounds == approx((0.05, (1 - 0.9**12) / 2))

@@ -83,3 +83,7 @@ def test_cash_falls_only_after_it_has_risen(gains, month):
 def test_work_that_ships_after_the_first_year_only_costs_in_it():
     option = option_of(cost=3_000, work={"weeks_to_ship": 60})
     assert (option.first_year_net, option.payback_months) == approx((-3_000, 14 + 3_000 / GAIN))
+
+
+def test_cash_that_dips_again_pays_back_when_it_last_rises():
+    assert Cash.of([100, -100] + [50] * 10, Work(one_off_cost=50)).payback_months == 3

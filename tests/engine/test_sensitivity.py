@@ -182,3 +182,9 @@ def test_an_option_that_is_also_worth_doing_need_only_beat_the_rivals_behind_it(
         approx(0.09 * YEAR),
         None,
     )
+
+
+def test_an_option_that_repays_but_is_passed_over_is_not_taken_to_be_ahead():
+    plan = company(scenario("Bold", 0, hit_rate=0.95), scenario("Safe", 1_000, hit_rate=0.8))
+    sensitivity = sensitivity_of(plan, "Safe")
+    assert sensitivity.flip(driver_of(sensitivity, CashInput.UPKEEP)) is None

@@ -60,7 +60,7 @@ def test_each_morning_starts_cold_if_the_night_outlasts_the_entry():
 def test_the_misses_add_up_to_what_is_not_read():
     for seed in range(40):
         work, terms = random_case(seed)
-        work["traffic"]["routing_loss"] = 0.05
+        work["traffic"]["routing_loss"], work["retry_rate"] = 0.05, 0.1
         resolved = Evaluation.of(
             Plan.checked(name="P", workloads=[work], contracts=[terms])
         ).resolved
@@ -150,5 +150,14 @@ def test_a_later_turn_rewrites_a_shared_entry_that_expires_during_its_pause():
     traffic = {"tenants": 1, "pause_median_minutes": 1, "pause_p90_minutes": 1}
     simulated, estimated = simulated_and_estimated(
         False, 5, turns=4, requests_per_day=800, traffic=traffic
+    )
+    assert estimated == approx(simulated, abs=0.02)
+
+
+def test_uneven_pauses_outlast_a_conversation_s_own_entry_that_no_read_renews():
+    traffic = {"pause_median_minutes": 2, "pause_p90_minutes": 8}
+    history = parts(("File", 5000, "conversation"), breakpoints=["File"])
+    simulated, estimated = simulated_and_estimated(
+        False, 5, **history, turns=6, requests_per_day=6000, traffic=traffic
     )
     assert estimated == approx(simulated, abs=0.02)
