@@ -1,5 +1,5 @@
-"""The one error that is meant for people."""
+"""Defines the one error that is meant for people."""
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and is shown as it is."""
+    """The input cannot be used. The message names the cause and is shown as it is."""

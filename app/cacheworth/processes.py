@@ -1,4 +1,4 @@
-"""Pools of other processes, for work that would stall the window or leave processors idle."""
+"""Starts other processes, for work that would stall the window or leave processors idle."""
 
 import multiprocessing
 import os

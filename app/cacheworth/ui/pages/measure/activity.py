@@ -12,6 +12,8 @@ _STEPS = 200
 
 
 class Activity(QWidget):
+    """Shows how far the reading of a log has come, and lets the user cancel it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._logs = session.log, session.earlier

@@ -31,10 +31,10 @@ def ask_mapping(
 ) -> ColumnMapping | None:
     """A column starts on the header that has its plain name, if there is one."""
     mapping = known or ColumnMapping()
-    headers = [one for one in question.headers if one]
+    headers = [header for header in question.headers if header]
     maps_columns = question.question == "columns" or bool(mapping.columns)
     asked = {question.question, *(["input_includes_cache"] if maps_columns else [])}
-    plain_names = {"_".join(one.lower().split()): one for one in headers}
+    plain_names = {"_".join(header.lower().split()): header for header in headers}
     answers: dict[str, object] = {key: getattr(mapping, key) for key in _QUESTIONS}
     answers |= {key: mapping.columns.get(key) or plain_names.get(key) for key in FIELDS}
     choices: dict[str, Choice] = {}
@@ -58,7 +58,7 @@ def ask_mapping(
     body = column(paragraph(printable(why)[:600], 13), gap=10)
     if maps_columns:
         columns: dict[object, str] = {None: "Not in the table"}
-        columns |= {one: printable(one)[:80] for one in headers}
+        columns |= {header: printable(header)[:80] for header in headers}
         form = grid(*(line(key, label, columns) for key, label in FIELDS.items()), gap=6)
         body.addWidget(sized(scrolling(holding(row(form, margins=(0, 0, 4, 0)))), height=272))
     others = (

@@ -11,15 +11,14 @@ from cacheworth.report.text import Table, Tone, Words
 from cacheworth.ui import theme
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.buttons import button
-from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling, sized
-from cacheworth.ui.controls.table import TableView
+from cacheworth.ui.controls.layout import STRETCH, column, holding, row, scrolling
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.pages.measure.session import Session
 
 TABLE_MARGINS = (7, 4, 7, 6)
 CHART_MARGINS = (15, 6, 12, 6)
 NOTE_MARGINS = (8, 2, 8, 2)
-ROW_HEIGHT, _MOST_ROWS = 25, 4
+ROW_HEIGHT = 25
 MOST_GROUPS = 200
 """A label can have millions of values, so the window lists only the largest."""
 
@@ -82,19 +81,6 @@ def listing(name: str, *parts: QWidget) -> QWidget:
     area.setAccessibleName(name)
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return area
-
-
-class ShortList(QWidget):
-    """Takes the room of its first few rows, and scrolls to the rest."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self._view = TableView(name, ROW_HEIGHT)
-        self.setLayout(column(listing(name, self._view)))
-
-    def show_table(self, table: Table) -> None:
-        self._view.show_table(table)
-        sized(self, height=(min(len(table.rows), _MOST_ROWS) + 1) * ROW_HEIGHT + 1)
 
 
 def ways_in(session: Session, *others: QWidget) -> QFrame:

@@ -20,6 +20,8 @@ from cacheworth.ui.view import View
 
 
 class Form(View):
+    """A form keeps its number fields in step with the open workload."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._bound: list[tuple[NumberField, Callable[[], float | None]]] = []
