@@ -6,6 +6,7 @@ import tracemalloc
 
 import pytest
 
+from cacheworth.errors import InputError
 from cacheworth.logs.read import reading
 from cacheworth.logs.read.reading import read_logs
 from cacheworth.logs.records import limits
@@ -55,6 +56,55 @@ def test_record_longer_than_a_chunk_is_never_cut(tmp_path, monkeypatch, layout, 
     (tmp_path / "log.json").write_text(layout.format(long, long))
     monkeypatch.setattr(limits, "CHUNK_BYTES", 1000)
     assert read_logs([tmp_path]).output.tolist() == [50, 50]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("pages", [1, 3])
+def test_key_after_a_list_that_was_cut_is_refused(tmp_path, monkeypatch, indent, pages):
+    page = {"data": [chat(str(number)) for number in range(200)], "task_kind": "triage"}
+    (tmp_path / "log.json").write_text(json.dumps(page, indent=indent) * pages)
+    assert read_logs([tmp_path]).kind.tolist() == [0] * 200
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 2000)
+    with pytest.raises(InputError, match="task_kind after its records"):
+        read_logs([tmp_path])
+
+
+def test_list_that_was_cut_takes_its_charges_once_and_allows_idle_keys(tmp_path, monkeypatch):
+    records = [chat(str(number), team="a") for number in range(200)]
+    after = {"has_more": True, "task": None, "note": '"team": 1', "next": {"user": "b"}}
+    page = {"other_charges": 2.5, "data": records, **after}
+    (tmp_path / "log.json").write_text(json.dumps(page))
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 2000)
+    log = read_logs([tmp_path])
+    assert (len(log), log.other_charges.sum(), log.pages_missing) == (200, 2.5, True)
+
+
+def test_one_response_with_a_long_list_keeps_the_keys_after_it(tmp_path, monkeypatch):
+    vectors = [{"index": number, "embedding": [0.5] * 20} for number in range(400)]
+    (tmp_path / "log.json").write_text(json.dumps({"data": vectors, **chat("a")}))
+    monkeypatch.setattr(limits, "CHUNK_BYTES", 2000)
+    assert read_logs([tmp_path]).output.tolist() == [50]
+
+
+@pytest.mark.parametrize("chunk_bytes", [300, limits.MEGABYTE])
+@pytest.mark.parametrize(
+    ("tokens", "last_row", "totals"),
+    [
+        (1000, {"ordinary_tokens": 5_000_000}, True),
+        (300_000, {}, True),
+        (300_000, {"date": "2026-01-01"}, False),
+        (3_000_000, {"id": "a"}, False),
+    ],
+)
+def test_whole_table_decides_whether_its_rows_are_totals(
+    tmp_path, monkeypatch, chunk_bytes, tokens, last_row, totals
+):
+    days = [f"2026-{month:02}-{day:02}" for month in (1, 2, 3) for day in range(1, 29)]
+    rows = [{"id": "", "date": day, "model": "gpt-5", "ordinary_tokens": tokens} for day in days]
+    rows[-1] |= last_row
+    monkeypatch.setattr(limits, "CHUNK_BYTES", chunk_bytes)
+    log = read_logs([write_csv(tmp_path / "a.csv", rows)])
+    assert log.aggregate.tolist() == [totals] * len(days)
 
 
 def test_streams_in_an_array_are_not_parted(tmp_path, monkeypatch):

@@ -9,13 +9,8 @@ from cacheworth.errors import InputError
 from cacheworth.logs.formats.writes import settle_free_writes
 from cacheworth.logs.records.calls import Calls, Fields
 from cacheworth.logs.records.format import Format, Layer
-from cacheworth.logs.records.ids import mixed
 from cacheworth.logs.records.meanings import TABLE_FIELDS, WRITES
 from cacheworth.logs.records.records import Records
-from cacheworth.logs.records.spelling import DAY_SECONDS
-
-_LONG_REQUEST_TOKENS = 200_000
-_LONGEST_REQUEST_TOKENS = 2**21
 
 
 def _meaning(column: str) -> str:
@@ -33,24 +28,11 @@ _FIELDS: Fields = {
 }
 
 
-def _are_totals(calls: Calls) -> bool:
-    """Tell whether rows that do not say are sums, which must not be priced as long requests."""
-    if (calls.ids != b"").any():
-        return False
-    largest = np.fmax.reduce(np.fmax(calls["input"], calls["read"]))
-    day_and_model = mixed(calls.label("model").hashes(), calls["time"])
-    daily = not (calls["time"] % DAY_SECONDS).any() and len(np.unique(day_and_model)) == len(calls)
-    return bool(largest > _LONGEST_REQUEST_TOKENS or (daily and len(calls) > 1))
-
-
 def _refine(calls: Calls, _: Records) -> Calls:
     split = np.array([calls[meaning] for meaning in WRITES])
     calls.fill("write", np.nansum(split, axis=0), ~np.isnan(split).all(axis=0))
     calls.mark("many", calls.known("requests") & (calls["requests"] != 1))
-    long = np.fmax(calls["input"], calls["read"]) > _LONG_REQUEST_TOKENS
-    for file in np.unique(calls.file[long]):
-        if _are_totals(calls.take(np.flatnonzero(calls.file == file))):
-            calls.mark("many", (calls.file == file) & ~calls.known("requests"))
+    calls.mark("may_be_total", ~calls.known("requests"))
     calls.mark("local_id")
     settle_free_writes(calls)
     return calls

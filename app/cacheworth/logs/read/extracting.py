@@ -136,7 +136,7 @@ class Extractor:
         """Sheets of notes and pivot tables are passed over if another sheet is usage."""
         passed_over: list[InputError] = []
         read_one = False
-        for sheet in workbook_sheets(file.path):
+        for sheet_number, sheet in enumerate(workbook_sheets(file.path)):
             try:
                 table = self._table(file, next(sheet()), sheet)
             except InputError as error:
@@ -146,14 +146,16 @@ class Extractor:
                 continue
             read_one = True
             for number, cells in enumerate(sheet()):
-                self._read_cells(table, cells, above, first=not number)
+                self._read_cells(table, cells, above, first=not number, sheet=sheet_number)
         if passed_over and not read_one:
             raise max(passed_over, key=lambda error: len(getattr(error, "headers", ())))
 
     def _table(self, file: LogFile, top: Cells, reread: Callable[[], Iterator[Cells]]) -> Table:
         return Table(top, file.path, self._mapping, self._recogniser.chosen, reread)
 
-    def _read_cells(self, table: Table, cells: Cells, above: int, first: bool) -> None:
+    def _read_cells(
+        self, table: Table, cells: Cells, above: int, first: bool, sheet: int = 0
+    ) -> None:
         extract = self._recogniser.extract
         cells = table.below_header(cells) if first else cells
         records, skipped = table.records(cells)
@@ -162,7 +164,9 @@ class Extractor:
             dict(enumerate(cells.faults.values())), np.array([*cells.faults], np.intp) + above
         )
         if len(records):
-            self._recogniser.read_as(table.format, records, Calls(records.lines + above))
+            calls = Calls(records.lines + above)
+            calls["sheet"] = np.full(len(calls), float(sheet))
+            self._recogniser.read_as(table.format, records, calls)
         self._pause()
 
 

@@ -20,6 +20,7 @@ from cacheworth.logs.read.owners import Owners, in_use, unite
 from cacheworth.logs.read.repeats import without_repeats
 from cacheworth.logs.read.rows import ROW_COLUMNS, Identity, Rows
 from cacheworth.logs.read.terms import Service, SkippedFile
+from cacheworth.logs.read.totals import mark_totals
 from cacheworth.logs.records.calls import LINE_BITS, Calls
 from cacheworth.logs.records.ids import Hashes, find, roots
 from cacheworth.logs.records.meanings import LABELS
@@ -44,6 +45,7 @@ def merged(
     used = set(np.flatnonzero(np.bincount(columns["file"])).tolist())
     pages_missing = bool(columns["more_pages"].any() and not columns["last_page"].any())
     if used:
+        mark_totals(columns, services)
         _end_periods(columns)
         keep = without_repeats(columns)
         pause()

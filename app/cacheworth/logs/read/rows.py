@@ -50,8 +50,9 @@ _MERGING_COLUMNS: dict[str, tuple[type[np.generic], float]] = {
     "id": (np.uint64, 0),
     "task": (np.uint64, 0),
     "follows": (np.int32, -1),
+    "sheet": (np.int32, 0),
     **dict.fromkeys(("further", "interim", "copy", "note"), (np.bool_, False)),
-    **dict.fromkeys(("more_pages", "last_page"), (np.bool_, False)),
+    **dict.fromkeys(("more_pages", "last_page", "may_be_total"), (np.bool_, False)),
 }
 ROW_COLUMNS = COLUMNS | _MERGING_COLUMNS
 
@@ -93,7 +94,7 @@ def rows_of(calls: Calls, format_name: str, sampled: Counter[Service]) -> Rows:
     """`sampled` counts the rows of each service whose original counters have been kept so far."""
     rows = Rows(calls.place)
     _tidy(calls)
-    columns: dict[str, Any] = {name: calls[name] for name in calls.numbers.keys() & COLUMNS}
+    columns: dict[str, Any] = {name: calls[name] for name in calls.numbers.keys() & ROW_COLUMNS}
     columns |= {name: calls.flags[name] for name in calls.flags.keys() & ROW_COLUMNS}
     aggregate = calls.flag("aggregate") | calls.flag("many")
     requests = np.where(calls.known("requests") | aggregate, calls["requests"], 1)

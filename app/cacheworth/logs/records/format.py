@@ -70,6 +70,7 @@ class Format:
     - `copy`: another record of the same call is the better one.
     - `further`: it is billed under the request in the next row that is not further.
     - `aggregate`: it totals a period; `many`: it totals some calls that have no period.
+    - `may_be_total`: it does not say whether it is a sum, so its whole table is judged.
     - `other_kind`: its input counter is not of the kind that `input_includes_cache` says.
     - `unbilled`, `output_is_floor`, `no_write_counter`, `lifetime_expected`, `split_may_lag`.
     """

@@ -17,6 +17,7 @@ from cacheworth.logs.formats import CONTAINERS
 from cacheworth.logs.read.files.compression import DamagedError
 from cacheworth.logs.read.files.json_lines import continues_stream
 from cacheworth.logs.records import limits
+from cacheworth.logs.records.calls import paths_of
 from cacheworth.logs.records.labels import Index
 from cacheworth.logs.records.shapes import NOT_JSON, Text
 
@@ -26,6 +27,9 @@ _LEADING_COMMA = re.compile(rb"\A(\s*),")
 _FIRST_KEY = re.compile(rb'\{\s*"[^"]{0,64}"')
 _KEY_BEFORE = re.compile(rb'"([^"]*)"\s*:\s*[\[{]\Z')
 _CONTAINER_KEYS = {key.encode() for container in CONTAINERS for key in container.path.split(".")}
+_STRING_OR_KEY = re.compile(rb'"((?:[^"\\]++|\\.)*+)"(\s*+:\s*+(?!null))?')
+_CHARGE = re.compile(rb'("(?:billed|other_charges)"\s*:\s*)(?:\d[\d.eE+-]*|"[$\d.]+")')
+_MENTIONS_USAGE = re.compile(rb"oken|usage")
 _EVENT_BYTES = 200
 _GUESSES = 8
 
@@ -56,14 +60,23 @@ def has_cut(data: bytes) -> bool:
 def small_documents(content: Iterable[bytes]) -> Iterator[bytes]:
     """Yield documents of about a chunk each, which together have the same records and lines."""
     last, body, wanted_bytes = _Cut(0), b"", limits.CHUNK_BYTES
+    parted_usage = False
     for data in content:
         if len(body) >= wanted_bytes:
             body = _LEADING_COMMA.sub(rb"\1", body)
             text = last.opening + body
             # What an object says after its list is lost to earlier chunks, so few are cut.
             inside_objects = b"{" in last.opening or len(text) >= whole_object_bytes()
-            if cut := _cut_by_guess(body, last) or _cut_by_brackets(text, inside_objects):
+            if not (cut := _cut_by_guess(body, last)) and parted_usage:
+                _refuse_late_keys(text, last.opening)
+            if cut := cut or _cut_by_brackets(text, inside_objects):
                 yield text[: cut.offset] + cut.closing
+                parted_usage = b"{" in cut.opening and (
+                    parted_usage or bool(_MENTIONS_USAGE.search(text, len(cut.opening), cut.offset))
+                )
+                if parted_usage:
+                    # The first chunk has taken the charges that are for the whole list.
+                    cut.opening = _CHARGE.sub(rb"\g<1>0", cut.opening)
                 last, body, wanted_bytes = cut, text[cut.offset :], limits.CHUNK_BYTES // 2
             else:
                 wanted_bytes = max(2 * wanted_bytes, whole_object_bytes())
@@ -71,7 +84,33 @@ def small_documents(content: Iterable[bytes]) -> Iterator[bytes]:
                 megabytes = limits.LINE_BYTES // limits.MEGABYTE
                 raise DamagedError(f"A record is longer than {megabytes} MB, or is never closed.")
         body += data
-    yield last.opening + _LEADING_COMMA.sub(rb"\1", body)
+    text = last.opening + _LEADING_COMMA.sub(rb"\1", body)
+    if parted_usage:
+        _refuse_late_keys(text, last.opening)
+    yield text
+
+
+def _refuse_late_keys(text: bytes, opening: bytes) -> None:
+    """Refuse a key that describes records which have already left in earlier chunks."""
+    describing = {
+        path.partition(".")[0].encode()
+        for container in CONTAINERS
+        if f'"{container.path.rpartition(".")[2]}"'.encode() in opening
+        for path in paths_of(container.fields)
+    } - {b"has_more"}  # It describes the page, so any of its records may carry it.
+    depth = parted_depth = 0
+    for match in _NEXT_BRACKET.finditer(text):
+        in_opening = match.end() <= len(opening)
+        if not in_opening and depth == parted_depth:
+            for key, has_value in _STRING_OR_KEY.findall(match[0]) if depth else ():
+                if has_value and key in describing:
+                    raise InputError(
+                        f"An object of over {whole_object_bytes() // limits.MEGABYTE} MB has "
+                        f"{key.decode()} after its records. Move it before them, "
+                        "or save the records as JSON Lines."
+                    )
+        depth += 1 if match[1] in (b"[", b"{") else -1
+        parted_depth = depth if in_opening else min(parted_depth, depth)
 
 
 def _cut_by_guess(body: bytes, last: _Cut) -> _Cut | None:
