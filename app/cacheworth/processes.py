@@ -3,11 +3,18 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from ctypes import c_double
+from pathlib import Path
+
+if sys.platform == "linux":
+    import fcntl
 
 _SPAWN = multiprocessing.get_context("spawn")
+_PIPE_BYTES = 2**20
 _progress = c_double()
 
 
@@ -24,6 +31,21 @@ def report_progress(done: float, total: float) -> None:
 def start_pool(workers: int, progress: c_double | None = None) -> ProcessPoolExecutor:
     """Starts a pool whose workers end with this process, even if it is killed."""
     return ProcessPoolExecutor(workers, _SPAWN, _prepare_worker, (progress,))
+
+
+def start_busy_pool(workers: int) -> ProcessPoolExecutor:
+    """Starts a pool that gets work at once, from a process that then works beside it."""
+    if sys.platform != "linux":
+        return start_pool(workers)
+    # A copy of this process has nothing to import, but a copy of one with threads may hang.
+    alone = len(list(Path("/proc/self/task").glob("*"))) == 1
+    context = multiprocessing.get_context("fork") if alone else _SPAWN
+    pool = ProcessPoolExecutor(workers, context, _prepare_worker, (None,))
+    # Each time that a pipe fills, a worker must wait for its busy parent to attend to it.
+    for queue in pool._call_queue, pool._result_queue:
+        with suppress(OSError):
+            fcntl.fcntl(queue._writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)  # type: ignore[attr-defined]
+    return pool
 
 
 def _prepare_worker(progress: c_double | None) -> None:

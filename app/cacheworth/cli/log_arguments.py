@@ -1,10 +1,12 @@
 """Declares how the commands that take logs read, filter and price them."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cacheworth.catalogue.price_list import providers
+from cacheworth.catalogue.rate_files import rate_files
 from cacheworth.cli.shared import PLAN_HELP, add_focus, focus_named, open_plan
 from cacheworth.engine.evaluation import Evaluation
 from cacheworth.errors import InputError
@@ -136,8 +138,16 @@ def open_log(names: Sequence[str], arguments: argparse.Namespace) -> LoadedLog:
     from cacheworth.logs.read.reading import read_logs
 
     paths = [Path(name) for name in names]
+    # List prices are loaded between tasks. Afterwards, the other processors would stand idle.
+    unloaded: list[Callable[[], object]] = [] if arguments.plan else [rate_files, providers]
+
+    def load_prices(done_bytes: int, total_bytes: int) -> None:
+        if unloaded and done_bytes < total_bytes:
+            unloaded.pop()()
+
     try:
-        return LoadedLog(read_logs(paths, arguments.route, _mapping(arguments)), name_of(paths))
+        log = read_logs(paths, arguments.route, _mapping(arguments), load_prices)
+        return LoadedLog(log, name_of(paths))
     except NeedsMapping as question:
         answer = _ANSWERS[question.question]
         if question.question == "columns":

@@ -4,7 +4,9 @@ The exit status is 0 for a result, 1 for an alert that fired and 2 for unusable 
 """
 
 import argparse
+import atexit
 import errno
+import gc
 import importlib
 import io
 import os
@@ -30,15 +32,26 @@ COMMANDS = {
 
 # Windows reports a write to a closed pipe as an invalid argument.
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and words and words[0] in COMMANDS:
+        _tune_for_one_command()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     if sys.stderr is None:
         return _run_without_console(words)
     return _run(words)
+
+
+def _tune_for_one_command() -> None:
+    """This process ends with its command, so looking for garbage on the way would be wasted."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    # Otherwise numpy starts a thread for each processor, for algebra that we never do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _run(words: list[str]) -> int:

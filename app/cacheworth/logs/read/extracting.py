@@ -108,7 +108,7 @@ class Extractor:
             extract.skipped += count - len(texts) if is_lines else 0
             self._texts += texts
             self._places.append(lines + (above + 1))
-            self._held_bytes += len(chunk.data)
+            self._held_bytes += sum(map(len, texts))
             full = self._held_bytes >= _BLOCK_CHUNKS * limits.CHUNK_BYTES
             # Each format in a mixed log pays its fixed costs once a block.
             if full or len(self._texts) >= limits.BLOCK_ROWS * max(len(extract.rules), 1):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from cacheworth.logs.records.calls import LINE_BITS, Calls
 from cacheworth.logs.records.ids import Hashes, find, roots
 from cacheworth.logs.records.meanings import LABELS
 from cacheworth.logs.records.spelling import DAY_SECONDS
+
+_LINKED_ROWS = 16_384
 
 
 def merged(
@@ -92,7 +95,11 @@ def _link(extract: Extract) -> None:
         log_format, calls = FORMATS[name], Calls.joined(blocks.pop(name))
         assert log_format.link
         log_format.link(calls)
-        extract.add_calls(calls, log_format, Counter())
+        # Rows are made a slice at a time, because checking holds several copies of each column.
+        sampled: Counter[Service] = Counter()
+        ends = np.flatnonzero(~calls.flag("further")) + 1
+        for start, end in pairwise([0, *ends[_LINKED_ROWS:-1:_LINKED_ROWS], len(calls)]):
+            extract.add_calls(calls.take(np.arange(start, end)), log_format, sampled)
 
 
 def _unite_services(blocks: Sequence[Rows]) -> tuple[Service, ...]:

@@ -18,7 +18,7 @@ from cacheworth.logs.read.merging import merged
 from cacheworth.logs.read.outcome import refuse_if_unread
 from cacheworth.logs.read.tasks import tasks_of, weight_of
 from cacheworth.logs.records import limits
-from cacheworth.processes import start_pool
+from cacheworth.processes import start_busy_pool
 
 # Below this much JSON, or work to match, starting a worker takes longer than reading.
 WORKERS_FROM_BYTES = 48 * limits.MEGABYTE
@@ -93,7 +93,7 @@ def _extracts(
     workers = min(os.process_cpu_count() or 1, _MOST_PROCESSES) - 1 if large else 0
     # Otherwise numpy starts a thread a processor in each worker, for algebra that we never do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    pool = start_pool(workers) if workers else None
+    pool = start_busy_pool(workers) if workers else None
     begun: deque[tuple[Future[Extract], int]] = deque()
     try:
         for task in tasks_of(files, workers + 1):

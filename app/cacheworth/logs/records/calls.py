@@ -1,8 +1,8 @@
 """Records become calls: columns that are named for what they mean."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -137,21 +137,22 @@ class Calls:
 
     @classmethod
     def joined(cls, blocks: Sequence[Calls]) -> Calls:
-        """Join blocks in the order of their files and lines."""
+        """Join blocks in the order of their files and lines. Each column is freed as it goes."""
         calls = cls(np.concatenate([block.place for block in blocks]))
         calls.ids = np.concatenate([block.ids for block in blocks])
         kinds = {"numbers": np.nan, "originals": np.nan, "flags": False, "references": np.uint64(0)}
         # An original counter is usually the very array that holds its meaning, and stays so.
-        joined: dict[tuple[int, ...], Any] = {}
+        alike: defaultdict[tuple[int, ...], list[tuple[str, str]]] = defaultdict(list)
         for kind, absent in kinds.items():
-            tables = [(getattr(block, kind), len(block)) for block in blocks]
-            for name in dict.fromkeys(name for table, _ in tables for name in table):
-                sources = tuple(id(table.get(name, absent)) for table, _ in tables)
-                if sources not in joined:
-                    joined[sources] = np.concatenate(
-                        [np.broadcast_to(table.get(name, absent), rows) for table, rows in tables]
-                    )
-                getattr(calls, kind)[name] = joined[sources]
+            tables = [getattr(block, kind) for block in blocks]
+            for name in dict.fromkeys(name for table in tables for name in table):
+                alike[tuple(id(table.get(name, absent)) for table in tables)].append((kind, name))
+        for columns in alike.values():
+            for kind, name in columns:
+                parts = [getattr(block, kind).pop(name, kinds[kind]) for block in blocks]
+            joined = np.concatenate([*map(np.broadcast_to, parts, map(len, blocks), strict=True)])
+            for kind, name in columns:
+                getattr(calls, kind)[name] = joined
         for name in {name for block in blocks for name in block.labels}:
             calls.labels[name] = Labels.joined([block.label(name) for block in blocks])
         start = 0

@@ -6,11 +6,10 @@ key, so `attributes.gen_ai.usage.input_tokens` needs no quoting.
 """
 
 from abc import ABC, abstractmethod
-from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, compress, repeat
-from operator import is_not
+from operator import is_not_none
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -68,7 +67,7 @@ class Records(ABC):
         for values, types in filter(None, map(self._column, paths)):
             if NoneType not in types:
                 return ~np.zeros_like(found)
-            found |= np.frombuffer(bytes(map(is_not, values, repeat(None))), np.bool_)
+            found |= np.frombuffer(bytes(map(is_not_none, values)), np.bool_)
         return found
 
     def has_text(self, path: str) -> Mask:
@@ -86,9 +85,9 @@ class Records(ABC):
     def numbers(self, path: str) -> Numbers | None:
         if not (column := self._column(path)):
             return None
-        if column.types <= {int, float}:
+        if column.types <= {int, float, NoneType}:
             with suppress(OverflowError):
-                return np.frombuffer(array("d", column.values))
+                return np.fromiter(column.values, np.float64, len(self))
         return spelling.numbers(column.values, self._number_from_text)
 
     def _number_from_text(self, text: str) -> float:

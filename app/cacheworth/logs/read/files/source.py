@@ -27,8 +27,11 @@ class Source:
 
     def content(self) -> Iterator[bytes]:
         with open(self.path, "rb") as file:  # noqa: PTH123
+            left_bytes = (self.end or file.seek(0, io.SEEK_END)) - self.start
             file.seek(self.start)
-            data = file.read(limits.CHUNK_BYTES if self.end is None else self.end - self.start)
+            # One read spares the copies that would join the two halves of a line.
+            whole = bool(self.end) or left_bytes < 2 * limits.CHUNK_BYTES
+            data = file.read(left_bytes if whole else limits.CHUNK_BYTES)
             if not self.start and is_compressed(data):
                 file.seek(0)
                 try:
@@ -41,9 +44,7 @@ class Source:
             while data:
                 self.done_bytes += len(data)
                 yield data
-                # A short read is the end. Asking again would allocate another whole chunk.
-                more = self.end is None and len(data) == limits.CHUNK_BYTES
-                data = file.read(limits.CHUNK_BYTES) if more else b""
+                data = b"" if whole else file.read(limits.CHUNK_BYTES)
 
 
 def as_utf8(content: Iterable[bytes], encoding: str) -> Iterator[bytes]:
