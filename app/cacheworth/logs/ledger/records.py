@@ -44,7 +44,9 @@ class WorkloadRecords:
 
     def _take(self, rows: Index) -> None:
         whole = self._links.priced
-        self.rows, self.priced = rows, Priced(whole.log.select(rows), whole.pricing)
+        self.rows = rows
+        is_whole = len(rows) == len(whole.log)
+        self.priced = whole if is_whole else Priced(whole.log.select(rows), whole.pricing)
         read, linked = self.priced.log.read, self._links.prefix_tokens[rows]
         # Prompts of one length look like repeats, but a prefix is what some request has read.
         if read.any():

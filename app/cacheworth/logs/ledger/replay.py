@@ -15,6 +15,8 @@ from cacheworth.logs.ledger.sorting import NONE
 from cacheworth.logs.ledger.tariffs import Tariff
 from cacheworth.model.buckets import Rates, price
 
+_SLICE_ROWS, _MOST_SLICES = 16_384, 16
+
 
 class ReplayedRows(NamedTuple):
     """Holds what each row of the log would have been. A cost means something only if priced."""
@@ -102,6 +104,23 @@ def changes(links: Links, lifetime: str | None, fix: Fix | None) -> Changes:
     changed = np.flatnonzero(
         (likely != requests.read) | (certain != requests.read) | switched_on | repriced
     )
+    # Pricing holds a dozen columns at once, so a large log is priced a slice at a time.
+    slices = np.array_split(changed, min(len(changed) // _SLICE_ROWS + 1, _MOST_SLICES))
+    parts = [_priced(links, part, likely, certain, rate, switched_on, fix) for part in slices]
+    return Changes(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _priced(
+    links: Links,
+    changed: Index,
+    likely: Column,
+    certain: Column,
+    rate: Amounts,
+    switched_on: Mask,
+    fix: Fix | None,
+) -> Changes:
+    """Prices some requests as they were logged, and with these reads and this write rate."""
+    requests, priced = links.requests, links.priced
     rows = requests.rows[changed]
     logged = priced.log.ordinary[rows], priced.written[rows], priced.log.read[rows]
 
@@ -126,9 +145,9 @@ def changes(links: Links, lifetime: str | None, fix: Fix | None) -> Changes:
         return np.asarray(price(Rates(*rates), ordinary, {"": written}, read, 0).input)
 
     ordinary, written, read = buckets(likely)
-    paid = input_cost(logged_rate, *logged)
+    paid = input_cost(links.write_rate, *logged)
     saved = sure = paid - input_cost(rate, ordinary, written, read)
-    if not np.array_equal(likely, certain):
+    if certain is not likely:
         sure = paid - input_cost(rate, *buckets(certain))
     return Changes(rows, written, read, ordinary, saved, sure)
 

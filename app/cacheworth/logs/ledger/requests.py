@@ -59,7 +59,9 @@ class Requests:
         self.by_tariff = Groups(self.take(priced.by_tariff.codes), len(priced.tariffs))
         # A tier or a peak hour changes the price, but not the cache that a request meets.
         model_codes = {tariff.model: code for code, tariff in enumerate(priced.tariffs)}
-        self.model = self.per_tariff(lambda tariff: model_codes[tariff.model])
+        self.model = self.by_tariff.spread(
+            np.array([model_codes[tariff.model] for tariff in priced.tariffs], np.int32)
+        )
         self.by_model = Groups(self.model, len(priced.tariffs))
         self.begun = self.time + self._waits()
         """Gives the time at which each response began, from when its entry can be read."""

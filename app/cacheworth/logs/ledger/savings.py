@@ -38,7 +38,7 @@ def add_up(
 class Saving(NamedTuple):
     """Lists the rows whose bill a replay changes."""
 
-    rows: Index
+    rows: Column
     money: Amounts
     certain_money: Amounts
     unproven: Mask
@@ -74,4 +74,8 @@ class Savings:
         links, changed = self._links, changes(self._links, lifetime, fix)
         gained = changed.read - links.priced.log.read[changed.rows]
         unproven = links.unproven[changed.rows] & (gained > 0)
-        return Saving(changed.rows, changed.saved, changed.saved_without_guesses, unproven, gained)
+        rows = changed.rows.astype(np.int32)
+        certain = changed.saved_without_guesses
+        if np.array_equal(certain, changed.saved, equal_nan=True):
+            certain = changed.saved  # Most logs need no guess, so one column serves for both.
+        return Saving(rows, changed.saved, certain, unproven, gained)

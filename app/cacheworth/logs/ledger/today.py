@@ -2,8 +2,8 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -34,19 +34,25 @@ OTHERS = "Others"
 _FINGERPRINT_DAYS = 62
 
 
-class _Traffic(NamedTuple):
+@dataclass
+class _Traffic:
     """Holds the rows that become one workload."""
 
     group: str
     tariff: Tariff
     lifetime: str | None
     rows: Index
-    records: WorkloadRecords
+    links: Links
+    days: float
+
+    @cached_property
+    def records(self) -> WorkloadRecords:
+        return WorkloadRecords(self.links, self.rows, self.tariff.contract, self.days)
 
 
 def measure(log: LoadedLog, pricing: Pricing, selection: Selection, by: str | None) -> Measurement:
     """Measures all that a plan takes: the workloads, their replays, and the fixes."""
-    outlined, traffics, grouping = _outline(log, pricing, selection, by)
+    outlined, traffics, grouping = _outline(log, pricing, selection, by, keep_records=True)
     diagnoser = log.diagnoser(pricing)
     links = diagnoser.links
     labels = {"team", grouping.label, *(label for label, _ in selection.where)} - {"model"}
@@ -69,11 +75,11 @@ def measure(log: LoadedLog, pricing: Pricing, selection: Selection, by: str | No
 
 def outline(log: LoadedLog, pricing: Pricing, selection: Selection, by: str | None) -> Measurement:
     """Measures the workloads alone, which is much quicker, for a report that makes no plan."""
-    return _outline(log, pricing, selection, by)[0]
+    return _outline(log, pricing, selection, by, keep_records=False)[0]
 
 
 def _outline(
-    log: LoadedLog, pricing: Pricing, selection: Selection, by: str | None
+    log: LoadedLog, pricing: Pricing, selection: Selection, by: str | None, *, keep_records: bool
 ) -> tuple[Measurement, list[_Traffic], Grouping]:
     diagnoser = log.diagnoser(pricing)
     chosen, grouping = diagnoser.choose(selection, by)
@@ -87,12 +93,13 @@ def _outline(
     traffics = _divide(diagnoser.links, chosen, grouping, volume.days if volume else 1)
     source, provisional = printable(log.name) or "a log", volume is None or volume.estimated
     team = _only_value(priced.log, "team", chosen) if grouping.label == "model" else None
-    workloads = tuple(
-        _workload(name, traffic, source, provisional=provisional)
-        for name, traffic in zip(_names(traffics, team), traffics, strict=True)
-    )
+    workloads = []
+    for name, traffic in zip(_names(traffics, team), traffics, strict=True):
+        workloads.append(_workload(name, traffic, source, provisional=provisional))
+        if not keep_records:
+            del traffic.records  # Together they would be a second copy of the log.
     summary = log.summary(pricing, selection)
-    return Measurement(source, summary, workloads, (), volume), traffics, grouping
+    return Measurement(source, summary, tuple(workloads), (), volume), traffics, grouping
 
 
 def _divide(links: Links, chosen: Mask, grouping: Grouping, days: float) -> list[_Traffic]:
@@ -127,8 +134,7 @@ def _divide(links: Links, chosen: Mask, grouping: Grouping, days: float) -> list
         latest = own[np.nan_to_num(priced.log.time[own], nan=np.inf).argmax()]
         tariff = priced.tariffs[priced.by_tariff.codes[latest]]
         group = OTHERS if pooled else grouping.name(int(order[rank]))
-        records = WorkloadRecords(links, own, tariff.contract, days)
-        traffics.append(_Traffic(group, tariff, lifetimes[kind_code], own, records))
+        traffics.append(_Traffic(group, tariff, lifetimes[kind_code], own, links, days))
     return sorted(traffics, key=lambda traffic: -weights[traffic.rows].sum())
 
 
@@ -144,8 +150,8 @@ def _names(traffics: list[_Traffic], only_team: str | None) -> list[str]:
     for traffic in traffics:
         models.setdefault(only_team or traffic.group, Counter())[traffic.tariff.name] += 1
     names: list[str] = []
-    for own_group, tariff, lifetime, *_ in traffics:
-        group = only_team or own_group
+    for traffic in traffics:
+        group, tariff, lifetime = only_team or traffic.group, traffic.tariff, traffic.lifetime
         words = [] if group in (NO_VALUE, tariff.name, "") else [group[:40]]
         if len(models[group]) > 1 or not words:
             words.append(tariff.name[:70])
