@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan, parse_plan, plan_bytes
 from cacheworth.ui.charts.view import ChartView
 from cacheworth.ui.controls.parts_bar import PartsBar
+from cacheworth.ui.present.stage import Stage
 from tests.ui.user import LEFT
 
 ACTIONS = int(os.environ.get("CACHEWORTH_RANDOM_ACTIONS", 2100)) // len(EXAMPLES)
@@ -46,24 +47,27 @@ TYPED = [
     *("1e-6", "-1", "", "nan", "1e99", "<b>x</b>", "=1+1", "A&B", "gemini", "EUR", "x" * 90),
 ]
 KINDS = (QAbstractButton, QLineEdit, QComboBox, QSlider, ChartView, PartsBar)
+PRESENTERS_KEYS = ("Right", "Right", "Left", "Up", "Down", "W", "O", "K", "D", "5", "1", "Return")
 MENU_ENTRIES = [
     *(("Scenario", text) for text in ("New…", "Duplicate", "Rename…", "Delete")),
     *(("Workload", text) for text in ("Add…", "Rename…", "Leave out or count again", "Show all")),
     ("Scenario", "Make this the new Today…"),
     ("File", "Plan and notes…"),
-    *(("View", one) for one in ("Explore", "Explore", "Measure", "Propose", "Learn")),
+    *(("View", page) for page in ("Explore", "Explore", "Measure", "Propose", "Learn")),
     ("Edit", "Copy summary"),
 ]
 
 
 def controls_of(root):
     return [
-        one
-        for one in root.findChildren(QWidget)
-        if isinstance(one, KINDS)
-        and one.isVisible()
-        and one.isEnabled()
-        and not (isinstance(one, QPushButton) and (one.menu() or one.text() == "Present"))
+        control
+        for control in root.findChildren(QWidget)
+        if isinstance(control, KINDS)
+        and control.isVisible()
+        and control.isEnabled()
+        and not (
+            isinstance(control, QPushButton) and (control.menu() or control.text() == "Present")
+        )
     ]
 
 
@@ -90,6 +94,17 @@ def work(control, chance, qtbot):
         qtbot.mouseRelease(control, LEFT, pos=somewhere())
 
 
+def present(stage, chance, qtbot):
+    if chance.random() < 0.03:
+        stage.close()
+    elif chance.random() < 0.5:
+        key = getattr(Qt.Key, f"Key_{chance.choice(PRESENTERS_KEYS)}")
+        qtbot.keyClick(stage.focusWidget() or stage, key)
+    else:
+        work(chance.choice(controls_of(stage)), chance, qtbot)
+
+
+@pytest.mark.timeout(180 + ACTIONS)
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_random_use_then_undo(open_window, qtbot, example):
     plan, chance = load_plan(example_path(example)), random.Random(f"{example} {ACTIONS}")
@@ -110,7 +125,12 @@ def test_random_use_then_undo(open_window, qtbot, example):
     answering.start()
     for count in range(ACTIONS):
         roll = chance.random()
-        if roll < 0.06:
+        stages = [stage for stage in user.window.findChildren(Stage) if stage.isVisible()]
+        if stages:
+            present(stages[0], chance, qtbot)
+        elif roll < 0.01:
+            user.window.present()
+        elif roll < 0.06:
             user.menu(*chance.choice(MENU_ENTRIES))
         elif roll < 0.1:
             chance.choice([document.undo, document.undo, document.redo])()
@@ -121,6 +141,8 @@ def test_random_use_then_undo(open_window, qtbot, example):
         if count % 25 == 0:
             assert not re.search(r"\binf\b|Infinity|NaN", user.sees())
             assert parse_plan(plan_bytes(document.plan), "p.toml").plan == document.plan
+    for stage in user.window.findChildren(Stage):
+        stage.close()
     answering.stop()
     assert document.history.count()
     user.window.page.setFocus()
