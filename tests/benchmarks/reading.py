@@ -7,6 +7,7 @@ of the whole process tree. Each figure is from the fastest of a few runs.
 """
 
 import argparse
+import compileall
 import json
 import os
 import re
@@ -171,6 +172,8 @@ def growth(largest, folder):
 
 
 def run(ccusage=None, largest=MILLION, kinds=True):
+    # An installed program has its bytecode, whatever this shell forbids.
+    compileall.compile_dir(Path(__file__).parents[2] / "app", quiet=1)
     ccusage = ccusage or shutil.which("ccusage")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -107,6 +107,14 @@ def test_whole_table_decides_whether_its_rows_are_totals(
     assert log.aggregate.tolist() == [totals] * len(days)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize(("rows", "padding"), [(3, 0), *((9000, padding) for padding in range(4))])
+def test_names_survive_wherever_the_sample_of_the_encoding_ends(tmp_path, encoding, rows, padding):
+    text = f"ordinary_tokens,team\n1{'0' * padding},Café\n" + "5,磋魂竟皆\n" * rows
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert sorted(read_logs([tmp_path]).names["team"]) == ["Café", "磋魂竟皆"]
+
+
 def test_streams_in_an_array_are_not_parted(tmp_path, monkeypatch):
     events = []
     for number in range(40):

@@ -5,7 +5,7 @@ from compression import zstd
 
 import pytest
 
-from cacheworth.logs.read import reading
+from cacheworth.logs.read import merging, reading
 from cacheworth.logs.read.reading import read_logs
 from cacheworth.logs.records import limits
 from tests.logs.read.logs import buckets, named, write_lines
@@ -79,6 +79,7 @@ def test_settings_carry_across_chunks_and_workers_but_not_files(
 ):
     monkeypatch.setattr(limits, "CHUNK_BYTES", 700)
     monkeypatch.setattr(limits, "BLOCK_ROWS", 3)
+    monkeypatch.setattr(merging, "_LINKED_ROWS", 7)
     monkeypatch.setattr(reading, "WORKERS_FROM_BYTES", workers_from_bytes)
     calls = [count((100, 0, n), (100 * n, 0, n), n) for n in range(1, 61)]
     fast = line("event_msg", thread_settings={"service_tier": "priority"})

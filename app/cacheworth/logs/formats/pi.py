@@ -40,6 +40,7 @@ def _ignores(records: Records) -> Mask:
 def _refine(calls: Calls, records: Records) -> Calls:
     if (header := _is_header(records)).any():
         calls.relabel("conversation", header, records.labels("id"))
+        calls.labels["conversation"] = calls.label("conversation").pruned()
         calls.mark("fork", header & records.has("parentSession"))
     # An entry's id is short, so it is unique only together with its time.
     entry = calls.reference("entry_id")

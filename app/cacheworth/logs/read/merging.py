@@ -99,7 +99,9 @@ def _link(extract: Extract) -> None:
         sampled: Counter[Service] = Counter()
         ends = np.flatnonzero(~calls.flag("further")) + 1
         for start, end in pairwise([0, *ends[_LINKED_ROWS:-1:_LINKED_ROWS], len(calls)]):
-            extract.add_calls(calls.take(np.arange(start, end)), log_format, sampled)
+            part = calls.take(np.arange(start, end))
+            part.labels = {meaning: labels.pruned() for meaning, labels in part.labels.items()}
+            extract.add_calls(part, log_format, sampled)
 
 
 def _unite_services(blocks: Sequence[Rows]) -> tuple[Service, ...]:

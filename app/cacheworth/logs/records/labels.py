@@ -65,6 +65,11 @@ class Labels:
     def take(self, rows: Index) -> Labels:
         return Labels(self.codes[rows], self.names)
 
+    def pruned(self) -> Labels:
+        """Drop the names that no row has, so that no rule runs for them."""
+        used, codes = np.unique(self.codes, return_inverse=True)
+        return Labels(codes, [self.names[code] for code in used.tolist()])
+
     def replace(self, rows: Mask, other: Labels | str) -> Labels:
         if not rows.any():
             return self

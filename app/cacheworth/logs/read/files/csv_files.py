@@ -21,9 +21,14 @@ _OPEN_QUOTE = "A quotation mark is not closed where its cell ends."
 
 
 def encoding_of(head: bytes) -> str:
-    sample = head[: head.rfind(b"\n", 0, _HEAD_BYTES) // 4 * 4] if len(head) > _HEAD_BYTES else head
-    guess = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
-    encoding = guess.encoding if guess and guess.encoding != "utf_8" else "utf_8_sig"
+    # A sample must end between characters. In each encoding, the even side of a line feed does.
+    end = head.rfind(b"\n", 0, _HEAD_BYTES)
+    sample = head[: end + end % 2] if len(head) > _HEAD_BYTES and end > 0 else head
+    fitting = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1)
+    best = fitting[0].encoding if fitting else "utf_8"
+    # Rare letters look untidy to the library, but Windows' text is never valid UTF-8 by chance.
+    is_utf8 = best in ("utf_8", "cp1252") and "utf_8" in (match.encoding for match in fitting)
+    encoding = "utf_8_sig" if is_utf8 or not fitting else best
     if "\x00" in sample.decode(encoding, "replace").partition("\n")[0]:
         raise InputError("It is not JSON, a table of text or an xlsx workbook.")
     return encoding
