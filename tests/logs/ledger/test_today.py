@@ -177,3 +177,10 @@ def test_many_small_groups_are_taken_together_and_nothing_is_lost():
     assert (len(plan.workloads), plan.workloads[0].name) == (51, "Others")
     assert bill_a_day(plan) == approx(500 * REQUEST_COST)
     assert parse_plan(plan_bytes(plan), "plan.toml").plan == plan
+
+
+def test_a_first_turn_is_not_averaged_with_prompts_too_short_to_cache():
+    turns = {"write_5m": [5000, 200] + [0] * 20, "read": [0, 5000] + [0] * 20}
+    log = desk(**turns, ordinary=[0, 0] + [100] * 20, time=MONDAY + 60 + np.arange(22) * 30)
+    (found,) = measured(log).workloads
+    assert (found.workload.writes, gap_to_log(found)) == ("prompt", approx(0, abs=1e-4))

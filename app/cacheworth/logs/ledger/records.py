@@ -120,7 +120,10 @@ class WorkloadRecords:
         )
         by_prefix = np.searchsorted(sorted({*_MINIMUMS, self.minimum}), self.prefix, side="right")
         by_input = np.searchsorted(sorted(tiers), priced.input)
-        found, codes = np.unique(by_prefix * (len(tiers) + 1) + by_input, return_inverse=True)
+        # A first turn has no prefix, and is still written if the whole prompt is long enough.
+        stored = (self.writes == "prompt") & (priced.input >= self.minimum)
+        keys = (2 * by_prefix + stored) * (len(tiers) + 1) + by_input
+        found, codes = np.unique(keys, return_inverse=True)
         if self.pooled or not 1 < len(found) <= MAX_SIZE_CLASSES:
             return ()
         classes = Groups(codes, len(found))
