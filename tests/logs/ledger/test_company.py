@@ -95,15 +95,16 @@ def test_a_fix_saves_what_removing_its_cause_does(team, fix, cause):
     assert not saving.up_to and saving.bounds is None
 
 
-@pytest.mark.parametrize("lifetime", company.SECONDS)
+@EVERY_LOG
 @pytest.mark.parametrize(
     ("team", "fix"),
     [("triage", Fix.STABLE_PREFIX), ("tagger", Fix.LENGTHEN_PREFIX), ("extract", Fix.SWITCH_ON)],
 )
-def test_an_up_to_is_a_close_ceiling(team, fix, lifetime):
-    saving = fixes(loaded(lifetime))[team, fix].saving
-    truth = true_bill(team, lifetime) - true_bill(team, lifetime, (PLANTED[team],))
-    assert saving.up_to and 1 <= round(saving.likely / truth, 9) <= 1.4
+def test_an_up_to_is_a_close_ceiling(team, fix, lifetime, ids):
+    saving = fixes(loaded(lifetime, ids))[team, fix].saving
+    saved = true_bill(team, lifetime) - true_bill(team, lifetime, (PLANTED[team],))
+    for truth in saved, true_losses(team, lifetime)[PLANTED[team]]:
+        assert saving.up_to and 1 <= round(saving.likely / truth, 9) <= 1.4
 
 
 def test_fixes_are_ranked_by_the_bill_and_a_losing_cache_is_told_to_stop():

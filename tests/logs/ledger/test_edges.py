@@ -6,7 +6,9 @@ from pytest import approx
 
 from cacheworth.logs.ledger.causes import Cause, Fix
 from cacheworth.logs.ledger.diagnosis import Figure, Lack
-from cacheworth.logs.ledger.requests import LOGGED
+from cacheworth.logs.ledger.lengths import repeated_lengths, shared_reads
+from cacheworth.logs.ledger.requests import LOGGED, Requests
+from cacheworth.logs.ledger.turns import link_turns
 from tests.logs.ledger.logs import LISTED, SONNET
 from tests.logs.ledger.test_causes import GPT, OPUS, P, fixes, log_at, lost_tokens
 
@@ -207,3 +209,37 @@ def test_prompts_too_short_to_matter_lack_no_minimum():
         .diagnosis(LISTED)
         .lacks
     )
+
+
+@pytest.mark.parametrize(("seconds", "hits"), [([0, 60, 120, 180, 900], 4), ([0, 60, 120, 900], 2)])
+def test_an_up_to_ignores_the_clock_while_a_quarter_of_rewrites_come_late(seconds, hits):
+    saving = fixes(log_at(seconds, write_5m=P))[Fix.STABLE_PREFIX].saving
+    assert saving == approx((*[hits * P * 3.45 / 1e6] * 2, True))
+
+
+@pytest.mark.parametrize(("decoys", "trusted"), [(2, True), (3, False)])
+def test_a_length_is_trusted_until_decoys_exceed_a_quarter_of_it(decoys, trusted):
+    sizes = [P] * 8 + [P - 31, P - 29, P + 29, P + 31] * decoys
+    requests = Requests(
+        log_at(np.arange(len(sizes)) * 400, write_5m=sizes).diagnoser(LISTED).priced
+    )
+    names, _ = repeated_lengths(requests, np.zeros(len(sizes), bool))
+    assert names[:8].tolist() == [P * trusted] * 8
+
+
+@pytest.mark.parametrize(("decoys", "trusted"), [(2, True), (3, False)])
+def test_a_shared_read_is_trusted_until_decoys_exceed_a_quarter_of_it(decoys, trusted):
+    reads = [P] * 8 + [P - 31, P - 29, P + 29, P + 31] * decoys
+    log = log_at(np.arange(len(reads)) * 20, read=reads, write_5m=500)
+    assert shared_reads(Requests(log.diagnoser(LISTED).priced))[:8].tolist() == [trusted] * 8
+
+
+@pytest.mark.parametrize(("decoys", "guessed"), [(1, False), (2, True)])
+def test_links_by_read_are_guesses_once_decoys_exceed_a_quarter_of_them(decoys, guessed):
+    firsts = [P, 2 * P, 3 * P, 4 * P]
+    written = [*firsts, *(size + 30 for size in firsts[:decoys]), *[500] * 4]
+    log = log_at(np.arange(len(written)) * 10, write_5m=written, read=[0] * (4 + decoys) + firsts)
+    requests = Requests(log.diagnoser(LISTED).priced)
+    turns = link_turns(requests, shared_reads(requests))
+    assert turns.parent[-4:].tolist() == [0, 1, 2, 3]
+    assert turns.guessed[-4:].tolist() == [guessed] * 4

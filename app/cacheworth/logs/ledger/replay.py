@@ -16,6 +16,8 @@ from cacheworth.logs.ledger.tariffs import Tariff
 from cacheworth.model.buckets import Rates, price
 
 _SLICE_ROWS, _MOST_SLICES = 16_384, 16
+# Past this share, a ceiling that ignored the clock would be over a third too high.
+_MOST_MISTIMED = 0.25
 
 
 class ReplayedRows(NamedTuple):
@@ -209,8 +211,26 @@ def _gains_and_lapses(
     gains = (timing & (moved | uncached)) | (layer.cause == mended)
     gains |= uncached & (layer.cause == Cause.CHANGED)
     gains &= ~cold if mended is Cause.CONCURRENT else ~cold & ~soon
+    if mended is Cause.CHANGED:
+        gains |= _could_all_hit(links, layer)
     acts = active[layer.members]
     return gains & acts, lapses & acts
+
+
+def _could_all_hit(links: Links, layer: Layer) -> Mask:
+    """Marks the rewrites that an "up to" counts as hits, whatever their times.
+
+    A cache that was never read does not show how long its entries last, so the ceiling is all
+    that the changing prefix lost. But where many requests come too late or too soon, the clock
+    decides, since a stable prefix alone would not help them.
+    """
+    rewrites = (links.unproven_requests & ~links.uncached)[layer.members]
+    rewrites &= layer.cause == Cause.CHANGED
+    requests, mistimed = links.requests, layer.found_cold | layer.came_too_soon
+    members = layer.members[rewrites]
+    allowed = _MOST_MISTIMED * requests.count_by_scope(members)
+    few = requests.count_by_scope(members, mistimed[rewrites]) <= allowed
+    return np.asarray(rewrites & few[requests.scope[layer.members]])
 
 
 def _longest_layer(links: Links, outcomes: list[tuple[Mask, Mask]]) -> Column:
