@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cacheworth.cli.log_arguments import typed_number
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.joining import joined, new_plan, overlapping
+from cacheworth.logs.ledger.joining import adding, new_plan, overlapping, unrecognised
 from cacheworth.logs.ledger.measurement import Measurement, gap_to_log
 from cacheworth.model.findings import RememberedLog
 from cacheworth.report.formats import Formats
@@ -27,6 +27,13 @@ def add_saving(parser: argparse.ArgumentParser) -> None:
         "--add", action="store_true", help="add to the plan in FILE, counting no traffic twice"
     )
     group.add_argument(
+        "--apart",
+        action="append",
+        default=[],
+        metavar="WORKLOAD",
+        help="with --add, keep counting this typed workload, which the log does not cover",
+    )
+    group.add_argument(
         "--requests-per-day", metavar="N", help="confirm the volume in all, or correct it"
     )
 
@@ -36,6 +43,8 @@ def check_target(arguments: argparse.Namespace) -> None:
     target = arguments.save
     if arguments.add and not (target and target.exists()):
         raise InputError("--add needs --save with a plan that already exists")
+    if arguments.apart and not arguments.add:
+        raise InputError("--apart needs --add")
     if target and target.exists() and not (arguments.overwrite or arguments.add):
         raise InputError(
             f"{target} already exists. Choose another name, or use --overwrite or --add"
@@ -62,10 +71,17 @@ def save(
     if arguments.add:
         original = read_bytes(target)
         earlier = parse_plan(original, target.name).plan
-        repeated = overlapping(earlier, found)
-        plan = joined(earlier, found, repeated)
-        if repeated:
+        apart = {earlier.workload(name).name for name in arguments.apart}
+        typed = [name for name, may_cover in unrecognised(earlier, found).items() if may_cover]
+        covered = [name for name in typed if name not in apart]
+        plan = adding(earlier, found, covered)
+        if repeated := overlapping(earlier, found):
             said.append(f"It took the place of {quoted(repeated)}, which had the same traffic.")
+        if covered:
+            said.append(
+                f"The totals now leave out {quoted(covered)}, which the log may cover. "
+                "--apart keeps a typed workload counted."
+            )
     save_plan(plan, target, original)
     return "\n".join(said)
 

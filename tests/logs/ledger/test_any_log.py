@@ -15,7 +15,7 @@ from cacheworth.logs.ledger.alerts import Watched
 from cacheworth.logs.ledger.backtest import backtest
 from cacheworth.logs.ledger.comparison import split
 from cacheworth.logs.ledger.figures import Pricing
-from cacheworth.logs.ledger.joining import joined, new_plan
+from cacheworth.logs.ledger.joining import adding, new_plan
 from cacheworth.logs.ledger.measurement import gap_to_log
 from cacheworth.logs.ledger.periods import cuts, two_periods
 from cacheworth.logs.ledger.promise import delivery
@@ -93,7 +93,7 @@ def test_every_question_has_an_answer_or_a_message(document_qa, seed, logs=50):
             assert today.as_text(measured, F)
             if measured.usable:
                 from_log = today.for_plan(measured, F, None)
-                assert math.isfinite(Appraisal.of(joined(document_qa, from_log, ())).today.bill)
+                assert math.isfinite(Appraisal.of(adding(document_qa, from_log, ())).today.bill)
                 assert "nan" not in today.scenario_table(new_plan(from_log), F).as_text()
         with suppress(InputError):
             assert "nan" not in promise.as_text(delivery(log, pricing, EVERYTHING, watched), F)

@@ -5,7 +5,7 @@ from pytest import approx
 from cacheworth.engine.appraisal import Appraisal
 from cacheworth.engine.edits.proposals import set_work
 from cacheworth.errors import InputError
-from cacheworth.logs.ledger.joining import joined, overlapping, replacing
+from cacheworth.logs.ledger.joining import adding, replacing, unrecognised
 from cacheworth.logs.ledger.loaded import LoadedLog
 from cacheworth.logs.ledger.selection import Selection
 from cacheworth.logs.read.log import Log
@@ -24,8 +24,7 @@ def log_of(teams=("a", "b"), start_day=0, days=2, hits=71, name="log", offset=0)
 
 
 def added(plan, log, **choices):
-    found = from_log(log, **choices)
-    return joined(plan, found, overlapping(plan, found))
+    return adding(plan, from_log(log, **choices), ())
 
 
 def requests(plan):
@@ -82,3 +81,13 @@ def test_a_gain_that_the_log_cannot_prove_is_an_up_to_and_provisional():
     assert (appraisal.recommended.work.up_to, appraisal.provisional) == (True, True)
     # All but the first of 2,000 requests would read 1,900 tokens at $0.30 in place of $3.
     assert appraisal.recommended.gain == approx(1000 * 1900 * 2.7e-6, rel=1e-3)
+
+
+def test_a_typed_workload_that_the_log_covers_is_kept_but_not_counted(document_qa):
+    found = from_log(log_of())
+    assert unrecognised(document_qa, found) == {"Document QA": True}
+    plan = adding(document_qa, found, ["Document QA"])
+    assert plan.workloads[0] == document_qa.workloads[0].but(included=False)
+    assert plan.scenarios[:2] == document_qa.scenarios
+    assert Appraisal.of(plan).today.bill == Appraisal.of(plan_from(log_of())).today.bill
+    assert unrecognised(plan, from_log(log_of(("a", "c")))) == {"b": False}

@@ -1,6 +1,6 @@
 """Puts a log's workloads and scenarios into a plan, without counting any traffic twice."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from cacheworth.engine.edits.names import free_name
@@ -54,6 +54,25 @@ def _same_traffic(old: LoggedAs, new: LoggedAs, *, same_log: bool) -> bool:
     return bool(labels or records or (same_log and old.labels != new.labels))
 
 
+def unrecognised(plan: Plan, found: FromLog) -> dict[str, bool]:
+    """Lists the other workloads that are counted, and says whether the log may cover each.
+
+    A typed workload has no labels or records, so nothing shows that its traffic is apart.
+    """
+    repeated = overlapping(plan, found)
+    return {
+        old.name: old.logged_as is None
+        for old in plan.workloads
+        if old.included and old.name not in repeated
+    }
+
+
+def adding(plan: Plan, found: FromLog, covered: Collection[str]) -> Plan:
+    """Adds the log. The workloads in `covered` stay in the plan, but leave its totals."""
+    workloads = [old.but(included=False) if old.name in covered else old for old in plan.workloads]
+    return _joined(plan.but(workloads=workloads), found, overlapping(plan, found))
+
+
 def new_plan(found: FromLog) -> Plan:
     """Makes a plan that holds nothing but the log."""
     contracts: list[Contract] = []
@@ -77,10 +96,10 @@ def replacing(plan: Plan, found: FromLog) -> Plan:
     if not any(workload.logged_as for workload in plan.workloads):
         return new_plan(found)
     forgetful = plan.but(findings=plan.findings.but(logs=()))
-    return joined(forgetful, found, [workload.name for workload in plan.workloads])
+    return _joined(forgetful, found, [old.name for old in plan.workloads])
 
 
-def joined(plan: Plan, found: FromLog, gone: Sequence[str]) -> Plan:
+def _joined(plan: Plan, found: FromLog, gone: Sequence[str]) -> Plan:
     """Adds the log's workloads in place of those named in `gone`.
 
     A workload that is measured again keeps its name and its alert limits, and so the user's

@@ -1,24 +1,28 @@
 """Makes the plan from the log, asking only what the log and the plan leave open."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from cacheworth.engine.evaluation import Focus
-from cacheworth.logs.ledger.joining import joined, new_plan, overlapping, replacing
+from cacheworth.logs.ledger.joining import adding, new_plan, overlapping, replacing, unrecognised
 from cacheworth.logs.ledger.measurement import Measurement
 from cacheworth.model.plan import Plan
 from cacheworth.report.formats import Formats
 from cacheworth.report.logs import today
-from cacheworth.report.text import Tone, quoted
+from cacheworth.report.text import Tone, quoted, shortened
 from cacheworth.report.typed import Unit
 from cacheworth.storage.plans import EXAMPLES, example_path, load_plan
-from cacheworth.ui.controls.buttons import tick_box
+from cacheworth.ui.controls.buttons import literal, tick_box
 from cacheworth.ui.controls.fields import NumberField
-from cacheworth.ui.controls.layout import STRETCH, column, row
+from cacheworth.ui.controls.layout import STRETCH, column, row, sized
 from cacheworth.ui.controls.text import Text, paragraph
 from cacheworth.ui.dialogs import CANCEL, Dialog
+from cacheworth.ui.pages.measure.panel import listing
 from cacheworth.ui.pages.measure.session import Session
 
 USE, ADD, REPLACE = "Use as Today", "Add to Today", "Replace Today"
+_BOX_PIXELS, _MOST_BOXES_SHOWN = 26, 5
 
 
 class _VolumeForm(QWidget):
@@ -47,6 +51,26 @@ class _VolumeForm(QWidget):
         self._tick.setChecked(measurement.confirmed)
 
 
+class _CoveredForm(QWidget):
+    """Asks which of the plan's other workloads the log covers, so that none is counted twice."""
+
+    def __init__(self, covered: dict[str, bool]) -> None:
+        """Each tick is written into `covered`."""
+        super().__init__()
+        boxes = []
+        for name, ticked in covered.items():
+            box = tick_box(literal(shortened(name, 60)), partial(covered.__setitem__, name), name)
+            box.setChecked(ticked)
+            boxes.append(sized(box, height=_BOX_PIXELS))
+        height = _BOX_PIXELS * min(len(boxes), _MOST_BOXES_SHOWN)
+        question = paragraph(
+            "Which of these does the log cover? Add leaves the ticked ones out of the totals, so "
+            "that no traffic is counted twice. They stay in the plan."
+        )
+        choices = sized(listing("Workloads that the log covers", *boxes), height=height)
+        self.setLayout(column(question, choices))
+
+
 def _is_an_example(plan: Plan) -> bool:
     return any(plan == load_plan(example_path(name)) for name in EXAMPLES)
 
@@ -55,10 +79,10 @@ def _choices(plan: Plan, repeated: list[str], formats: Formats) -> str:
     has = formats.plural(len(plan.workloads), "workload")
     measured = any(workload.logged_as for workload in plan.workloads)
     kept = "Those measured again keep their scenarios." if measured else "Its scenarios go too."
-    added = "Add keeps them beside the log’s."
+    added = "Add keeps the plan, and puts the log’s workloads in it."
     if repeated:
         added = f"Add keeps all but {quoted(repeated)}, whose traffic this log measures again."
-    return f"The plan already has {has}.\n\nReplace removes them. {kept}\n\n{added}"
+    return f"Replace removes the plan’s {has}. {kept}\n\n{added}"
 
 
 def use_as_today(parent: QWidget, session: Session, measurement: Measurement) -> bool:
@@ -66,10 +90,12 @@ def use_as_today(parent: QWidget, session: Session, measurement: Measurement) ->
     document, formats, read_by = session.document, session.formats, session.remembered()
     plan, found = document.plan, today.for_plan(measurement, formats, read_by)
     own_plan, answer = not _is_an_example(plan), None
+    covered = unrecognised(plan, found)
     if own_plan or measurement.provisional:
         volume = _VolumeForm(measurement, formats) if measurement.provisional else None
         choices = paragraph(_choices(plan, overlapping(plan, found), formats)) if own_plan else None
-        body = column(*filter(None, (volume, choices)), gap=16)
+        others = _CoveredForm(covered) if own_plan and covered else None
+        body = column(*filter(None, (volume, choices, others)), gap=16)
         answers = [CANCEL, ADD, REPLACE] if own_plan else [CANCEL, USE]
         answer = Dialog(parent, "Use this log as Today", body, answers, width=560).run()
         if answer is None:
@@ -77,7 +103,7 @@ def use_as_today(parent: QWidget, session: Session, measurement: Measurement) ->
         measurement = volume.measurement if volume else measurement
         found = today.for_plan(measurement, formats, read_by)
     if answer == ADD:
-        made = joined(plan, found, overlapping(plan, found))
+        made = adding(plan, found, [name for name, ticked in covered.items() if ticked])
     else:
         made = replacing(plan, found) if own_plan else new_plan(found)
     document.apply(made, USE, Focus.of(made, None))
