@@ -1,8 +1,8 @@
 import pytest
 from pytest import approx
 
-from cacheworth.storage.plans import load_plan
-from tests.logs.ledger.logs import write_hours
+from cacheworth.storage.plans import load_plan, plan_bytes
+from tests.logs.ledger.logs import MONDAY, message, write_hours, write_lines
 
 
 @pytest.fixture
@@ -68,3 +68,39 @@ def test_rules_replace_earlier_rules_but_no_other_file(command, tmp_path):
     other.write_text("groups: []")
     assert command("alerts", "document-qa", "--prometheus", other)[0] == 2
     assert other.read_text() == "groups: []"
+
+
+@pytest.mark.parametrize(("apart", "counted"), [((), False), (("--apart", "Document QA"), True)])
+def test_adding_counts_a_typed_workload_only_if_it_is_apart(
+    command, logs, tmp_path, document_qa, apart, counted
+):
+    plan = tmp_path / "plan.toml"
+    plan.write_bytes(plan_bytes(document_qa))
+    assert command("usage", logs, "--save", plan, "--add", "--apart", "Nobody")[0] == 2
+    said = command("usage", logs, "--save", plan, "--add", *apart)[1]
+    assert [workload.included for workload in load_plan(plan).workloads] == [counted, True]
+    assert ("leave out “Document QA”" in said) is not counted
+
+
+def test_a_refused_file_is_reported_once(command, logs):
+    (logs / "cut.json").write_text('{"a":')
+    (logs / "broken.xlsx").write_bytes(b"PK\x03\x04")
+    said = command("usage", logs)[1]
+    assert [said.count(text) for text in ("cut.json", "broken.xlsx", "Passed over:")] == [1, 1, 1]
+
+
+def test_a_plan_from_after_a_break_does_not_claim_the_whole_log_s_bill(command, tmp_path):
+    log = write_hours(tmp_path / "log.jsonl", *[100] * 12, *[0] * 12, team="drafts")
+    said = command("usage", log)[1]
+    assert "but takes “drafts” from after the hit rate changed" in said
+    assert "it saves about $" in said and "since 2 Nov, now $" in said
+
+
+def test_quiet_alerts_do_not_vouch_for_a_team_that_the_plan_lacks(command, tmp_path):
+    plan = tmp_path / "plan.toml"
+    known = write_hours(tmp_path / "known.jsonl", *[71] * 6, team="known")
+    other = write_lines(
+        tmp_path / "other.jsonl", [message("other", 9, 5000, 0, 9, time=MONDAY, team="other")]
+    )
+    command("usage", known, "--save", plan)
+    assert "does not watch all of this log" in command("alerts", plan, known, other)[1]

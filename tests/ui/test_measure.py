@@ -88,7 +88,7 @@ def test_use_as_today_is_one_undo_step(user, document_qa, tmp_path):
     drop(user, write_hours(tmp_path / "log.jsonl", 71, 71))
     after(user, "Bill")
     user.choose("Priced by", "Example, $3 / $12")
-    assert "13.4% of the bill" in settled(user)
+    assert "taking 13.4% off the bill" in settled(user)
     user.type("Invoice", "5")
     assert "The invoice is $0.83 (20.0%) above our $4.17." in user.sees()
     user.answering(lambda: after(user, "Use as Today"), "Use as Today")

@@ -62,6 +62,7 @@ def test_the_sample_s_teams_are_not_judged_by_the_example_s_limits(user, documen
     after(user, "Try the sample")
     after(user, "Alerts")
     assert "Alerts would have fired for “drafts” and “docs-qa”." in settled(user)
+    assert "Fired" in user.sees()
     assert user.document.plan == document_qa
 
 
@@ -71,3 +72,25 @@ def test_a_remembered_table_that_has_gone_says_so(open_window, document_qa, tmp_
     user.click("Measure")
     (said,) = user.answering(lambda: after(user, "Read it again"), "OK")
     assert "gone.csv could not be read" in said
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_adding_leaves_a_typed_workload_out_unless_it_is_unticked(user, tmp_path, apart):
+    def add(form):
+        if apart:
+            form.click("Document QA")
+        form.click("Add to Today")
+
+    user.document.set_fields("Notes", notes="Mine")
+    drop(user, write_hours(tmp_path / "a.jsonl", 71, 71, team="a"))
+    assert "counted twice" in use(user, add)
+    assert [workload.included for workload in user.document.plan.workloads] == [apart, True]
+
+
+def test_alerts_preview_a_log_that_the_measured_plan_does_not_describe(user, tmp_path):
+    drop(user, write_hours(tmp_path / "a.jsonl", 71, 71, team="a"))
+    use(user, "Use as Today")
+    drop(user, write_hours(tmp_path / "b.jsonl", 71, 71, team="b"))
+    use(user, "Add to Today")
+    drop(user, write_hours(tmp_path / "c.jsonl", 71, 71, team="c"))
+    assert "come from the log’s own workloads" in after(user, "Alerts")

@@ -170,7 +170,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         measurement = measured_plan.confirmed(measurement, arguments)
         found["scenario"] = measured_plan.as_json(measurement, formats)
-        said.append(today.as_text(measurement, formats))
+        said.append(today.as_text(measurement, formats, bill.cautions(summary, formats)))
         if target:
             read_by = choices_of(arguments.paths, arguments).remembered(pricing, invoice)
             said.append(measured_plan.save(measurement, read_by, arguments, formats))

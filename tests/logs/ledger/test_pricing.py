@@ -91,7 +91,7 @@ def test_both_bills_leave_out_the_same_records_and_say_so():
     assert summary.totals.token_hit_rate == approx(1000 / 3000)
     assert (summary.incomplete, summary.unpriced) == (1, 1)
     assert list(summary.unpriced_models) == ["house-model"]
-    assert "of the bill for 33.3% of the records" in said(log)
+    assert "off the bill for 33.3% of the records" in said(log)
 
 
 def test_an_unpriced_log_has_no_cost_rather_than_none_to_pay():

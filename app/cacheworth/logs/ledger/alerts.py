@@ -193,5 +193,10 @@ class Backtests(NamedTuple):
         return [test for test in self.tests if test.workload == workload_name]
 
     @property
+    def is_other_traffic(self) -> bool:
+        """Says that the plan does not describe this log."""
+        return self.mixed or all(test.silence is Silence.NO_RECORDS for test in self.tests)
+
+    @property
     def paged(self) -> list[Backtest]:
         return [test for test in self.tests if test.fired and test.watch.pages]

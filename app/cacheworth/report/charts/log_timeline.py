@@ -25,7 +25,7 @@ from cacheworth.report.text import Tone
 
 _STEP_WORDS = {
     60: "a minute",
-    600: "in 10 minutes",
+    600: "every 10 minutes",
     HOUR: "an hour",
     DAY: "a day",
     WEEK: "a week",
@@ -67,7 +67,7 @@ def period_name(start: float, step: float) -> str:
 
 def a_step(step: int) -> str:
     length = f"{step // HOUR} hours" if step < DAY else f"{step // WEEK} weeks"
-    return _STEP_WORDS.get(step, f"in {length}")
+    return _STEP_WORDS.get(step, f"every {length}")
 
 
 def saving_chart(timeline: Timeline, formats: Formats) -> Chart:

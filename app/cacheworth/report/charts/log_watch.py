@@ -12,6 +12,7 @@ from cacheworth.report.charts.marks import (
     Label,
     Line,
     Point,
+    Side,
     Trace,
     box,
     fitted_axis,
@@ -86,9 +87,12 @@ def watch_chart(test: Backtest, formats: Formats) -> Chart | None:
         if fixed:
             lines = [[(x.low, limits[0][1]), (x.high, limits[0][1])]]
         chart.lines.extend(Line(line, Tone.INK, "dotted") for line in lines)
-        line = lines[-1]
-        text = f"Limit {exact(line[-1][1])}"
-        chart.labels.append(Label(text, [line[-1]], Tone.INK, ("nw",) if money else ("sw", "nw")))
+        # Beyond its furthest point, no part of the line can cross the label.
+        points = [point for line in lines for point in line]
+        furthest = (max if money else min)(reversed(points), key=lambda point: point[1])
+        text = f"Limit {exact(furthest[1])}" if fixed else "Limit, widened for chance"
+        sides: tuple[Side, ...] = ("nw", "ne") if money else ("sw", "se", "nw", "ne")
+        chart.labels.append(Label(text, [furthest], Tone.INK, sides))
     many = len(test.readings) > _MOST_WIDE_POINTS
     for stretch in _stretches(test.readings, finest):
         points = [_middle(reading, reading.value) for reading in stretch]

@@ -9,7 +9,7 @@ from cacheworth.report.logs.watch_rules import watch_rules
 from cacheworth.report.text import Span, Table, Tone, Words, plain, quoted
 
 _SILENCES = {
-    Silence.NO_RECORDS: "no record is this workload’s",
+    Silence.NO_RECORDS: "it is not in this log",
     Silence.NO_TIMES: "the log has no times",
     Silence.COARSE_ROWS: "each row covers too long a time",
     Silence.NO_COUNTERS: "no record has the counters",
@@ -75,6 +75,8 @@ def headline(found: Backtests | None, watched: Watched) -> Words:
         return "This log has several workloads, and the plan has limits for one."
     if all(test.silence for test in found.tests if test.watch.pages):
         return "No alert can fire on this log."
+    if found.unmatched_records:
+        return "No alert would have fired, but the plan does not watch all of this log."
     return [Span("No alert", Tone.GOOD), Span(" would have fired on this log.")]
 
 
@@ -88,7 +90,8 @@ def detail(found: Backtests | None, watched: Watched, formats: Formats) -> str:
         )
     said = f"The limits are those of “{watched.name}”, widened by what chance allows in each hour."
     if found.unmatched_records:
-        return f"{said} No workload has {formats.plural(found.unmatched_records, 'record')}."
+        records = formats.plural(found.unmatched_records, "record")
+        return f"{said} The plan has no workload for {records}."
     if any(test.from_billed for test in found.tests):
         said += " Prices are as billed."
     return said

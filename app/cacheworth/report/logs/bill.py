@@ -67,7 +67,7 @@ def headline(summary: Summary, formats: Formats) -> Words:
         return f"Caching saved {money} or lost up to {loss}: the writes’ lifetime is not known."
     if totals.saved > 0:
         start = "Caching saved at most " if doubt else "Caching saved "
-        return [Span(start), Span(money, Tone.GOOD), Span(f"{over}, {share} of {whole}.")]
+        return [Span(start), Span(money, Tone.GOOD), Span(f"{over}, taking {share} off {whole}.")]
     if totals.saved < 0:
         start = "Caching lost at least " if doubt else "Caching lost "
         return [Span(start), Span(money, Tone.BAD), Span(f"{over}, adding {share} to {whole}.")]

@@ -15,7 +15,7 @@ OUTCOMES = {
 def headline(delivery: Delivery, formats: Formats) -> Words:
     went = "fell" if delivery.fall >= 0 else "rose"
     promised = formats.for_period(abs(delivery.promised_fall))
-    promised = f"a {'fall' if delivery.promised_fall >= 0 else 'rise'} of {promised}"
+    promised = f"a promised {'fall' if delivery.promised_fall >= 0 else 'rise'} of {promised}"
     came = f"{went} {formats.a_period(abs(delivery.fall))}"
     if abs(delivery.fall) < 1e-6 * abs(delivery.promised_fall):
         came = "did not move"
@@ -26,7 +26,7 @@ def detail(delivery: Delivery, formats: Formats) -> str:
     low, high = map(formats.for_period, delivery.fall_interval)
     return (
         f"This sets the log against “{delivery.scenario}”, at the plan’s volume and prices. "
-        f"The fall is {low} to {high} (95% interval)."
+        f"The 95% interval of the fall is {low} to {high} a {formats.period.word}."
     )
 
 
@@ -54,7 +54,7 @@ def table(delivery: Delivery, formats: Formats) -> Table:
         for each in delivery.workloads
     ]
     bills = [f"Today, a {formats.period.word}", "Promised", "Came"]
-    return Table(["Workload", *bills, "Cached share promised", "Came"], rows)
+    return Table(["Workload", *bills, "Cached share promised", "Cached share seen"], rows)
 
 
 def as_text(delivery: Delivery, formats: Formats) -> str:

@@ -53,7 +53,13 @@ def place(file: str, line: int = 0) -> str:
 def problem_table(summary: Summary, formats: Formats, most: int) -> Table:
     """Lists the models with no price, the files passed over and the rejected lines."""
     rows: list[list[Words]] = [[name, lack] for name, lack in summary.unpriced_models.items()]
-    rows += [[place(file), printable(cause)] for file, cause in summary.skipped_files[:most]]
+    # A file whose lines are listed needs no row of its own.
+    itemised = {problem.file for problem in summary.problems[:most] if problem.line}
+    rows += [
+        [place(file), printable(cause)]
+        for file, cause in summary.skipped_files[:most]
+        if file not in itemised
+    ]
     if (more := len(summary.skipped_files) - most) > 0:
         rows.append([f"{formats.count(more)} more files", "passed over"])
     # A refused file is also a problem, and is listed only once.

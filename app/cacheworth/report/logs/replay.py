@@ -38,17 +38,21 @@ def headline(replay: Replay, formats: Formats) -> Words:
     if not overall.caches:
         return "Nothing was cached, so no lifetime changes the bill."
     if not movers and len(replay.groups) > 1:
-        return f"Each {replay.by} is already on its cheapest lifetime."
+        able = all(bills.replayed for bills in replay.groups.values() if bills.caches)
+        which = replay.by if able else f"{replay.by} that can be replayed"
+        return f"Each {which} is already on its cheapest lifetime."
     if not movers:
         if AS_LOGGED in choices(overall):
             return "The log’s own mix of lifetimes is cheapest."
         return f"{_subject(overall.cheapest)} is cheapest, and it is what the log already pays."
-    start = f"The cheapest choice for each {replay.by} saves "
+    start = f"Moving every {replay.by} to its cheapest choice saves "
     if len(movers) == 1:
         ((name, bills),) = movers.items()
         whose = f" for {owner(replay.by, name)}" if len(replay.groups) > 1 else ""
         start = f"{_subject(bills.cheapest)} is cheapest{whose}: it saves "
-    saving = f"{amounts.figure(replay.best_saving).text} {amounts.period}"
+    chosen = [bills.replayed[bills.cheapest] for bills in movers.values() if bills.cheapest]
+    about = "about " * (any(bill.estimate for bill in chosen) and not replay.best_saving.bounds)
+    saving = f"{about}{amounts.figure(replay.best_saving).text} {amounts.period}"
     return [Span(start), Span(saving, Tone.GOOD), Span(".")]
 
 
@@ -77,6 +81,8 @@ def table(replay: Replay, formats: Formats) -> Table:
         if not saves:
             mixed = AS_LOGGED in choices(bills)
             best = Span("its own mix" if mixed else f"{plain(best)}, as logged", Tone.MUTED)
+        if not (saves or bills.replayed):
+            best = Span("cannot be replayed", Tone.MUTED)
         return [
             Span(group, bold=True),
             best if bills.caches else Span("not cached", Tone.MUTED),

@@ -1,5 +1,7 @@
 """Puts a log's workloads into words, and words the caveats and scenarios that a plan takes."""
 
+from collections.abc import Collection
+
 from cacheworth.engine.appraisal import Option
 from cacheworth.engine.edits.names import free_name
 from cacheworth.errors import InputError
@@ -50,6 +52,7 @@ _FIXES = {
     Fix.SWITCH_OFF: ("switch caching off", "Remove the breakpoints, since the cache loses money."),
 }
 _UP_TO = "The log cannot show that these prompts repeat, so this gain is the most that it can be."
+_ESTIMATE = "This gain is an estimate, from replaying the log with the fix."
 
 
 def volume_caveat(measurement: Measurement, formats: Formats) -> str:
@@ -114,10 +117,10 @@ def _scenario(fix: MeasuredFix, taken: list[str]) -> Scenario:
         if ranked.group == NO_VALUE or len(fix.changes) == 1
         else ranked.group
     )
-    notes = _UP_TO if ranked.saving.up_to else ""
+    free = ranked.fix is Fix.SWITCH_OFF
+    notes = _UP_TO if ranked.saving.up_to else "" if free else _ESTIMATE
     if ranked.saving.bounds:
         notes += " The log names no conversations, so part of this gain rests on guessed links."
-    free = ranked.fix is Fix.SWITCH_OFF
     return Scenario.checked(
         name=free_name(f"{whose[:50]}: {title}", taken),
         notes=notes.strip(),
@@ -163,9 +166,12 @@ def gap_sentence(measurement: Measurement, formats: Formats) -> str:
     gap = gap_to_log(*measurement.workloads)
     if gap is None:
         return "There is no complete bill to check the plan against."
-    if abs(gap) < 5e-4:
-        return "The plan bills as the log does."
-    return f"The plan bills {formats.change(gap)} than the log."
+    said = "as the log does" if abs(gap) < 5e-4 else f"{formats.change(gap)} than the log"
+    changed = [each.workload.name for each in measurement.usable if each.steady_since is not None]
+    if not changed:
+        return f"The plan bills {said}."
+    which = quoted(changed) if len(changed) == 1 else formats.plural(len(changed), "workload")
+    return f"The plan bills {said}, but takes {which} from after the hit rate changed."
 
 
 def announcement(measurement: Measurement, formats: Formats) -> str:
@@ -190,6 +196,7 @@ def workload_table(measurement: Measurement, formats: Formats) -> Table:
             qualifier, share = "", UNKNOWN
         hidden = measured.basis is Basis.HIDDEN and measured.hit_rate > 0
         requests = workload.requests_per_day
+        lack = "unpriced" if measured.logged_cost_per_day is None else "no cache price"
         rows.append(
             [
                 workload.name,
@@ -197,7 +204,7 @@ def workload_table(measurement: Measurement, formats: Formats) -> Table:
                 UNKNOWN if requests is None else formats.count(requests),
                 Span(qualifier + share, None if workload.prefix_known else Tone.MUTED),
                 UNKNOWN if hidden else formats.percent(measured.hit_rate),
-                formats.for_period(cost.bill.total) if cost else Span("unpriced", Tone.CAUTION),
+                formats.for_period(cost.bill.total) if cost else Span(lack, Tone.CAUTION),
                 change_words(-cost.saving, formats) if cost else "",
             ]
         )
@@ -207,23 +214,25 @@ def workload_table(measurement: Measurement, formats: Formats) -> Table:
 
 
 def scenario_table(plan: Plan, formats: Formats) -> Table:
-    """Lists a new plan's scenarios by their gain. Switching a cache off gains nothing."""
+    """Lists a new plan's scenarios by their gain, which is the saving less any loss stopped."""
     rows: list[list[Words]] = []
     options = (Option.of(plan, scenario) for scenario in plan.scenarios)
     for option in sorted(options, key=lambda option: -option.gain):
-        amount = ("up to " if option.work and option.work.up_to else "") + formats.for_period(
-            option.gain
+        limit = "up to " if option.work and option.work.up_to else ""
+        saving, gain = (
+            Span(limit + formats.for_period(amount), value=amount)
+            for amount in (-option.invoice_change.total, option.gain)
         )
-        if option.only_stops_losses:
-            amount = f"stops a {formats.for_period(option.loss_stopped)} loss"
-        rows.append([option.name, Span(amount, value=option.gain)])
-    return Table(["Scenario", f"Gain a {formats.period.word}"], rows)
+        stopped = formats.for_period(option.loss_stopped) if option.loss_stopped else ""
+        rows.append([option.name, saving, stopped, gain])
+    return Table(["Scenario", f"Saves a {formats.period.word}", "Loss stopped", "Gain"], rows)
 
 
-def as_text(measurement: Measurement, formats: Formats) -> str:
+def as_text(measurement: Measurement, formats: Formats, told: Collection[str] = ()) -> str:
+    """`told` holds the caveats that the reader has already been given."""
     lines = [
         f"{plain(headline(measurement, formats))} {gap_sentence(measurement, formats)}",
         workload_table(measurement, formats).as_text(),
-        *assumptions(measurement, formats),
+        *(caveat for caveat in assumptions(measurement, formats) if caveat not in told),
     ]
     return "\n".join(lines)

@@ -95,9 +95,10 @@ def headline(diagnosis: Diagnosis, formats: Formats) -> Words:
     if fix := _first_fix(diagnosis):
         todo = _ACTIONS[fix.fix].format(lifetime=fix.lifetime)
         saving = amounts.figure(fix.saving, Tone.GOOD)
+        hedged = fix.saving.up_to or fix.saving.bounds or fix.fix is Fix.SWITCH_OFF
         return [
             Span(f"First, {todo} for {owner(diagnosis.by, fix.group)}: it saves "),
-            Span(f"{saving.text} {amounts.period}", Tone.GOOD),
+            Span(f"{'' if hedged else 'about '}{saving.text} {amounts.period}", Tone.GOOD),
             Span("."),
         ]
     if lack := _blocker(diagnosis):
@@ -113,12 +114,17 @@ def detail(diagnosis: Diagnosis, formats: Formats, bill_answer: Words = "") -> s
         if fix.began is None:
             return _HOW[fix.fix]
         amounts, began = Amounts(diagnosis.rate, formats), times.when(fix.began)
-        since = amounts.figure(fix.saving.times(1 / fix.share_since)).text
-        rate = f"That is the log’s average: since it began on {began}, the rate is {since}."
+        since = _saving_since(fix, amounts)
+        rate = f"That is the log’s average: since the fault began on {began}, it is {since}."
         return f"{rate} {_HOW[fix.fix]}"
     if _blocker(diagnosis):
         return plain(bill_answer)
     return lost_in_all(diagnosis, formats)
+
+
+def _saving_since(fix: RankedFix, amounts: Amounts) -> str:
+    """Gives the saving at the rate since the fault began, which is what its scenario takes."""
+    return amounts.figure(fix.saving.times(1 / fix.share_since)).text
 
 
 def lost_in_all(diagnosis: Diagnosis, formats: Formats) -> str:
@@ -144,7 +150,9 @@ def fix_table(diagnosis: Diagnosis, formats: Formats) -> Table:
     amounts, rows = Amounts(diagnosis.rate, formats), []
     for fix in diagnosis.fixes:
         todo = action(fix)
-        when = f"since {times.day(fix.began)}" if fix.began else ""
+        when = (
+            f"since {times.day(fix.began)}, now {_saving_since(fix, amounts)}" if fix.began else ""
+        )
         when = f"ended {times.day(fix.ended)}" if fix.ended else when
         words = [Span(todo[0].upper() + todo[1:]), Span(f"  {when}" if when else "", Tone.MUTED)]
         saving = amounts.figure(fix.saving, Tone.MUTED if fix.ended else Tone.GOOD, bold=True)
@@ -214,16 +222,17 @@ def lacks(diagnosis: Diagnosis, formats: Formats) -> list[str]:
     ]
 
 
-def overlap(diagnosis: Diagnosis) -> str:
-    """Warns against adding up the fixes, where some group has several."""
+def fix_caveat(diagnosis: Diagnosis) -> str:
+    """Says that the savings are estimates, and warns against adding up one group's."""
     groups = [fix.group for fix in diagnosis.fixes]
-    several = len(set(groups)) < len(groups)
-    return f"One {diagnosis.by}’s fixes overlap, so their savings do not add up." * several
+    if len(set(groups)) < len(groups):
+        return f"Savings are estimates, and one {diagnosis.by}’s do not add up."
+    return "Savings are estimates, from replaying the log." if groups else ""
 
 
 def notes(diagnosis: Diagnosis, formats: Formats) -> list[str]:
     basis = Amounts(diagnosis.rate, formats).basis()
-    return [note for note in (basis, *lacks(diagnosis, formats), overlap(diagnosis)) if note]
+    return [note for note in (basis, *lacks(diagnosis, formats), fix_caveat(diagnosis)) if note]
 
 
 def as_text(diagnosis: Diagnosis, formats: Formats) -> str:

@@ -10,6 +10,7 @@ from cacheworth.logs.ledger.alerts import Backtest, Backtests, Limits, Watch, Wa
 from cacheworth.logs.ledger.backtest import backtest, backtest_all
 from cacheworth.logs.ledger.joining import new_plan
 from cacheworth.model.findings import Thresholds
+from cacheworth.model.plan import Plan
 from cacheworth.report.charts.log_watch import watch_chart
 from cacheworth.report.logs import alerts
 from cacheworth.report.logs.prometheus import METRICS, rules_text
@@ -55,6 +56,7 @@ class AlertsPanel(Panel):
         self._tabs = Tabs("Watch", list(TITLES.values()), lambda _: self.refresh())
         self._chart = ChartOrReason()
         self._preview: Watched | None = None
+        self._picked = ""
         self._back_test = holding(column(row(self._tabs, STRETCH), (self._chart, 1), gap=4))
         invitation = centred("Drop a usage log here to see when these would have fired.")
         self._invitation = holding(column(STRETCH, invitation, ways_in(session), STRETCH, gap=14))
@@ -109,7 +111,7 @@ class AlertsPanel(Panel):
     def _pick(self, place: int, _column: int) -> None:
         focus = self._watched.focus._replace(workload=self._watched.limits()[place].workload.name)
         if self._preview:
-            self._preview = self._preview._replace(focus=focus)
+            self._picked = focus.workload
             self.session.changed.emit()
         else:
             self.session.document.select(focus)
@@ -140,16 +142,23 @@ class AlertsPanel(Panel):
         names = [limits.workload.name for limits in watched]
         self._workloads.pick(names.index(self._watched.focus.workload))
 
+    def _preview_focus(self, plan: Plan, found: Backtests) -> Focus:
+        """Opens on the workload that the user picked, or else on the first that fired."""
+        fired = [test.workload for test in found.paged]
+        names = [workload.name for workload in plan.workloads]
+        name = self._picked if self._picked in names else (fired or names)[0]
+        return Focus.opening(plan)._replace(workload=name)
+
     def _backtests(self) -> Backtests | None:
-        session, earlier = self.session, self._preview
+        session = self.session
         self._preview, choices = None, (session.pricing, session.selection)
         found = session.log.answer(backtest, *choices, self._watched)
-        measurement = session.measurement() if found and found.mixed else None
+        measurement = session.measurement() if found and found.is_other_traffic else None
         if measurement and measurement.usable:
             plan = new_plan(for_plan(measurement, session.formats, None))
-            focus = earlier.focus.within(plan) if earlier else Focus.opening(plan)
-            self._preview = Watched(plan, focus)
-            return session.log.answer(backtest_all, *choices, plan)
+            found = session.log.answer(backtest_all, *choices, plan)
+            if found:
+                self._preview = Watched(plan, self._preview_focus(plan, found))
         return found
 
     def refresh(self) -> Shown:

@@ -48,6 +48,6 @@ class TodayPanel(Panel):
         gap = today.gap_sentence(measurement, formats)
         return Shown(
             today.headline(measurement, formats),
-            f"Use as Today makes a plan of these, with a scenario for each fix. {gap}",
+            f"Use as Today makes a plan of these. {gap}",
             lambda: today.as_text(measurement, formats),
         )

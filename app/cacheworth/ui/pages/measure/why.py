@@ -121,7 +121,7 @@ class WhyPanel(Panel):
             self._start_on(diagnosis)
         self._no_fixes.setText("\n".join(why.lacks(diagnosis, formats)) or why.NO_FIXES)
         self._lost_title.show_words(f"Lost {amounts.period}, by cause")
-        self._overlap.show_words(why.overlap(diagnosis))
+        self._overlap.show_words(why.fix_caveat(diagnosis))
         self._basis.show_words(amounts.basis())
 
         current = session.log.knows(LoadedLog.diagnosis, *asked)
