@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from ctypes import c_double
 from pathlib import Path
+from typing import Any
 
 if sys.platform == "linux":
     import fcntl
@@ -42,9 +43,10 @@ def start_busy_pool(workers: int) -> ProcessPoolExecutor:
     context = multiprocessing.get_context("fork") if alone else _SPAWN
     pool = ProcessPoolExecutor(workers, context, _prepare_worker, (None,))
     # Each time that a pipe fills, a worker must wait for its busy parent to attend to it.
-    for queue in pool._call_queue, pool._result_queue:
+    private: Any = pool
+    for queue in private._call_queue, private._result_queue:
         with suppress(OSError):
-            fcntl.fcntl(queue._writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)  # type: ignore[attr-defined]
+            fcntl.fcntl(queue._writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     return pool
 
 

@@ -191,6 +191,10 @@ class _Attributes(Records):
         self._pairs, self._owner = pairs, owner
         self._keys = pairs.labels("key")
         self._code_of = {name: code for code, name in enumerate(self._keys.names)}
+        self._first_words = {name.partition(".")[0] for name in self._code_of}
+
+    def _column(self, path: str) -> Column | None:
+        return super()._column(path) if path.partition(".")[0] in self._first_words else None
 
     def _shape_of(self, key: str) -> Shape:
         return self._pairs._shape_of("value").child("stringValue")
