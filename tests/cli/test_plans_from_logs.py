@@ -104,3 +104,10 @@ def test_quiet_alerts_do_not_vouch_for_a_team_that_the_plan_lacks(command, tmp_p
     )
     command("usage", known, "--save", plan)
     assert "does not watch all of this log" in command("alerts", plan, known, other)[1]
+
+
+def test_a_ceiling_is_still_an_up_to_when_it_is_checked(command, logs, tmp_path):
+    plan = tmp_path / "plan.toml"
+    command("usage", logs, "--save", plan)
+    said = command("compare", logs, "--plan", plan, "--scenario", "broken: stable prefix")[1]
+    assert "the bill did not move, against up to $" in said

@@ -1,5 +1,7 @@
 """Holds a plan made from the invented company's log against the simulator's own bills."""
 
+import random
+
 import pytest
 from pytest import approx
 
@@ -8,7 +10,16 @@ from cacheworth.engine.cost import cost_of
 from cacheworth.engine.evaluation import resolve
 from cacheworth.logs.ledger.selection import Selection
 from cacheworth.model.scenario import Change
-from tests.logs.ledger.company import DAY, DEPLOY, MONDAY, company, company_log
+from tests.logs.ledger.company import (
+    DAY,
+    DEPLOY,
+    MONDAY,
+    bill,
+    company,
+    company_log,
+    in_order,
+    one_prefix,
+)
 from tests.logs.ledger.logs import LISTED
 from tests.logs.ledger.plans import alerts_on, measured, plan_from
 
@@ -61,3 +72,11 @@ def test_fourteen_healthy_days_of_mixed_traffic_fire_nothing():
     healthy = ("search", "support", "portal", "review", "coder", "tagger", "extract")
     log = company_log({team: company(SEED, 14)[team] for team in healthy})
     assert alerts_on(log, plan_from(log, selection=FIRST_DAYS)).paged == []
+
+
+def test_a_quiet_weekend_s_expiry_is_no_change_of_regime():
+    # These arrivals hit under half the time at the weekend, and nearly always in office hours.
+    calls = in_order(one_prefix(random.Random("503 triage"), 7, 700, (3000, 6000)))
+    (found,) = measured(company_log({"healthy": calls})).workloads
+    assert found.steady_since is None
+    assert 7 * found.cost.bill.total == approx(bill(calls, "5m"))

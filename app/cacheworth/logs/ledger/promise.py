@@ -51,6 +51,8 @@ class Delivery(NamedTuple):
     scenario: str
     workloads: tuple[Delivered, ...]
     missing: tuple[str, ...]
+    up_to: bool = False
+    """The scenario promised only the most that its fix could save."""
 
     @property
     def promised_fall(self) -> float:
@@ -92,7 +94,8 @@ def delivery(log: LoadedLog, pricing: Pricing, selection: Selection, watched: Wa
             missing.append(change.workload)
     if not found:
         raise InputError(f"This log has no priced record of a workload that “{name}” changes")
-    return Delivery(name, tuple(found), tuple(missing))
+    work = plan.scenario(name).work
+    return Delivery(name, tuple(found), tuple(missing), bool(work and work.up_to))
 
 
 def _delivered(links: Links, rows: Index, plan: Plan, change: Change) -> Delivered | None:

@@ -12,6 +12,7 @@ _LEAST_SIGMAS = 8
 _LEAST_WINDOWS, _LEAST_REQUESTS = 2, 100
 # No step is surer than if each request hit or missed on its own with this variance.
 _LEAST_VARIANCE = 0.05
+_SHORTEST_LIFETIME_SECONDS = 300
 
 
 def steady_since(priced: Priced, prefix_tokens: Column) -> float | None:
@@ -43,7 +44,11 @@ def _largest_step(series: Series) -> int | None:
     if len(rates) < 2 * _LEAST_WINDOWS:
         return None
     root = np.sqrt(requests)
-    explanations = np.column_stack([root, root * np.log(requests), np.ones(len(root))])
+    # With random arrivals, this share of an hour's gaps outlasts the shortest usual lifetime.
+    expiring = np.exp(-requests * _SHORTEST_LIFETIME_SECONDS / HOUR)
+    explanations = np.column_stack(
+        [root, root * np.log(requests), root * expiring, np.ones(len(root))]
+    )
     directions, strengths, _ = np.linalg.svd(explanations, full_matrices=False)
     directions = directions[:, strengths > 1e-9 * strengths[0]]
     residuals = root * rates - directions @ (directions.T @ (root * rates))

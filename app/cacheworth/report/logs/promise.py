@@ -14,8 +14,8 @@ OUTCOMES = {
 
 def headline(delivery: Delivery, formats: Formats) -> Words:
     went = "fell" if delivery.fall >= 0 else "rose"
-    promised = formats.for_period(abs(delivery.promised_fall))
-    promised = f"a promised {'fall' if delivery.promised_fall >= 0 else 'rise'} of {promised}"
+    promised = "up to " * delivery.up_to + formats.for_period(abs(delivery.promised_fall))
+    promised = f"{'' if delivery.promised_fall >= 0 else 'a rise of '}{promised} promised"
     came = f"{went} {formats.a_period(abs(delivery.fall))}"
     if abs(delivery.fall) < 1e-6 * abs(delivery.promised_fall):
         came = "did not move"

@@ -27,7 +27,7 @@ def _cached_share(limits: Limits, formats: Formats) -> str:
     points = formats.plural(limits.typed.cached_share_drop * 100, "point")
     rule = f"An hour’s token hit rate is over {points} under its {MEDIAN_DAYS}-day median"
     if limits.cached_share is None:
-        return f"{rule}. It is too low to fall that far."
+        return f"{rule}. The plan’s own rate is too low to fall that far."
     return f"{rule}: below about {formats.percent(limits.cached_share)}."
 
 
