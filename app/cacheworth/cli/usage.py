@@ -159,7 +159,9 @@ def run(arguments: argparse.Namespace) -> int:
     summary = log.summary(pricing, selection)
     diagnosis = log.diagnosis(pricing, selection, arguments.by)
     found = _summary_json(summary, formats, invoice)
-    said = [bill.as_text(summary, formats, invoice), why.as_text(diagnosis, formats)]
+    said = []
+    if not arguments.json:  # The words for thousands of groups take a while.
+        said += [bill.as_text(summary, formats, invoice), why.as_text(diagnosis, formats)]
     try:
         measurement = (measure if target else outline)(log, pricing, selection, diagnosis.by)
     except InputError as refusal:

@@ -133,7 +133,8 @@ def _fit(requests: Requests, habits: _Habits, start: Index, end: Index) -> Colum
     deviations = (size - habits.mean[scope]) / habits.spread[scope]
     gap, lifetime = requests.time[start] - requests.time[end], requests.seconds[end]
     warm = (gap <= lifetime) & (requests.model[start] == requests.model[end])
-    pause = np.fmax(gap, 1 + warm * habits.long_pause[scope])
+    # A scope that has no timed turns has no usual pause.
+    pause = np.fmax(gap, 1 + warm * np.nan_to_num(habits.long_pause)[scope])
     score: Column = -(deviations**2) / 2 - size
     score -= _PAUSE_POWER * np.log(pause)
     score -= _WARM_PENALTY * warm

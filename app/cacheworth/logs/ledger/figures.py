@@ -18,6 +18,8 @@ WEEK = 7 * DAY
 
 def printable(text: str) -> str:
     """Makes a name from a log or a folder safe for a terminal and for a plan."""
+    if text.isprintable():
+        return text.strip()
     return "".join(letter if letter.isprintable() else " " for letter in text).strip()
 
 
