@@ -75,8 +75,8 @@ def test_fourteen_healthy_days_of_mixed_traffic_fire_nothing():
 
 
 def test_a_quiet_weekend_s_expiry_is_no_change_of_regime():
-    # These arrivals hit under half the time at the weekend, and nearly always in office hours.
-    calls = in_order(one_prefix(random.Random("503 triage"), 7, 700, (3000, 6000)))
+    # These arrivals hit far less often at the weekend than in office hours.
+    calls = in_order(one_prefix(random.Random(17), 7, 700, (3000, 6000)))
     (found,) = measured(company_log({"healthy": calls})).workloads
     assert found.steady_since is None
     assert 7 * found.cost.bill.total == approx(bill(calls, "5m"))

@@ -6,6 +6,7 @@ from pytest import approx
 
 from cacheworth.logs.ledger.causes import Cause, Fix
 from cacheworth.logs.ledger.diagnosis import Figure, Lack
+from cacheworth.logs.ledger.figures import Pricing
 from cacheworth.logs.ledger.lengths import repeated_lengths, shared_reads
 from cacheworth.logs.ledger.requests import LOGGED, Requests
 from cacheworth.logs.ledger.turns import link_turns
@@ -243,3 +244,30 @@ def test_links_by_read_are_guesses_once_decoys_exceed_a_quarter_of_them(decoys, 
     turns = link_turns(requests, shared_reads(requests))
     assert turns.parent[-4:].tolist() == [0, 1, 2, 3]
     assert turns.guessed[-4:].tolist() == [guessed] * 4
+
+
+@pytest.mark.parametrize(("size", "cause"), [(3299, "under_minimum"), (3300, "not_enabled")])
+def test_exactly_a_tenth_over_the_minimum_is_not_under_it(document_qa, size, cause):
+    contract = document_qa.contracts[0].but(minimum_prefix_tokens=3000)
+    diagnosis = log_at([0, 60, 120], ordinary=size).diagnosis(Pricing.of(document_qa, contract))
+    assert [found.key for found in diagnosis.lost] == [cause]
+
+
+@pytest.mark.parametrize(("short", "losers"), [(128, 400), (129, 399)])
+def test_a_stray_within_128_tokens_shares_the_shortest_prompt(short, losers):
+    log = log_at(np.arange(401) * 20, ordinary=[P - short] + [P] * 400)
+    assert len(lost_tokens(log)["not_enabled"]) == losers
+
+
+@pytest.mark.parametrize(("gap", "lost"), [(300, {}), (300.5, {"expired": [P]})])
+def test_a_miss_while_warm_shows_that_each_conversation_has_its_own_prefix(gap, lost):
+    turns = {"write_5m": [P, 0, P, 0], "read": [0, P, 0, P], "conversation": [0, 0, 1, 1]}
+    assert lost_tokens(log_at([0, 10, 10 + gap, 20 + gap], **turns)) == lost
+
+
+@pytest.mark.parametrize(("pairs", "trusted"), [(4, True), (3, False)])
+def test_rare_lengths_are_trusted_until_their_scope_has_a_quarter_of_decoys(pairs, trusted):
+    sizes = [*np.repeat(P * np.arange(1, pairs + 1), 2), P + 30]
+    log = log_at(np.arange(len(sizes)) * 400, write_5m=sizes)
+    names, _ = repeated_lengths(Requests(log.diagnoser(LISTED).priced), np.zeros(len(sizes), bool))
+    assert names[:2].tolist() == [P * trusted] * 2

@@ -24,7 +24,7 @@ from cacheworth.model.buckets import MILLION
 # A scope has one prefix at a time if this share of its shared reads equal the one before.
 _STEADY_SHARE = 0.8
 _STRAY_SHARE = 0.005
-_NEAR_MINIMUM = 1.1
+_NEAR_MINIMUM_PERCENT = 110
 # No provider's minimum is known to be higher, so a prefix this long is safe where none is listed.
 _SAFE_TOKENS = 4096
 
@@ -166,7 +166,7 @@ class Links:
             [
                 ~self.uncached | requests.per_tariff(_cannot_cache),
                 np.isnan(requests.minimum) & (most < _SAFE_TOKENS),
-                most < _NEAR_MINIMUM * requests.minimum,
+                most < _NEAR_MINIMUM_PERCENT * requests.minimum / 100,
                 automatic,
             ],
             [NO_CAUSE, NO_CAUSE, Cause.UNDER_MINIMUM, Cause.CHANGED],
