@@ -15,13 +15,26 @@ _WIDE = Context(prec=400)
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
-@lru_cache(maxsize=1024)
 def _rounded(value: float, places: int) -> Decimal:
     """Rounds halves up, as on paper, once binary noise is gone."""
     exact = Decimal(f"{value:.14g}")
     return exact.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, _WIDE)
 
 
+@lru_cache(maxsize=1024)
+def _written(
+    value: float, places: int, at_least: int | None, group_mark: str, decimal_mark: str
+) -> str:
+    rounded = _rounded(value, places)
+    whole, _, fraction = f"{rounded.copy_abs():,f}".partition(".")
+    if at_least is not None:
+        fraction = fraction.rstrip("0").ljust(at_least, "0")
+    text = whole.replace(",", group_mark)
+    text += decimal_mark + fraction if fraction else ""
+    return "−" + text if rounded < 0 else text
+
+
+@lru_cache(maxsize=256)
 def _places_for_digits(value: float, digits: int) -> int:
     return max(digits - 1 - Decimal(f"{value:.12g}").adjusted(), 0) if value else 0
 
@@ -46,13 +59,7 @@ class Formats:
 
     def number(self, value: float, places: int = 0, *, at_least: int | None = None) -> str:
         """With `at_least`, trailing zeros are dropped down to that many places."""
-        rounded = _rounded(value, places)
-        whole, _, fraction = f"{rounded.copy_abs():,f}".partition(".")
-        if at_least is not None:
-            fraction = fraction.rstrip("0").ljust(at_least, "0")
-        text = whole.replace(",", self.group_mark)
-        text += self.decimal_mark + fraction if fraction else ""
-        return "−" + text if rounded < 0 else text
+        return _written(value, places, at_least, self.group_mark, self.decimal_mark)
 
     def count(self, value: float) -> str:
         """Writes tokens and requests whole, unless the fraction matters."""

@@ -1,5 +1,6 @@
 """Holds the colours, type and style sheet. Sizes are pixels at 1280×720, before scaling."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -10,6 +11,7 @@ from PySide6.QtGui import (
     QFont,
     QFontDatabase,
     QFontMetricsF,
+    QImage,
     QPainter,
     QPalette,
     QStaticText,
@@ -22,6 +24,8 @@ from cacheworth.report.text import Tone
 
 FAMILY = "Inter"
 SMALL, BODY, LEAD, HEADLINE = 12, 14, 15, 26
+_STAMP_MARGIN, _MOST_STAMPED_LETTERS = 2, 200
+_TONE_FIELDS = {tone: tone.name.lower() for tone in Tone}
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Colours:
     other: str
 
     def of(self, tone: Tone, opacity: float = 1) -> QColor:
-        return _colour(getattr(self, tone.name.lower()), opacity)
+        return _colour(getattr(self, _TONE_FIELDS[tone]), opacity)
 
 
 @cache
@@ -126,15 +130,53 @@ def _top_from_middle(pixels: int, bold: bool) -> tuple[float, float]:
     return metrics(pixels).capHeight() / 2, metrics(pixels, bold).ascent()
 
 
-def write(
-    painter: QPainter, text: str, left: float, middle: float, pixels: int, bold: bool = False
-) -> None:
-    """Draws in the painter's pen, with capitals centred on `middle`."""
-    drop, ascent = _top_from_middle(pixels, bold)
+def _draw(painter: QPainter, text: str, at: QPointF, ink: QColor, pixels: int, bold: bool) -> None:
+    painter.setPen(ink)
     painter.setFont(font(pixels, bold))
-    painter.drawStaticText(
-        QPointF(left, round(middle + drop) - ascent), typeset(text, pixels, bold)[0]
+    painter.drawStaticText(at, typeset(text, pixels, bold)[0])
+
+
+@lru_cache(maxsize=512)
+def _stamp(text: str, rgba: int, pixels: int, bold: bool) -> QImage:
+    laid_out, width = typeset(text, pixels, bold)
+    size = (
+        math.ceil(width) + 2 * _STAMP_MARGIN,
+        math.ceil(laid_out.size().height()) + 2 * _STAMP_MARGIN,
     )
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        ascent = _top_from_middle(pixels, bold)[1]
+        at = QPointF(_STAMP_MARGIN, _STAMP_MARGIN + round(ascent) - ascent)
+        _draw(painter, text, at, QColor.fromRgba(rgba), pixels, bold)
+    return image
+
+
+def _is_pixel_exact(painter: QPainter) -> bool:
+    # A PDF is always scaled, so its text stays text.
+    return not painter.deviceTransform().isScaling()
+
+
+def write(
+    painter: QPainter,
+    text: str,
+    at: tuple[float, float],
+    ink: QColor,
+    pixels: int,
+    bold: bool = False,
+) -> None:
+    """Starts at the point, with capitals centred on its height.
+
+    Most words stay from frame to frame. Where a pixel is one dot of a screen, they are copied from
+    a picture, which is several times quicker than drawing their letters again.
+    """
+    drop, ascent = _top_from_middle(pixels, bold)
+    left, baseline = at[0], round(at[1] + drop)
+    if len(text) <= _MOST_STAMPED_LETTERS and _is_pixel_exact(painter):
+        top = baseline - round(ascent) - _STAMP_MARGIN
+        painter.drawImage(round(left) - _STAMP_MARGIN, top, _stamp(text, ink.rgba(), pixels, bold))
+    else:
+        _draw(painter, text, QPointF(left, baseline - ascent), ink, pixels, bold)
 
 
 def use(new: Colours) -> None:

@@ -110,8 +110,8 @@ class ChartAxis(pg.AxisItem):
             painter.drawLine(level if upright else QLineF(x, inner.top(), x, inner.bottom()))
         left = 0 if upright else inner.center().x() - look.tick_width(axis.title) / 2
         middle = 8 * look.scale if upright else self._whole.bottom() - 8 * look.scale
-        painter.setPen(look.colours.of(Tone.MUTED))
-        theme.write(painter, axis.title, left, middle, look.tick_pixels)
+        ink = look.colours.of(Tone.MUTED)
+        theme.write(painter, axis.title, (left, middle), ink, look.tick_pixels)
 
 
 class DateAxis(ChartAxis, pg.DateAxisItem):

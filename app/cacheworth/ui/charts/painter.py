@@ -88,10 +88,10 @@ class MarkPainter:
             if crossed:
                 corners = QPointF(box.left - 2, box.top), QPointF(box.right + 2, box.bottom)
                 painter.fillRect(QRectF(*corners), colours.card)
-            painter.setPen(colours.of(label.tone))
+            ink = colours.of(label.tone)
             for index, text in enumerate(label.text.split("\n")):
                 middle = box.top + pixels * _LEADING * (index + 0.5)
-                theme.write(painter, text, box.left, middle, pixels, label.bold)
+                theme.write(painter, text, (box.left, middle), ink, pixels, label.bold)
 
     def paint_dot(self, painter: QPainter, dot: Dot) -> None:
         scale, colours = self.look.scale, self.look.colours

@@ -1,6 +1,7 @@
 """Each of the five inputs has a label, a typed field, a slider and a line of meaning."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from cacheworth.engine.edits.inputs import is_detached, link
 from cacheworth.engine.hit_rates import Origin
@@ -14,6 +15,7 @@ from cacheworth.ui.controls.feedback import attempt
 from cacheworth.ui.controls.fields import NumberField
 from cacheworth.ui.controls.layout import column, row
 from cacheworth.ui.controls.slider import Slider
+from cacheworth.ui.controls.surface import Surface
 from cacheworth.ui.controls.text import Text
 from cacheworth.ui.document import Document
 from cacheworth.ui.view import View
@@ -37,7 +39,7 @@ class InputSlider(View):
 
     def __init__(self, document: Document, which: Input, *, bare: bool = False) -> None:
         super().__init__(document)
-        self._which, self._bare = which, bare
+        self._which, self._bare, self._surface = which, bare, Surface(self)
         self.field = NumberField(f"{which.label} value", Unit.of(which), self._move, width=76)
         self.slider = Slider(which.label, *_TRACKS.get(which, _SHARE_TRACK))
         if bare:
@@ -53,6 +55,10 @@ class InputSlider(View):
         label.explain(_EXPLANATIONS[which])
         heading = row(label, (self._origin, 1), self._link, self.field)
         self.setLayout(column(heading, self.slider, self._meaning, gap=0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._surface.clear(painter, self)
 
     def _move(self, value: float) -> None:
         self.document.move(self._which, value)

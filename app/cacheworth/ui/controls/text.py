@@ -51,8 +51,8 @@ def draw_words(
             metrics = theme.metrics(pixels, heavy)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, left + room - x)
         if text:
-            painter.setPen(theme.colours.of(span.tone or tone))
-            theme.write(painter, text, x, middle, pixels, heavy)
+            ink = theme.colours.of(span.tone or tone)
+            theme.write(painter, text, (x, middle), ink, pixels, heavy)
         if text != span.text:
             break
         x += width_of(text, pixels, heavy)
