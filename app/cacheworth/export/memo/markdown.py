@@ -11,7 +11,7 @@ from cacheworth.report.text import Span, Table, Words, spans
 from cacheworth.storage.files import write_whole
 
 # Anywhere in a line these could open markup, an entity, an emoji or a bare link.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~#&@]|:(?=\S)|(?<=www)\.|\$(?![\d.])", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~#&@]|:(?=[^\s\d])|(?<=www)\.|\$(?![\d.])", re.IGNORECASE)
 # At the start of a block these could open a list or underline a heading.
 _OPENING = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 

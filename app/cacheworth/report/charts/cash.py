@@ -46,7 +46,7 @@ def charted_options(appraisal: Appraisal, option: Option | None) -> list[Option]
 
     A what-if would outshine them all, so it is drawn only on request or when nothing has work.
     """
-    others = [each for each in appraisal.options if each.work] or appraisal.options
+    others = [each for each in appraisal.options if each.work and each.gains] or appraisal.options
     ranked = sorted((each for each in others if each is not option), key=lambda o: -o.known_net)
     return [option, *ranked] if option else ranked
 
