@@ -80,16 +80,19 @@ def options_table(appraisal: Appraisal, formats: Formats, *, split: bool = True)
     period, recommended = formats.period.word, appraisal.recommended
     header = ["Scenario", f"Bill a {period}", "Invoice change", *_INVOICE_CAUSES * split]
     header += [f"Gain a {period}", "Work", "Payback", "First-year net"]
-    today: list[Words] = [appraisal.plan.today, formats.for_period(appraisal.today.bill)]
+    today_bill = appraisal.today.bill
+    today: list[Words] = [appraisal.plan.today, formats.for_period(today_bill)]
     rows, highlighted = [today + [""] * (len(header) - len(today))], None
     for option in listed_options(appraisal):
         if option is recommended:
             highlighted = len(rows)
+        # Splitting the change prices each workload again, which a frame of Present cannot spare.
+        change = option.invoice_change if split else InvoiceChange(option.total.bill - today_bill)
         rows.append(
             [
                 option.name,
                 formats.for_period(option.total.bill),
-                *_invoice_cells(option.invoice_change, formats, split=split),
+                *_invoice_cells(change, formats, split=split),
                 _gain(option.gain, formats, _qualifier(option)),
                 *_work_cells(option, formats),
             ]
