@@ -54,15 +54,17 @@ def run(bundle=None):
     with tempfile.TemporaryDirectory() as folder:
         many, grid = Path(folder, "many.toml"), Path(folder, "grid.toml")
         save_plan(timing.with_scenarios(timing.example("document-qa"), 100), many)
-        save_plan(large_plan(10, 5), grid)
+        save_plan(large_plan(10, 3, 5), grid)
         commands = {
             "`calc`": ["calc"],
             "`calc`, 100 scenarios": ["calc", many],
             "`calc --model`": ["calc", "--model", "claude-sonnet-5-5"],
             "`rates`": ["rates", "sonnet"],
+            "`propose`": ["propose", "five-features"],
+            "`rank`": ["rank", "support-chat"],
         }
         for suffix in (".md", ".xlsx", ".pdf", ".png"):
-            commands[f"`export` {suffix}, 10 by 5"] = ["export", grid, Path(folder, f"a{suffix}")]
+            commands[f"`export` {suffix}, 10 workloads"] = ["export", grid, Path(folder, f"a{suffix}")]
         for name, words in commands.items():
             runs = (
                 [command_seconds(one + words) for _ in range(RUNS)] for one in programs.values()

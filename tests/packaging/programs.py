@@ -84,10 +84,11 @@ class Program:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if (
-                    process.cwd() == str(self.folder)
-                    and "--multiprocessing-fork" in process.cmdline()
-                ):
+                if process.cwd() != str(self.folder):
+                    continue
+                # A spawned worker says what it is, and a forked one looks just like its parent.
+                words, parent = process.cmdline(), process.parent()
+                if "--multiprocessing-fork" in words or (parent and words == parent.cmdline()):
                     found.append(process)
         return found
 
