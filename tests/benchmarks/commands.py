@@ -64,7 +64,11 @@ def run(bundle=None):
             "`rank`": ["rank", "support-chat"],
         }
         for suffix in (".md", ".xlsx", ".pdf", ".png"):
-            commands[f"`export` {suffix}, 10 workloads"] = ["export", grid, Path(folder, f"a{suffix}")]
+            commands[f"`export` {suffix}, 10 workloads"] = [
+                "export",
+                grid,
+                Path(folder, f"a{suffix}"),
+            ]
         for name, words in commands.items():
             runs = (
                 [command_seconds(one + words) for _ in range(RUNS)] for one in programs.values()
